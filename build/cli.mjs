@@ -1,0 +1,3 @@
+export async function buildCli() {
+  return [];
+}

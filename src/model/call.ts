@@ -1,0 +1,26 @@
+/** What a tool is asked to do, in terms that do not depend on the host's field names. */
+export type Intent =
+  | { readonly kind: "shell"; readonly command: string }
+  | { readonly kind: "powershell"; readonly command: string }
+  | { readonly kind: "read"; readonly path: string }
+  | { readonly kind: "write"; readonly path: string }
+  | { readonly kind: "tool"; readonly name: string; readonly subject?: string };
+
+/** Who makes a call. The main agent has no `agentId`, and an `agentType` only under `--agent`. */
+export interface Caller {
+  readonly agentType?: string;
+  readonly agentId?: string;
+  readonly conversation?: string;
+  readonly transcript?: string;
+  /** The types of the agents above it, nearest first, when they are already known, as in a replay. */
+  readonly ancestors?: readonly string[];
+}
+
+export interface Call extends Caller {
+  readonly id?: string;
+  readonly tool: string;
+  /** The command, path, URL, agent type or skill: what a person would call it by. Never a file's contents. */
+  readonly subject: string;
+  readonly intents: readonly Intent[];
+  readonly cwd: string;
+}

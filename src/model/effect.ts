@@ -1,0 +1,98 @@
+import type { Word } from "./word";
+
+/**
+ * - `plumbing` only arranges other commands, and needs no grant.
+ * - `reader` and `writer` do nothing but the effects listed beside them.
+ * - `foreign` is everything else: a rule or the default decides.
+ */
+export type Role = "plumbing" | "reader" | "writer" | "foreign";
+
+export interface Option {
+  /** Every spelling of it: `-f`, `--force`. */
+  readonly names: readonly string[];
+  readonly value?: Word;
+  /** It stood before a subcommand, as in `git -C dir push`. */
+  readonly global?: boolean;
+}
+
+export interface Positional {
+  readonly word: Word;
+  /** `option-value` follows an option that we do not know, so it may belong to that option. */
+  readonly place: "subcommand" | "operand" | "unsure" | "option-value";
+}
+
+/** A command with its spelling removed, which is what deny rules compare. */
+export interface Reading {
+  /** The base name. */
+  readonly program: Word;
+  readonly options: readonly Option[];
+  readonly positionals: readonly Positional[];
+}
+
+/** A command that led to an effect: `xargs`, `bash -c`, `npm run`. */
+export interface Wrapper {
+  readonly name: string;
+  readonly run?: RunEffect;
+  /** The wrapper's own word that holds the script or names it. An allow rule that spells it out reaches inside. */
+  readonly word?: Word;
+  /** It runs a script of the repository, which is followed for deny rules only. */
+  readonly follows?: boolean;
+}
+
+export interface Origin {
+  /** The simple command as it was written, or the tool call. */
+  readonly clause: string;
+  /** Outermost first. */
+  readonly via: readonly Wrapper[];
+  readonly script?: { readonly file: string; readonly line: number };
+  /** Deny and ask rules see the effect, but it needs no grant: its wrapper does. */
+  readonly denyOnly?: boolean;
+}
+
+export interface RunEffect {
+  readonly kind: "run";
+  readonly origin: Origin;
+  readonly argv: readonly Word[];
+  readonly role: Role;
+  readonly reading: Reading;
+  /** Other commands that this one amounts to, for deny rules: `git push origin +a` is `git push --force`. */
+  readonly equivalents: readonly Reading[];
+  /** The only form that allow rules may match, where raw text would be unsafe: `gh api METHOD endpoint`. */
+  readonly canonical?: readonly Word[];
+  /** The variables that the call sets or unsets for it; `*` after `env -i`. */
+  readonly variables: readonly string[];
+  /** Runs of words in which a rule's words count as evidence: a foreign program's arguments, or inline code. */
+  readonly hints: readonly (readonly string[])[];
+}
+
+export interface PathEffect {
+  readonly kind: "read" | "write";
+  readonly origin: Origin;
+  /** As spelled, made absolute. It starts with a hole when its folder is unknown. */
+  readonly path: Word;
+  /** The same with symlinks resolved, as far as its first hole. */
+  readonly real: Word;
+  /** Everything beneath the path changes too. */
+  readonly tree: boolean;
+  /** The file tool that does it; absent for a shell command. */
+  readonly tool?: string;
+}
+
+export interface ToolEffect {
+  readonly kind: "tool";
+  readonly origin: Origin;
+  readonly name: string;
+  /** What a rule's parentheses are compared with: a URL, an agent type, a skill. */
+  readonly subject?: string;
+  /** For a shell tool: the command and its pipelines as text, for rules such as `Bash(curl * | sh)`. */
+  readonly texts?: readonly string[];
+}
+
+export interface UnknownEffect {
+  readonly kind: "unknown";
+  readonly origin: Origin;
+  /** Why track was lost, as a clause: "`$X` is only known at run time". */
+  readonly reason: string;
+}
+
+export type Effect = RunEffect | PathEffect | ToolEffect | UnknownEffect;

@@ -1,0 +1,24 @@
+export type FileKind = "file" | "folder" | "other";
+
+/** The read-only view of the disk that the pure core gets. Paths are absolute, and no method throws or blocks. */
+export interface Files {
+  /** What is at the path, through symlinks. */
+  kind(path: string): FileKind | undefined;
+  /** The bytes of a regular file of at most `maxBytes`. A FIFO or a device gives nothing. */
+  bytes(path: string, maxBytes: number): Uint8Array | undefined;
+  /** The same, read as UTF-8. */
+  text(path: string, maxBytes: number): string | undefined;
+  /** The names in a folder; none if it cannot be read. */
+  list(path: string): readonly string[];
+  /** A symlink's target, as it is stored. */
+  linkTarget(path: string): string | undefined;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** All that the core may know about where it runs. */
+export interface Machine {
+  readonly files: Files;
+  readonly env: Environment;
+  readonly home: string;
+}

@@ -1,0 +1,25 @@
+import { Fault } from "./fault";
+
+const MEGABYTE = 1024 * 1024;
+
+/** Each is far above real use. docs/limits.md lists them. */
+export const LIMITS = {
+  payloadBytes: 32 * MEGABYTE,
+  commandBytes: MEGABYTE,
+  /** Groups, substitutions, functions, wrappers and scripts inside one another. */
+  nesting: 200,
+  /** Commands walked, counting each pass of a loop and each call of a function. */
+  steps: 50_000,
+  /** Words made by expansion, and names that globs look at. */
+  words: 100_000,
+  /** Text made by expansion. */
+  expandedBytes: 16 * MEGABYTE,
+  followedScripts: 200,
+  /** A larger script is not followed: it is a foreign program. */
+  scriptBytes: 256 * 1024,
+  milliseconds: 2000,
+} as const;
+
+export function limitFault(limit: string): Fault {
+  return new Fault("limit", `The call passes the ${limit}.`, "Split it into smaller, simpler calls.");
+}

@@ -1,0 +1,64 @@
+import type { Files } from "./files";
+
+const MAX_LINKS = 40;
+
+/** An absolute path with no `.`, `..` or doubled slash. Purely textual. */
+export function resolvePath(base: string, path: string): string {
+  const kept: string[] = [];
+  for (const segment of (path.startsWith("/") ? path : `${base}/${path}`).split("/")) {
+    if (segment === "..") kept.pop();
+    else if (segment !== "" && segment !== ".") kept.push(segment);
+  }
+  return `/${kept.join("/")}`;
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/")) || "/";
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether `path` is `folder` or lies beneath it. */
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "/" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
+}
+
+/** The folder itself, then each one above it. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let current = folder; current !== "/"; current = parentOf(current)) folders.push(parentOf(current));
+  return folders;
+}
+
+/** The nearest folder at or above `folder` that has a `.git`. */
+export function repositoryRoot(folder: string, files: Files): string | undefined {
+  return foldersUpFrom(folder).find((candidate) => files.kind(resolvePath(candidate, ".git")) !== undefined);
+}
+
+/**
+ * Resolves an absolute path as the kernel would, whether or not it exists: `link/..` is the parent of the link's
+ * target. A symlink loop gives nothing.
+ */
+export function realPath(path: string, files: Pick<Files, "linkTarget">): string | undefined {
+  const pending = path.split("/").reverse();
+  let resolved = "";
+  let links = 0;
+  for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
+    if (segment === "" || segment === ".") continue;
+    if (segment === "..") {
+      resolved = resolved.slice(0, Math.max(resolved.lastIndexOf("/"), 0));
+      continue;
+    }
+    const target = files.linkTarget(`${resolved}/${segment}`);
+    if (target === undefined) {
+      resolved += `/${segment}`;
+      continue;
+    }
+    if (++links > MAX_LINKS) return undefined;
+    if (target.startsWith("/")) resolved = "";
+    pending.push(...target.split("/").reverse());
+  }
+  return resolved || "/";
+}

@@ -1,0 +1,99 @@
+/** What is known of a value that only exists at run time. */
+export type Shape =
+  | "any"
+  /** Never starts with a dash: a revision or an absolute path. */
+  | "operand"
+  | "number"
+  /** Part of a path that stays beneath the text before it: what a glob or `find` fills in. */
+  | "name";
+
+export interface Hole {
+  /** How it was written, for messages: `$BRANCH`. */
+  readonly source: string;
+  readonly shape: Shape;
+  /** It may become no word or several, as an unquoted `$x` does. */
+  readonly many: boolean;
+}
+
+export type Piece = string | Hole;
+
+/** Text and holes. Built by `join`, so no piece is empty and no two strings are neighbours. */
+export type Word = readonly Piece[];
+
+/** Stands for a hole when a word is flattened. No argument or path can contain it. */
+export const HOLE_MARK = "\0";
+
+export function literal(text: string): Word {
+  return text === "" ? [] : [text];
+}
+
+export function hole(source: string, shape: Shape = "any", many = false): Word {
+  return [{ source, shape, many }];
+}
+
+export function join(...parts: readonly (Word | string)[]): Word {
+  return joinAll(parts);
+}
+
+export function joinAll(parts: readonly (Word | string)[], separator = ""): Word {
+  const pieces: Piece[] = [];
+  const add = (piece: Piece): void => {
+    const last = pieces.length - 1;
+    if (typeof piece === "string" && typeof pieces[last] === "string") pieces[last] += piece;
+    else if (piece !== "") pieces.push(piece);
+  };
+  parts.forEach((part, index) => {
+    if (index > 0) add(separator);
+    if (typeof part === "string") add(part);
+    else part.forEach(add);
+  });
+  return pieces;
+}
+
+/** The word's text, if it has no hole. */
+export function textOf(word: Word | undefined): string | undefined {
+  if (word === undefined || word.length > 1) return undefined;
+  const piece = word[0] ?? "";
+  return typeof piece === "string" ? piece : undefined;
+}
+
+/** The text before the first hole. */
+export function prefixOf(word: Word): string {
+  return typeof word[0] === "string" ? word[0] : "";
+}
+
+/** The word without its first `count` characters, which must lie in its prefix. */
+export function dropPrefix(word: Word, count: number): Word {
+  return count === 0 ? word : join(prefixOf(word).slice(count), word.slice(1));
+}
+
+export function holesOf(word: Word): Hole[] {
+  return word.filter((piece): piece is Hole => typeof piece !== "string");
+}
+
+export function flatten(word: Word): string {
+  return textOf(word) ?? word.map((piece) => (typeof piece === "string" ? piece : HOLE_MARK)).join("");
+}
+
+export function showWord(word: Word): string {
+  return word.map((piece) => (typeof piece === "string" ? piece : piece.source)).join("");
+}
+
+export function mayBeMany(word: Word): boolean {
+  return word.some((piece) => typeof piece !== "string" && piece.many);
+}
+
+/** Whether splitting may add arbitrary words after this one: `src/$x` with `x='a -i'`. */
+export function maySpill(word: Word): boolean {
+  return word.some((piece) => typeof piece !== "string" && piece.many && piece.shape === "any");
+}
+
+/** Whether a hole may turn this word into an option. */
+export function mayHideOption(word: Word): boolean {
+  const first = word[0];
+  return maySpill(word) || (typeof first === "object" && (first.shape === "any" || first.shape === "name"));
+}
+
+export function sameWord(left: Word, right: Word): boolean {
+  return left === right || (left.length === right.length && left.every((piece, index) => piece === right[index]));
+}

@@ -1,0 +1,34 @@
+import { ARCHIVES } from "./data/archives";
+import { FILE_TOOLS } from "./data/files";
+import { GH } from "./data/gh";
+import { GIT } from "./data/git";
+import { INTERPRETERS } from "./data/interpreters";
+import { PACKAGE_MANAGERS } from "./data/packages";
+import { SYSTEM_TOOLS } from "./data/system";
+import { TEXT_TOOLS } from "./data/text";
+import { TOOLCHAINS } from "./data/toolchains";
+import { WRAPPERS } from "./data/wrappers";
+import type { BuiltInSpec, BuiltInSpecs } from "./invocation";
+import { findByAlias } from "./option-table";
+
+/** The commonest families first: a family is indexed only when a search reaches it. */
+export const FAMILIES: readonly BuiltInSpecs[] = [
+  GIT,
+  TEXT_TOOLS,
+  FILE_TOOLS,
+  WRAPPERS,
+  INTERPRETERS,
+  PACKAGE_MANAGERS,
+  GH,
+  SYSTEM_TOOLS,
+  TOOLCHAINS,
+  ARCHIVES,
+];
+
+export function builtInSpec(name: string): BuiltInSpec | undefined {
+  for (const family of FAMILIES) {
+    const found = findByAlias(family, name);
+    if (found) return found.spec;
+  }
+  return undefined;
+}

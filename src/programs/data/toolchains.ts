@@ -1,0 +1,3 @@
+import type { BuiltInSpecs } from "../invocation";
+
+export const TOOLCHAINS: BuiltInSpecs = {};

@@ -1,0 +1,123 @@
+import type { Reading, Role } from "../model/effect";
+import { baseName } from "../model/path";
+import { join, literal, showWord, textOf, type Word } from "../model/word";
+import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./actions";
+import { hasOption, type Parsed, readArgv } from "./argv";
+import { builtInSpec } from "./catalogue";
+import type { Action, BuiltInSpec, Invocation, Surroundings } from "./invocation";
+import { findByAlias, optionTable } from "./option-table";
+import type { Override, Specs } from "./spec";
+
+const NO_SPEC: BuiltInSpec = {};
+
+/** For reading a command line with no machine behind it, such as a rule's. */
+export const NOWHERE: Surroundings = {
+  files: {
+    kind: () => undefined,
+    bytes: () => undefined,
+    text: () => undefined,
+    list: () => [],
+    linkTarget: () => undefined,
+  },
+  cwd: undefined,
+  home: "/",
+  input: undefined,
+  variable: () => undefined,
+  recall: () => undefined,
+};
+
+/** What one command line does, by its program's spec. `teamSpecs` are the policy's `programs`. */
+export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSpecs: Specs = {}): Invocation {
+  const program = programName(argv[0] ?? []);
+  const parsed = readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC);
+  let invocation = interpret(program, parsed, surroundings);
+  for (const { recognise } of parsed.specs.toReversed()) {
+    if (recognise) invocation = recognise(invocation, parsed, surroundings);
+  }
+  // A writer is trusted only as far as its writes are judged.
+  const isUnaccounted = invocation.role === "writer" && !invocation.actions.some(({ kind }) => kind === "write");
+  return isUnaccounted ? { ...invocation, role: "foreign" } : invocation;
+}
+
+/** The command without its spelling, by the spec's data alone. */
+export function readingOf(argv: readonly Word[], teamSpecs: Specs = {}): Reading {
+  const { options, positionals } = readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC);
+  return { program: programName(argv[0] ?? []), options, positionals };
+}
+
+export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefined {
+  const name = textOf(programName(program));
+  return name === undefined ? undefined : (builtInSpec(name) ?? findByAlias(teamSpecs, name)?.spec);
+}
+
+/** `"$dir/git"` is still git. */
+function programName(word: Word): Word {
+  const last = word.at(-1);
+  if (typeof last !== "string") return word;
+  return word.length === 1 || last.includes("/") ? literal(baseName(last)) : word;
+}
+
+function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const { options, positionals, operands, unlisted, doubtful, strangeSubcommand } = parsed;
+  const spec = withOverrides(parsed);
+  const actions: Action[] = [];
+  let role: Role = strangeSubcommand || unlisted.length > 0 ? "foreign" : (spec.is ?? "foreign");
+  for (const { meaning, names, value, second } of options) {
+    if (meaning === "foreign") role = "foreign";
+    const fallback = meaning === "unknown" ? join(names[0] ?? "") : CURRENT_FOLDER;
+    if (meaning) actions.push(...actionsOf(meaning, second ?? value ?? fallback, surroundings));
+  }
+  const fromOperands = strangeSubcommand ? undefined : operandActions(spec.operands ?? "", operands, surroundings);
+  if (fromOperands === undefined || (operands.length > 0 && spec.operands?.includes("foreign"))) role = "foreign";
+  const all = actions.concat(fromOperands ?? []);
+  const runsOperands = /command|shell/.test(spec.operands ?? "");
+  if (unlisted[0] !== undefined && runsOperands) {
+    all.push(unknown(`the option ${unlisted[0]} hides where the inner command starts`));
+  }
+  if (doubtful[0] !== undefined && optionsMatter(parsed)) {
+    all.push(unknown(`\`${showWord(doubtful[0])}\` may be an option that writes or runs something`));
+  }
+  // Folders and variables come first: `tar -xf a.tar -C docs` unpacks into docs.
+  const isSetting = ({ kind }: Action): boolean => kind === "chdir" || kind === "env" || kind === "unset";
+  return {
+    role,
+    reading: { program, options, positionals },
+    actions: [...all.filter(isSetting), ...all.filter((action) => !isSetting(action))],
+    prints: role === "foreign" || doubtful.length > 0 ? undefined : spec.prints,
+  };
+}
+
+function withOverrides(parsed: Parsed): Override {
+  const spec = parsed.specs.at(-1) ?? NO_SPEC;
+  let result: Override = spec;
+  for (const [key, override] of Object.entries(spec.when ?? {})) {
+    if (key.split(" ").every((condition) => holds(condition, parsed))) result = { ...result, ...override };
+  }
+  return result;
+}
+
+function holds(condition: string, parsed: Parsed): boolean {
+  if (condition.startsWith("-")) return hasOption(parsed, ...condition.split("|"));
+  const count = Number.parseInt(condition, 10);
+  // A word that may split leaves the count open upwards: `git config $x` may set a value.
+  const isOpen = parsed.operands.some((word) => word.some((piece) => typeof piece !== "string" && piece.many));
+  if (condition.endsWith("+")) return isOpen || parsed.operands.length >= count;
+  return !isOpen && parsed.operands.length === count;
+}
+
+const HARMLESS: ReadonlySet<string> = new Set(["text", "read", "may-read"]);
+
+/** Whether some option could change what the command is known to do. A foreign one is its own affair. */
+function optionsMatter({ specs }: Parsed): boolean {
+  const spec = specs.at(-1) ?? NO_SPEC;
+  const overrides = Object.entries(spec.when ?? {});
+  const { byName, open } = optionTable(spec);
+  const meanings = [...byName.values()].map(({ meaning }) => meaning).filter((meaning) => !HARMLESS.has(meaning));
+  const isDescribed = [spec, ...overrides.map(([, override]) => override)].some(({ is }) => is && is !== "foreign");
+  if (!isDescribed) return meanings.some((meaning) => meaning !== "foreign");
+  const changesByOption = overrides.some(
+    ([key, { is, operands }]) =>
+      key.includes("-") && ((is ?? spec.is) !== spec.is || /write|remove/.test(operands ?? "")),
+  );
+  return meanings.length > 0 || changesByOption || !(open || spec.is === "writer");
+}
