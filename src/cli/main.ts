@@ -1,0 +1,59 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json";
+import { Fault } from "../model/fault";
+import { EXIT, printFailure, UsageError } from "./output";
+
+/** In the order that `--help` lists them. */
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  // init, uninstall, check, stage, flags, run, doctor, test, log, report, replay, suggest
+];
+
+/** The very file that a registration runs. It reads its own flags, so no usage error can make it exit 1. */
+function runHook(): void {
+  createRequire(__filename)("./hook.cjs");
+}
+
+function buildProgram(): Command {
+  const program = new Command("stagefence")
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help for usage.")
+    .exitOverride();
+  for (const register of COMMANDS) register(program);
+  program
+    .command("hook")
+    .description("decide the hook payload on stdin, as Claude Code has it do")
+    .option("--stage <name>", "use this stage, whatever else chooses one")
+    .option("--audit", "only log the verdict")
+    .option("--fail-open", "let a call through when it cannot be decided")
+    .action(runHook);
+  return program;
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+    return;
+  }
+  if (error instanceof Fault || error instanceof UsageError) printFailure(error.message, error.fix);
+  else printFailure(error instanceof Error ? error.message : String(error), "");
+  process.exitCode = EXIT.usage;
+}
+
+/** `stagefence log | head` closes the pipe early, which is no error. */
+function leaveOnBrokenOutput(error: NodeJS.ErrnoException): never {
+  if (error.code !== "EPIPE") fail(error);
+  process.exit();
+}
+
+async function runCommand(): Promise<void> {
+  process.stdout.on("error", leaveOnBrokenOutput);
+  process.stderr.on("error", () => {});
+  await buildProgram().parseAsync().catch(fail);
+}
+
+const [command, ...flags] = process.argv.slice(2);
+if (command === "hook" && !flags.includes("--help") && !flags.includes("-h")) runHook();
+else void runCommand();
