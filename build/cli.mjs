@@ -1,6 +1,12 @@
 import { bundle } from "./bundle.mjs";
 
 export async function buildCli() {
-  const text = await bundle("src/cli/main.ts", { banner: { js: "#!/usr/bin/env node" } });
-  return [{ path: "dist/cli.cjs", text, executable: true }];
+  const [launcher, commands] = await Promise.all([
+    bundle("src/cli/bin.ts", { bundle: false, banner: { js: "#!/usr/bin/env node" } }),
+    bundle("src/cli/main.ts"),
+  ]);
+  return [
+    { path: "dist/commands.cjs", text: commands },
+    { path: "dist/cli.cjs", text: launcher, executable: true },
+  ];
 }

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
@@ -9,11 +8,6 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   // init, uninstall, check, stage, flags, run, doctor, test, log, report, replay, suggest
 ];
 
-/** The very file that a registration runs. It reads its own flags, so no usage error can make it exit 1. */
-function runHook(): void {
-  createRequire(__filename)("./hook.cjs");
-}
-
 function buildProgram(): Command {
   const program = new Command("stagefence")
     .description(description)
@@ -22,13 +16,13 @@ function buildProgram(): Command {
     .showHelpAfterError("Add --help for usage.")
     .exitOverride();
   for (const register of COMMANDS) register(program);
+  // bin.ts runs the hook; this entry is for `--help`.
   program
     .command("hook")
     .description("decide the hook payload on stdin, as Claude Code has it do")
     .option("--stage <name>", "use this stage, whatever else chooses one")
     .option("--audit", "only log the verdict")
-    .option("--fail-open", "let a call through when it cannot be decided")
-    .action(runHook);
+    .option("--fail-open", "let a call through when it cannot be decided");
   return program;
 }
 
@@ -48,12 +42,6 @@ function leaveOnBrokenOutput(error: NodeJS.ErrnoException): never {
   process.exit();
 }
 
-async function runCommand(): Promise<void> {
-  process.stdout.on("error", leaveOnBrokenOutput);
-  process.stderr.on("error", () => {});
-  await buildProgram().parseAsync().catch(fail);
-}
-
-const [command, ...flags] = process.argv.slice(2);
-if (command === "hook" && !flags.includes("--help") && !flags.includes("-h")) runHook();
-else void runCommand();
+process.stdout.on("error", leaveOnBrokenOutput);
+process.stderr.on("error", () => {});
+buildProgram().parseAsync().catch(fail);

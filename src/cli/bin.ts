@@ -1,0 +1,15 @@
+/** The `stagefence` executable. It is apart from the commands, so that `stagefence hook` does not pay to load them. */
+
+/** Runs the very file that a registration runs. It reads its own flags, so no usage error can make it exit 1. */
+function runHook(flags: readonly string[]): void {
+  try {
+    require("./hook.cjs");
+  } catch {
+    process.stderr.write(`stagefence could not load ${__dirname}/hook.cjs. Install stagefence again.\n`);
+    process.exitCode = flags.includes("--audit") || flags.includes("--fail-open") ? 0 : 2;
+  }
+}
+
+const [command, ...flags] = process.argv.slice(2);
+if (command === "hook" && !flags.includes("--help") && !flags.includes("-h")) runHook(flags);
+else require("./commands.cjs");
