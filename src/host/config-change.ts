@@ -1,0 +1,107 @@
+// Claude Code reloads its settings while it runs, and asks its ConfigChange hooks first. A blocked change stays on
+// disk, and the next change that passes loads it too. So all the files are judged together, whichever one changed.
+import type { Machine } from "../model/files";
+import { resolvePath } from "../model/path";
+import { type Fields, fieldsOf } from "./json-fields";
+import { LAUNCH_VARIABLE } from "./launch-marker";
+import { FENCE_VARIABLES } from "./protection-commands";
+import { HOOK_EVENTS, portableCommand, type Registration, registrationsIn } from "./registration";
+import { readSettings, type SettingsFile } from "./settings";
+import { readAsHost } from "./skipped-file";
+
+export interface ConfigChangeContext {
+  readonly machine: Machine;
+  readonly stageFlag?: string;
+}
+
+const WATCHED_SOURCES: readonly unknown[] = ["user_settings", "project_settings", "local_settings"];
+
+/** The command that `init` registers exports this, so the hook can tell that a settings file started it. */
+const REGISTERED_VARIABLE = "STAGEFENCE_REGISTERED";
+
+const STAGE_FLAG = /\s--stage[\s=]+["']?([^\s"';]+)["']?/g;
+
+/** The stage that a registration passes with `--stage`. */
+export function pinnedStage({ command }: Pick<Registration, "command">): string | undefined {
+  return [...command.matchAll(STAGE_FLAG)].at(-1)?.[1];
+}
+
+function switchesHooksOff(files: readonly SettingsFile[]): string | undefined {
+  const deciding = files.find((file) => file.value?.disableAllHooks !== undefined);
+  return deciding?.value?.disableAllHooks ? `${deciding.path} sets "disableAllHooks"` : undefined;
+}
+
+/** What the settings set when Claude Code started is in our own environment, so only a new value counts. */
+function overridesVariable(
+  files: readonly SettingsFile[],
+  { machine, stageFlag }: ConfigChangeContext,
+): string | undefined {
+  for (const name of FENCE_VARIABLES) {
+    const file = files.find(({ value }) => fieldsOf(value?.env)[name] !== undefined);
+    if (file === undefined) continue;
+    const value = String(fieldsOf(file.value?.env)[name]);
+    const isPinned = name === "STAGEFENCE_STAGE" && value === stageFlag;
+    if (!isPinned && value !== (machine.env[name] ?? "")) return `${file.path} sets "env.${name}"`;
+  }
+  return undefined;
+}
+
+function isIntact(
+  { command, isOurs, mode, seesEveryCall }: Registration,
+  { machine, stageFlag }: ConfigChangeContext,
+): boolean {
+  const keepsStage = pinnedStage({ command }) === stageFlag;
+  // Another release may have written other text, so only what this one would write is compared in full.
+  const written = portableCommand("enforce");
+  const isComparable = isOurs && written.includes(`${REGISTERED_VARIABLE}=${machine.env[REGISTERED_VARIABLE]};`);
+  const isUnedited = !isComparable || command.replace(STAGE_FLAG, "") === written;
+  return mode === "enforce" && (seesEveryCall || !isOurs) && keepsStage && isUnedited;
+}
+
+function dropsRegistration(
+  files: readonly SettingsFile[],
+  source: unknown,
+  context: ConfigChangeContext,
+): string | undefined {
+  const { env } = context.machine;
+  const readings = files.map((file) => ({
+    file,
+    reading: readAsHost(file.text ?? ""),
+    found: registrationsIn(file.value),
+  }));
+  const seen = readings.flatMap(({ found }) => found);
+  // A hook that a plugin or `--settings` registered is in none of these files, and they cannot drop it.
+  const isFromProject = source === "project_settings" && !env.CLAUDE_PLUGIN_ROOT && !env[LAUNCH_VARIABLE];
+  if (!env[REGISTERED_VARIABLE] && !isFromProject && seen.length === 0) return undefined;
+
+  const intact = readings
+    .flatMap(({ reading, found }) => ("settings" in reading ? found : []))
+    .filter((found) => isIntact(found, context));
+  const needed = env[REGISTERED_VARIABLE] || seen.some(({ isOurs }) => isOurs) ? HOOK_EVENTS : ["PreToolUse"];
+  const lost = needed.find((event) => !intact.some((found) => found.event === event));
+  if (lost === undefined) return undefined;
+  for (const { file, reading } of readings) {
+    if ("problem" in reading && file.text?.includes("stagefence")) {
+      return `Claude Code would skip ${file.path}, which registers stagefence: ${reading.problem.cause} (line ${reading.problem.line})`;
+    }
+  }
+  return `stagefence's ${lost} hook is removed or altered`;
+}
+
+/** Why a live change of settings must not be loaded. Nothing if it may be. */
+export function judgeConfigChange(payload: Fields, context: ConfigChangeContext): string | undefined {
+  const { machine } = context;
+  const { source, cwd, file_path: changed } = payload;
+  if (typeof source === "string" && !WATCHED_SOURCES.includes(source)) return undefined;
+  const start = resolvePath("/", machine.env.CLAUDE_PROJECT_DIR || (typeof cwd === "string" ? cwd : "/"));
+  // Started in a subfolder, Claude Code skips the shared settings of the folders above, but not their local ones.
+  const loaded = readSettings(machine, start).filter(({ scope, anchor }) => scope !== "project" || anchor === start);
+  // A launched client's `--settings` outrank every file, so an old value in another file does no harm there.
+  const files = machine.env[LAUNCH_VARIABLE] ? loaded.filter(({ path }) => path === changed) : loaded;
+  const cause =
+    switchesHooksOff(files) ?? overridesVariable(files, context) ?? dropsRegistration(loaded, source, context);
+  return (
+    cause &&
+    `stagefence kept this change of settings from being loaded: ${cause}. Undo that, or restart Claude Code to apply it.`
+  );
+}
