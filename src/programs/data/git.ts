@@ -1,3 +1,24 @@
 import type { BuiltInSpecs } from "../invocation";
+import { recogniseGit } from "../languages/git/command";
+import { runsDashedForm } from "../languages/git/inner-commands";
+import { GIT_CHANGERS } from "./git-changers";
+import { GIT_MODES } from "./git-modes";
+import { GIT_READERS } from "./git-readers";
 
-export const GIT: BuiltInSpecs = {};
+export const GIT: BuiltInSpecs = {
+  git: {
+    is: "reader",
+    optionsFirst: true,
+    ignore: `-c= --config-env= --git-dir= --work-tree= --namespace= --attr-source= --super-prefix= --shallow-file=
+      --exec-path=? -p|--paginate -P|--no-pager --bare --no-replace-objects --no-optional-locks --no-lazy-fetch
+      --no-advice --literal-pathspecs --no-literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs
+      -v|--version -h|--help --html-path --man-path --info-path --list-cmds=?`,
+    options: { "-C=": "chdir" },
+    subcommands: { ...GIT_READERS, ...GIT_MODES, ...GIT_CHANGERS },
+    recognise: recogniseGit,
+  },
+  "git-push|git-send-pack|git-http-push|git-subtree|git-commit|git-reset|git-submodule": {
+    operands: "text...",
+    recognise: runsDashedForm,
+  },
+};

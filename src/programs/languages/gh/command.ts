@@ -1,0 +1,44 @@
+import { textOf } from "../../../model/word";
+import { CURRENT_FOLDER, inside } from "../../actions";
+import { hasOption } from "../../argv";
+import type { Recogniser } from "../../invocation";
+import type { Output } from "../../spec";
+import { amountsTo, asForeign, valuesOf, withActions } from "../amend";
+
+/** `gh co` is an alias that every new install has, and `gh pr merge --help` only prints. */
+export const recogniseGh: Recogniser = (base, { argv, specs, operands }) => {
+  const words = argv.slice(1).map((word) => textOf(word) ?? "-");
+  const asksForHelp = words.at(-1) === "--help" && words.slice(0, -1).every((word) => /^[a-z][a-z-]*$/.test(word));
+  // An extension or an alias gets `--help` as an argument, and may do anything with it.
+  const isOwn = specs.length > 1 && words.length <= 3 && !/^ext/.test(words[0] ?? "");
+  if (asksForHelp && isOwn) return { role: "reader", reading: base.reading, actions: [] };
+  const isCheckout = specs.length === 1 && textOf(operands[0]) === "co";
+  return isCheckout ? amountsTo(base, "gh pr checkout", operands.slice(1)) : base;
+};
+
+const FIELD = /^(?:\.\[\d*\](?: ?\| ?)?)?\.([\w.]+)(?: \/\/ empty)?$/;
+const NUMBER_FIELD = /^(?:number|databaseId)$/;
+/** Not `headRefName`: whoever opens a pull request chooses it. */
+const NAME_FIELD =
+  /^(?:(?:head|base)RefOid|headSha|baseRefName|nameWithOwner|owner\.login|defaultBranchRef\.name|url)$/;
+
+/** A hole is not taken to hide `--web`: at worst it opens a page. */
+export const recogniseView: Recogniser = (base, parsed) => {
+  if (hasOption(parsed, "--web")) return asForeign(base);
+  const field = FIELD.exec(textOf(valuesOf(parsed, "--jq").at(-1)) ?? "")?.[1] ?? "";
+  const prints: Output | undefined = NUMBER_FIELD.test(field)
+    ? "number"
+    : NAME_FIELD.test(field)
+      ? "revision"
+      : undefined;
+  return base.role === "reader" && parsed.doubtful.length === 0 ? { ...base, prints } : base;
+};
+
+export const downloadsHere: Recogniser = (base, parsed) => {
+  const output = valuesOf(parsed, "--output").at(-1);
+  if (hasOption(parsed, "--dir") || textOf(output) === "-") return base;
+  return withActions(base, [{ kind: "write", path: output ?? inside(CURRENT_FOLDER) }]);
+};
+
+export const createsRepository: Recogniser = (base, parsed) =>
+  hasOption(parsed, "--push") ? amountsTo(base, "git push") : base;
