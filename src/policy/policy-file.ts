@@ -1,0 +1,115 @@
+import type { Files } from "../model/files";
+import type { Verdict } from "../model/verdict";
+import { builtInSpec } from "../programs/catalogue";
+import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
+import type { Example, Rule, RuleSource } from "./policy";
+import { programsSchema } from "./program-schema";
+import { parseRule, splitRules } from "./rule";
+import { type ExampleEntry, listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
+import { firstIssue, schemaFault } from "./schema-fault";
+import { canonicalTool } from "./tools";
+
+/** One policy file that has passed the schema. */
+export interface PolicyFile extends JsonText {
+  readonly json: PolicyJson;
+  /** It came through a package, or from the user's own policy. */
+  readonly shared: boolean;
+}
+
+/** What the shell runs itself, whatever a spec says. */
+const SHELL_BUILTINS =
+  ". : [ [[ alias bg bind break builtin caller cd command compgen complete compopt continue declare dirs disown echo " +
+  "enable eval exec exit export false fc fg getopts hash help history jobs kill let local logout mapfile popd printf " +
+  "pushd pwd read readarray readonly return set shift shopt source suspend test time times trap true type typeset " +
+  "ulimit umask unalias unset wait";
+
+export function readPolicyFile(file: string, files: Files, shared: boolean): PolicyFile {
+  const source = readText(file, files);
+  const value = parseJson(source);
+  const { version, programs } = (value ?? {}) as { version?: unknown; programs?: unknown };
+  // A newer format may have keys that we would call unknown, so this comes first.
+  if (typeof version === "number" && version > POLICY_VERSION) {
+    const cause = `the policy is of version ${version}, and this stagefence reads version ${POLICY_VERSION}.`;
+    throw faultAt(source, ["version"], cause, "Upgrade stagefence.");
+  }
+  const schema = policySchema(programs === undefined ? undefined : programsSchema());
+  const checked = schema.safeParse(value, { reportInput: true, jitless: true });
+  if (!checked.success) throw schemaFault(source, firstIssue(checked.error.issues) as never, schema);
+  checkProgramNames(source, checked.data);
+  return { ...source, json: checked.data, shared };
+}
+
+function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {
+  for (const key of Object.keys(programs)) {
+    const taken = key.split("|").find((name) => SHELL_BUILTINS.split(" ").includes(name) || builtInSpec(name));
+    if (taken === undefined) continue;
+    const cause = `"${taken}" has a built-in spec, which a policy cannot replace.`;
+    throw faultAt(source, ["programs", key], cause, `Remove it. To grant it, write an allow rule: Bash(${taken} …).`);
+  }
+}
+
+/** The rules at one key, in order. Throws on a malformed one. */
+export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson["deny"]): Rule[] {
+  const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
+  return listed(entries).flatMap((entry, index) => {
+    const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
+    const texts = splitRules(joined);
+    // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
+    return (texts.length === 0 && typeof entries !== "string" ? [""] : texts).map((text) => {
+      const rule = parseRule(text, source, reason);
+      if (!("problem" in rule)) return rule;
+      const at = Array.isArray(entries) ? [...place, index] : place;
+      throw faultAt(
+        policyFile,
+        at,
+        `malformed rule ${JSON.stringify(text)}.`,
+        `Mend the rule: ${sentence(rule.problem)}`,
+      );
+    });
+  });
+}
+
+function sentence(clause: string): string {
+  return clause.endsWith("?") ? clause : `${clause}.`;
+}
+
+export function examplesOf(policyFile: PolicyFile, name: string, { examples = {} }: StageJson): Example[] {
+  return (["allow", "ask", "deny"] as const).flatMap((expect: Verdict) =>
+    listed(examples[expect]).map((entry, index) => {
+      const call = exampleCall(entry);
+      if (call) return { ...call, expect, file: policyFile.file };
+      const place = ["stages", name, "examples", expect, index];
+      const fix = 'Give either "command", or "tool" with an optional "subject".';
+      throw faultAt(policyFile, place, "this example does not name one call.", fix);
+    }),
+  );
+}
+
+function exampleCall(entry: ExampleEntry): Pick<Example, "tool" | "subject" | "agent"> | undefined {
+  if (typeof entry === "string") return exampleCall({ command: entry });
+  const { command, tool, subject, agent } = entry;
+  const caller = agent === undefined ? {} : { agent: agent.trim() };
+  if (tool !== undefined) {
+    const isTwice = command !== undefined && subject !== undefined;
+    return isTwice ? undefined : { ...caller, tool: canonicalTool(tool) ?? tool, subject: subject ?? command ?? "" };
+  }
+  if (command === undefined || command.trim() === "" || subject !== undefined) return undefined;
+  return { ...caller, ...toolCall(command.trim()) };
+}
+
+/** `Edit(a.md)` and `TodoWrite` are tools. A bare lower-case word is a command, since `ls` and `grep` are both. */
+function toolCall(text: string): Pick<Example, "tool" | "subject"> {
+  const [, name = "", subject] = /^([\w.-]+)(?:\((.+)\))?$/s.exec(text) ?? [];
+  const isTool = /^([A-Z][A-Za-z]+$|mcp__)/.test(name) || (subject !== undefined && canonicalTool(name) !== undefined);
+  return isTool ? { tool: canonicalTool(name) ?? name, subject: subject ?? "" } : { tool: "Bash", subject: text };
+}
+
+/** The names in a list or a comma-joined string. */
+export function namesIn(value: string | readonly string[] | undefined): string[] {
+  return listed(value).flatMap((joined) => joined.split(",").flatMap((name) => name.trim() || []));
+}
+
+/** A single value comes from the nearest file that sets it. The files are ordered farthest first. */
+export function nearest<T, V>(farthestFirst: readonly T[], pick: (item: T) => V | undefined): V | undefined {
+  return farthestFirst.map(pick).findLast((value) => value !== undefined);
+}

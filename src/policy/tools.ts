@@ -1,0 +1,90 @@
+/** Claude Code's own tools. It gains new ones often, so a name that is not here is no error. */
+export const KNOWN_TOOLS: readonly string[] = [
+  "Bash",
+  "Read",
+  "Edit",
+  "Write",
+  "Grep",
+  "Glob",
+  "Agent",
+  "NotebookEdit",
+  "WebFetch",
+  "WebSearch",
+  "Skill",
+  "Monitor",
+  "PowerShell",
+  "Artifact",
+  "AskUserQuestion",
+  "CronCreate",
+  "CronDelete",
+  "CronList",
+  "EnterPlanMode",
+  "EnterWorktree",
+  "ExitPlanMode",
+  "ExitWorktree",
+  "ListAgents",
+  "ListMcpResourcesTool",
+  "LSP",
+  "PushNotification",
+  "ReadMcpResourceDirTool",
+  "ReadMcpResourceTool",
+  "ReadNotifications",
+  "RefreshMcpTools",
+  "RemoteTrigger",
+  "ReportFindings",
+  "ScheduleWakeup",
+  "SendMessage",
+  "StructuredOutput",
+  "TaskCreate",
+  "TaskGet",
+  "TaskList",
+  "TaskOutput",
+  "TaskStop",
+  "TaskUpdate",
+  "TeamCreate",
+  "TeamDelete",
+  "TodoWrite",
+  "ToolSearch",
+  "WaitForMcpServers",
+  "Workflow",
+];
+
+/** Names that older clients used, each with the tool that does its job today. */
+const LEGACY_TOOLS: Readonly<Record<string, string>> = {
+  Task: "Agent",
+  MultiEdit: "Edit",
+  NotebookRead: "Read",
+  LS: "Glob",
+  SlashCommand: "Skill",
+  KillBash: "TaskStop",
+  KillShell: "TaskStop",
+  BashOutput: "TaskOutput",
+  BashOutputTool: "TaskOutput",
+  AgentOutputTool: "TaskOutput",
+  TodoRead: "TaskList",
+};
+
+/** A present or legacy tool's name, in its proper case. */
+export function properlyCased(name: string): string | undefined {
+  if (KNOWN_TOOLS.includes(name)) return name;
+  const wanted = name.trim().toLowerCase();
+  return [...KNOWN_TOOLS, ...Object.keys(LEGACY_TOOLS)].find((tool) => tool.toLowerCase() === wanted);
+}
+
+/** A tool's present name, from any case or a legacy name. Nothing for an MCP tool or one that we do not know. */
+export function canonicalTool(name: string): string | undefined {
+  const cased = properlyCased(name);
+  return cased && (LEGACY_TOOLS[cased] ?? cased);
+}
+
+export function takesCommand(tool: string): boolean {
+  return tool === "Bash" || tool === "Monitor" || tool === "PowerShell";
+}
+
+export function changesFiles(tool: string): boolean {
+  return tool === "Edit" || tool === "Write" || tool === "NotebookEdit";
+}
+
+export function takesPath(tool: string): boolean {
+  return changesFiles(tool) || tool === "Read" || tool === "Grep" || tool === "Glob";
+}
