@@ -1,4 +1,14 @@
 import { type Fence, type FenceOptions, openFence } from "../io/fence";
+import type { ChosenStage } from "../io/state";
+import type { Machine } from "../model/files";
+import { findProject } from "../policy/load";
+
+const CHOOSERS: Readonly<Record<ChosenStage["by"], string>> = {
+  flag: "--stage",
+  environment: "STAGEFENCE_STAGE",
+  command: "`stagefence stage`",
+  policy: "defaultStage",
+};
 
 /**
  * The fence of the project that a command is run in. Its calls are not live, so nothing is noted or logged.
@@ -6,4 +16,14 @@ import { type Fence, type FenceOptions, openFence } from "../io/fence";
  */
 export function openProjectFence(options: Partial<Omit<FenceOptions, "live">> = {}): Fence {
   return openFence({ ...options, cwd: options.cwd ?? process.cwd() });
+}
+
+/** The root of that project, even while its policy is broken. */
+export function projectRoot(machine: Machine): string {
+  return findProject(machine.env.CLAUDE_PROJECT_DIR || process.cwd(), machine).root;
+}
+
+/** `review (set by --stage)`. */
+export function describeChoice(chosen: ChosenStage | undefined): string {
+  return chosen ? `${chosen.name} (set by ${CHOOSERS[chosen.by]})` : "none";
 }

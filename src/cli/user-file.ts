@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { relative } from "node:path";
 import { DISK } from "../io/disk";
+import type { Machine } from "../model/files";
 import { isWithin, parentOf, realPath } from "../model/path";
 import { UsageError } from "./output";
 
@@ -22,6 +23,7 @@ export function systemCause(error: unknown): string {
 
 /** A path as a person at this terminal would type it. */
 export function shownPath(path: string, home: string): string {
+  if (!path.startsWith("/")) return path;
   const fromHere = relative(process.cwd(), path) || ".";
   const isNear = isWithin(path, process.cwd()) && process.cwd() !== home;
   return isNear ? fromHere : isWithin(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
@@ -34,15 +36,19 @@ function encodingOf(bytes: Buffer): UserFile["encoding"] {
   return isUtf8(bytes) ? "utf8" : "latin1";
 }
 
+export function decodeUserFile(path: string, content: Uint8Array): UserFile {
+  const bytes = Buffer.from(content);
+  const encoding = encodingOf(bytes);
+  const text = encoding === "utf16be" ? bytes.swap16().toString("utf16le") : bytes.toString(encoding);
+  return { path, exists: true, text, encoding };
+}
+
 export function readUserFile(path: string): UserFile {
   try {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (!stats) return { path, exists: false, text: "", encoding: "utf8" };
     if (!stats.isFile()) throw new Error("it is not a regular file");
-    const bytes = fs.readFileSync(path);
-    const encoding = encodingOf(bytes);
-    const text = encoding === "utf16be" ? bytes.swap16().toString("utf16le") : bytes.toString(encoding);
-    return { path, exists: true, text, encoding };
+    return decodeUserFile(path, fs.readFileSync(path));
   } catch (error) {
     throw new UsageError(`${path} cannot be read: ${systemCause(error)}.`, "Make it a file that you may read.");
   }
@@ -50,6 +56,21 @@ export function readUserFile(path: string): UserFile {
 
 function bytesOf({ text, encoding }: UserFile): Buffer {
   return encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
+}
+
+/** The machine as it will be once these files are written, so that they can be checked first. */
+export function machineWith(machine: Machine, planned: readonly UserFile[]): Machine {
+  const { files } = machine;
+  const contents = new Map(planned.map((file) => [file.path, bytesOf(file)]));
+  return {
+    ...machine,
+    files: {
+      ...files,
+      kind: (path) => (contents.has(path) ? "file" : files.kind(path)),
+      bytes: (path, maxBytes) => contents.get(path) ?? files.bytes(path, maxBytes),
+      text: (path, maxBytes) => contents.get(path)?.toString() ?? files.text(path, maxBytes),
+    },
+  };
 }
 
 function writeDraft(file: UserFile, target: string, draft: string): void {

@@ -1,11 +1,15 @@
 import { parse, quote } from "shell-quote";
 import type { Mode } from "../model/verdict";
+import { type Fields, fieldsOf } from "./json-fields";
 
 /**
  * Every command that we register starts with this no-op, in this release and in all later ones. It is how a stored
  * registration is recognised, whatever follows it.
  */
 const MARK = ": stagefence;";
+
+/** Tells the hook that a settings file started it, so that a change which leaves it in none is a removal. */
+export const REGISTERED_VARIABLE = "STAGEFENCE_REGISTERED";
 
 const HOOK_FILE = "stagefence/dist/hook.cjs";
 
@@ -39,7 +43,7 @@ export interface Registration {
   readonly index: number;
   readonly command: string;
   /** The handler's object, as it is stored. */
-  readonly handler: Readonly<Record<string, unknown>>;
+  readonly handler: Fields;
   /** stagefence wrote it. Otherwise a person did, and it is theirs to change. */
   readonly isOurs: boolean;
   /** `audit` when it lets through a call that the hook cannot decide. */
@@ -78,7 +82,8 @@ function guarded(run: string, mode: Mode, advice: string): string {
 export function portableCommand(mode: Mode): string {
   const advice =
     "It needs Node 20 and, from a terminal, npm install here or npm install -g with its tarball or git URL.";
-  return guarded(runNearestInstall(mode === "audit" ? " --fail-open" : ""), mode, advice);
+  const run = runNearestInstall(mode === "audit" ? " --fail-open" : "");
+  return guarded(`export ${REGISTERED_VARIABLE}=1; ${run}`, mode, advice);
 }
 
 /** A command that runs exactly `argv`, such as this Node on this hook with `--stage`, and fails as `mode` requires. */
@@ -102,15 +107,11 @@ export function hooksFor(command: string, mode: Mode): Record<string, HookGroup[
   return Object.fromEntries(eventsFor(mode).map((event) => [event, [groupFor(event, command, mode)]]));
 }
 
-function fieldsOf(value: unknown): Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
-}
-
 function itemsOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-function isUnconditional(matcher: unknown, handler: Readonly<Record<string, unknown>>): boolean {
+function isUnconditional(matcher: unknown, handler: Fields): boolean {
   const matchesAll = matcher === undefined || matcher === "" || matcher === "*" || matcher === ".*";
   return matchesAll && !handler.if && !handler.async && !handler.asyncRewake && !handler.once;
 }

@@ -1,0 +1,155 @@
+import { type Fields, fieldsOf } from "../host/json-fields";
+import { eventsFor, type Registration, registrationsIn } from "../host/registration";
+import { type SettingsFile, settingsPlaces } from "../host/settings";
+import type { SkipReason } from "../host/skipped-file";
+import type { Machine } from "../model/files";
+import type { Mode } from "../model/verdict";
+import type { DoctorFinding } from "./doctor-finding";
+import { readSettingsFile } from "./init-settings";
+import { decodeUserFile, shownPath } from "./user-file";
+
+const MAX_BYTES = 64 * 1024 * 1024;
+
+const MANAGED_FILES = [
+  "/etc/claude-code/managed-settings.json",
+  "/Library/Application Support/ClaudeCode/managed-settings.json",
+];
+
+/** The variables behind `--bare` and `--safe-mode`. Of the settings files, only the user's can set them. */
+const HOOKLESS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+
+const UNREADABLE: SkipReason = { line: 1, cause: "it cannot be read", fix: "Make it a file that you may read." };
+
+export type Scope = SettingsFile["scope"] | "managed";
+
+/** A settings file that exists, as Claude Code reads it. */
+export interface LoadedSettings {
+  readonly path: string;
+  readonly scope: Scope;
+  /** Empty when Claude Code skips the file. */
+  readonly settings: Fields;
+  readonly problem?: SkipReason;
+}
+
+export interface PlacedRegistration extends Registration {
+  readonly file: string;
+  readonly scope: Scope;
+}
+
+/** The files of a Claude Code that starts in `root`, the one that overrides the others first. */
+export function loadSettings(machine: Machine, root: string): LoadedSettings[] {
+  const own = settingsPlaces({ ...machine, env: { ...machine.env, CLAUDE_PROJECT_DIR: root } }, root).filter(
+    ({ scope, anchor }) => scope !== "project" || anchor === root,
+  );
+  const places = [...MANAGED_FILES.map((path) => ({ path, scope: "managed" as const })), ...own];
+  return places.flatMap(({ path, scope }): LoadedSettings[] => {
+    if (machine.files.kind(path) === undefined) return [];
+    const bytes = machine.files.bytes(path, MAX_BYTES);
+    const reading = bytes ? readSettingsFile(decodeUserFile(path, bytes)) : { problem: UNREADABLE };
+    return [{ path, scope, settings: {}, ...reading }];
+  });
+}
+
+export function registrationsOf(files: readonly LoadedSettings[], event: string): PlacedRegistration[] {
+  return files.flatMap(({ path, scope, settings }) =>
+    registrationsIn(settings)
+      .filter((registration) => registration.event === event)
+      .map((registration) => ({ ...registration, file: path, scope })),
+  );
+}
+
+export function scopeFlag(scope: Scope): string {
+  return scope === "user" || scope === "local" ? ` --${scope}` : "";
+}
+
+/** `init` leaves alone what a person wrote. */
+function registerAgain({ isOurs, scope }: PlacedRegistration, mode: Mode): string {
+  const init = `\`stagefence init${scopeFlag(scope)}${scope === "user" ? ` --${mode}` : ""}\``;
+  return isOurs ? `Run ${init}.` : `Delete that entry, which stagefence did not write, and run ${init}.`;
+}
+
+export function skippedFiles(files: readonly LoadedSettings[]): DoctorFinding[] {
+  return files.flatMap(({ path, problem }) => {
+    if (!problem) return [];
+    const message = `Claude Code skips this file, with its hooks and rules: ${problem.cause}.`;
+    return [{ kind: "settings-skipped", file: path, line: problem.line, message, fix: problem.fix }];
+  });
+}
+
+function disabledHooks(files: readonly LoadedSettings[], machine: Machine): DoctorFinding[] {
+  const causes: { file?: string; key: string }[] = [];
+  const deciding = files.find(({ settings }) => settings.disableAllHooks !== undefined);
+  if (deciding?.settings.disableAllHooks === true) causes.push({ file: deciding.path, key: "disableAllHooks" });
+  const managed = files.find(({ scope }) => scope === "managed");
+  if (managed?.settings.allowManagedHooksOnly === true && registrationsIn(managed.settings).length === 0) {
+    causes.push({ file: managed.path, key: "allowManagedHooksOnly" });
+  }
+  const user = files.find(({ scope }) => scope === "user");
+  const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(String(value));
+  for (const key of HOOKLESS_VARIABLES) {
+    if (isOn(fieldsOf(user?.settings.env)[key])) causes.push({ file: user?.path, key });
+    else if (isOn(machine.env[key])) causes.push({ key });
+  }
+  return causes.map(({ file, key }) => ({
+    kind: "hooks-disabled",
+    file,
+    message: `${key} is set, so Claude Code never runs the hook.`,
+    fix: file ? `Remove "${key}" from that file.` : `Unset ${key} where Claude Code starts.`,
+  }));
+}
+
+function repeated(registrations: readonly PlacedRegistration[], home: string): DoctorFinding[] {
+  if (registrations.length < 2) return [];
+  const places = [...new Set(registrations.map(({ file }) => shownPath(file, home)))];
+  const spare = registrations.find(({ scope }) => scope !== "project" && scope !== "managed");
+  const fix = registrations.some(({ isOurs }) => !isOurs)
+    ? "Delete the entry that stagefence did not write."
+    : places.length > 1 && spare
+      ? `Keep one: run \`stagefence uninstall${scopeFlag(spare.scope)}\`.`
+      : `Run \`stagefence init${scopeFlag(spare?.scope ?? "project")}\`, which keeps one.`;
+  const times = registrations.length === 2 ? "twice" : `${registrations.length} times`;
+  const message = `The hook is registered ${times}, in ${places.join(" and ")}. Unless the commands are the same, each call is judged and logged by each.`;
+  return [{ kind: "registered-twice", message, fix }];
+}
+
+/** One registration that fails closed is enough to make the whole fail closed. */
+function mismatched(registrations: readonly PlacedRegistration[], mode: Mode): DoctorFinding[] {
+  const strictest = registrations.find((registration) => registration.mode === "enforce") ?? registrations[0];
+  if (!strictest || strictest.mode === mode) return [];
+  const message =
+    mode === "enforce"
+      ? "The policy enforces, but the registration is for audit mode: it lets through a call that the hook cannot decide."
+      : "The policy is in audit mode, but the registration enforces: it blocks every call if the hook is missing or the policy breaks.";
+  return [{ kind: "mode-mismatch", file: strictest.file, message, fix: registerAgain(strictest, mode) }];
+}
+
+function incomplete(files: readonly LoadedSettings[], first: PlacedRegistration, mode: Mode): DoctorFinding[] {
+  const gaps = eventsFor(first.mode === "audit" ? "audit" : mode).flatMap((event) => {
+    const registrations = registrationsOf(files, event);
+    const whole = registrations.filter(({ seesEveryCall }) => seesEveryCall);
+    if (registrations.length === 0) return [`${event} is missing`];
+    if (whole.length === 0) return [`${event} is narrowed by "matcher", "if", "async" or "once"`];
+    const failsOpen = whole.every(({ handler, mode }) => mode === "enforce" && handler.onFailure !== "block");
+    return mode === "enforce" && failsOpen ? [`${event} lacks "onFailure": "block"`] : [];
+  });
+  if (gaps.length === 0) return [];
+  const message = `Some calls can pass the hook by: ${gaps.join("; ")}.`;
+  return [{ kind: "registration-incomplete", file: first.file, message, fix: registerAgain(first, mode) }];
+}
+
+/** What keeps Claude Code from running the hook as the policy needs. `mode` is absent while the policy is broken. */
+export function registrationFindings(
+  files: readonly LoadedSettings[],
+  machine: Machine,
+  mode: Mode | undefined,
+): DoctorFinding[] {
+  const registrations = registrationsOf(files, "PreToolUse");
+  const [first] = registrations;
+  const disabled = disabledHooks(files, machine);
+  if (!first) {
+    const message = "No settings file that Claude Code reads here registers the hook, so no rule holds.";
+    return [{ kind: "not-registered", message, fix: "Run `stagefence init`." }, ...disabled];
+  }
+  const forMode = mode ? [...mismatched(registrations, mode), ...incomplete(files, first, mode)] : [];
+  return [...disabled, ...repeated(registrations, machine.home), ...forMode];
+}

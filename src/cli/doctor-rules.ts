@@ -1,0 +1,111 @@
+import { type AgentFile, agentRules, readAgentFiles } from "../host/agent-files";
+import { type NativeRules, permissionRules, readSettings } from "../host/settings";
+import type { Machine } from "../model/files";
+import { lintPolicy } from "../policy/lint";
+import type { Policy, Rule } from "../policy/policy";
+import { closestName, didYouMean } from "../policy/spelling";
+import type { DoctorFinding } from "./doctor-finding";
+
+/** The agent types that Claude Code has with no file. */
+const BUILT_IN_AGENTS = [
+  "claude",
+  "claude-code-guide",
+  "Explore",
+  "fork",
+  "general-purpose",
+  "Plan",
+  "statusline-setup",
+  "workflow-subagent",
+];
+
+/** Keys that people write for an agent's limits, beside the two that count. */
+const LIMIT_KEYS: Readonly<Record<string, string>> = {
+  tools: "tools",
+  allowedTools: "tools",
+  disallowedTools: "disallowedTools",
+  deniedTools: "disallowedTools",
+};
+
+function skippedRules({ skipped }: NativeRules, file: string, key: string): DoctorFinding[] {
+  return skipped.map(({ text, problem }) => ({
+    kind: "malformed-rule",
+    file,
+    rule: text,
+    message: `\`${text}\` in ${key} is skipped, so it does nothing. ${problem}`,
+    fix: "Correct it, or remove it.",
+  }));
+}
+
+function settingsRuleFindings(machine: Machine, root: string): DoctorFinding[] {
+  return readSettings(machine, root).flatMap((file) =>
+    (["deny", "ask", "allow"] as const).flatMap((list) =>
+      skippedRules(permissionRules(file, list), file.path, `permissions.${list}`),
+    ),
+  );
+}
+
+function agentFileFindings(file: AgentFile): DoctorFinding[] {
+  const ignored = (message: string, fix: string): DoctorFinding[] => [
+    { kind: "agent-limit-ignored", file: file.path, message, fix },
+  ];
+  if (file.name === undefined) {
+    const hasLimits = file.tools !== undefined || file.disallowedTools !== undefined;
+    return hasLimits ? ignored('It has no "name", so its limits bind no agent.', "Add a name to its frontmatter.") : [];
+  }
+  const misspelt = file.keys.flatMap((key) => {
+    const meant = LIMIT_KEYS[closestName(key, Object.keys(LIMIT_KEYS)) ?? ""];
+    if (meant === undefined || file.keys.includes(meant)) return [];
+    return ignored(`"${key}" is no key of an agent file, so it limits nothing.`, `Rename it to "${meant}".`);
+  });
+  const keys = ["tools", "disallowedTools"] as const;
+  return [...misspelt, ...keys.flatMap((key) => skippedRules(agentRules(file, key), file.path, key))];
+}
+
+function everyRule(policy: Policy): Rule[] {
+  const stages = policy.stageNames.map((name) => policy.stage(name));
+  return [...policy.deny, ...stages.flatMap(({ allow, ask, deny }) => [...allow, ...ask, ...deny])];
+}
+
+function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): DoctorFinding[] {
+  const known = [...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS];
+  const mentions = [
+    ...[...policy.agents].flatMap(([agent, { delegates }]) => [
+      { name: agent, where: '"agents"', file: policy.file },
+      ...delegates.map((name) => ({ name, where: `the delegates of "${agent}"`, file: policy.file })),
+    ]),
+    ...everyRule(policy).flatMap(({ tool, specifier, text, source }) =>
+      tool === "Agent" && specifier ? [{ name: specifier, where: `\`${text}\``, file: source.file }] : [],
+    ),
+  ];
+  const findings = mentions
+    // A plugin's agents, `plugin:name`, and a pattern's are in no folder that we could look through.
+    .filter(({ name }) => !/[:*,]/.test(name) && !known.some((other) => other.toLowerCase() === name.toLowerCase()))
+    .map(({ name, where, file }) => ({
+      kind: "unknown-agent",
+      file,
+      message: `No agent is named "${name}", so its entry in ${where} does nothing.`,
+      fix: `${didYouMean(name, known)}Use the "name" in an agent file's frontmatter, or remove the entry.`,
+    }));
+  return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
+}
+
+function lintFindings(policy: Policy): DoctorFinding[] {
+  return lintPolicy(policy).map(({ kind, message, fix, stage, rule }) => ({
+    kind,
+    file: rule?.source.file ?? policy.file,
+    stage,
+    rule: rule?.text,
+    message,
+    fix,
+  }));
+}
+
+/** Rules that do less than they seem to, in the policy (unless it is broken), native settings and agent files. */
+export function ruleFindings(machine: Machine, root: string, policy: Policy | undefined): DoctorFinding[] {
+  const agentFiles = readAgentFiles(machine, root);
+  return [
+    ...(policy ? [...lintFindings(policy), ...unknownAgents(policy, agentFiles)] : []),
+    ...settingsRuleFindings(machine, root),
+    ...agentFiles.flatMap(agentFileFindings),
+  ];
+}

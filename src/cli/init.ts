@@ -1,0 +1,155 @@
+import { type Command, Option } from "commander";
+import { portableCommand } from "../host/registration";
+import { configFolder } from "../host/settings";
+import { thisMachine } from "../io/disk";
+import type { Machine } from "../model/files";
+import { resolvePath } from "../model/path";
+import { policyPath } from "../policy/load";
+import type { Policy } from "../policy/policy";
+import { INSTALL_ADVICE } from "./doctor-finding";
+import { probe } from "./doctor-probe";
+import { loadSettings, registrationFindings, skippedFiles } from "./doctor-registration";
+import { planPolicy } from "./init-policy";
+import { readSettingsFile, withRegistration } from "./init-settings";
+import { projectRoot } from "./open";
+import { colour, plain, print, printJson, UsageError, warn } from "./output";
+import { machineWith, readUserFile, shownPath, type UserFile, writeUserFiles } from "./user-file";
+
+interface InitOptions {
+  readonly audit?: boolean;
+  readonly enforce?: boolean;
+  readonly stage?: string;
+  readonly user?: boolean;
+  readonly local?: boolean;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+interface Change {
+  readonly file: UserFile;
+  readonly action: "created" | "updated" | "unchanged";
+}
+
+interface Plan {
+  readonly root: string;
+  readonly policy: Policy;
+  readonly policyChange: Change;
+  readonly settingsChange: Change;
+}
+
+function changeOf(before: UserFile, text: string): Change {
+  const action = !before.exists ? "created" : text === before.text ? "unchanged" : "updated";
+  return { file: { ...before, text }, action };
+}
+
+function readableSettings(path: string, home: string): UserFile {
+  const file = readUserFile(path);
+  const reading = readSettingsFile(file);
+  if ("settings" in reading) return file;
+  const { line, cause, fix } = reading.problem;
+  throw new UsageError(
+    `${shownPath(path, home)}, line ${line}: ${cause}. Claude Code skips such a file, so a hook in it would never run.`,
+    `${fix} Then run init again. Nothing was changed.`,
+  );
+}
+
+function planInit(options: InitOptions, machine: Machine): Plan {
+  const root = options.user ? machine.home : projectRoot(machine);
+  const settingsPath = options.user
+    ? `${configFolder(machine)}/settings.json`
+    : resolvePath(root, options.local ? ".claude/settings.local.json" : ".claude/settings.json");
+  const settings = readableSettings(settingsPath, machine.home);
+  const policyFile = readUserFile(policyPath(root));
+  const mode = options.audit ? "audit" : options.enforce ? "enforce" : undefined;
+  const { file, policy } = planPolicy(policyFile, root, { mode, defaultStage: options.stage }, machine);
+  return {
+    root,
+    policy,
+    policyChange: changeOf(policyFile, file.text),
+    settingsChange: changeOf(settings, withRegistration(settings.text, policy.mode)),
+  };
+}
+
+function warningsFor(
+  { root, policy, policyChange, settingsChange }: Plan,
+  isForUser: boolean,
+  machine: Machine,
+): string[] {
+  const files = loadSettings(machineWith(machine, [policyChange.file, settingsChange.file]), root);
+  const warnings = [...skippedFiles(files), ...registrationFindings(files, machine, policy.mode)].map(
+    ({ file, message, fix }) => `${file ? `${shownPath(file, machine.home)}: ` : ""}${message} ${fix}`,
+  );
+  // The user's registration serves every project, so only a global install will do.
+  if (probe(portableCommand("enforce"), isForUser ? undefined : root, machine.env).outcome !== "silent")
+    return warnings;
+  const result = policy.mode === "enforce" ? "every tool call will be blocked" : "nothing will be logged";
+  const advice = INSTALL_ADVICE[isForUser ? "global" : "any"];
+  return [
+    ...warnings,
+    `The registration finds no ${isForUser ? "global " : ""}install of stagefence, so ${result}. ${advice}`,
+  ];
+}
+
+function nextSteps({ mode }: Policy, options: InitOptions): string[] {
+  const scope = options.user ? " --user" : options.local ? " --local" : "";
+  const steps = [
+    ["stagefence check 'git -C . push'", "see how a command is judged"],
+    ["stagefence doctor", "check that the hook holds"],
+  ];
+  if (mode === "audit") {
+    steps.push(["stagefence report", "see what would have been denied"]);
+    steps.push([`stagefence init --enforce${scope}`, "start blocking it"]);
+  }
+  return steps.map(([command = "", purpose]) => `  ${colour.bold(command.padEnd(36))}${purpose}`);
+}
+
+function printPlan({ policy, policyChange, settingsChange }: Plan, options: InitOptions, home: string): void {
+  const verbs = options.dryRun
+    ? { created: "Would create", updated: "Would update", unchanged: "Would keep" }
+    : { created: "Created", updated: "Updated", unchanged: "Kept" };
+  const line = ({ action, file }: Change, what: string): string =>
+    `${verbs[action]} ${colour.bold(plain(shownPath(file.path, home)))}: ${plain(what)}`;
+  const stage = policy.defaultStage === undefined ? "no default stage" : `default stage "${policy.defaultStage}"`;
+  const already = settingsChange.action === "unchanged" ? "already " : "";
+  const duty = policy.mode === "enforce" ? "blocks if it cannot run" : "never blocks";
+  print(
+    line(policyChange, `${policy.mode} mode, ${stage}.`),
+    line(settingsChange, `the hook is ${already}registered for every tool, and ${duty}.`),
+    ...(options.dryRun ? ["Nothing was written."] : ["", "Try next:", ...nextSteps(policy, options)]),
+  );
+}
+
+function init(options: InitOptions): void {
+  const machine = thisMachine();
+  const plan = planInit(options, machine);
+  // The policy goes first: a running Claude Code picks the registration up within seconds.
+  const changes = [plan.policyChange, plan.settingsChange];
+  if (!options.dryRun) writeUserFiles(changes.filter(({ action }) => action !== "unchanged").map(({ file }) => file));
+  const warnings = warningsFor(plan, options.user === true, machine);
+  if (options.json) {
+    printJson({
+      mode: plan.policy.mode,
+      defaultStage: plan.policy.defaultStage ?? null,
+      dryRun: options.dryRun === true,
+      files: changes.map(({ file, action }) => ({ path: file.path, action })),
+      warnings,
+    });
+    return;
+  }
+  printPlan(plan, options, machine.home);
+  for (const warning of warnings) warn(warning);
+}
+
+export function register(program: Command): void {
+  program
+    .command("init")
+    .description("register the hook, and write a starter policy if there is none")
+    .addOption(new Option("--audit", "only log what would be denied").conflicts("enforce"))
+    .option("--enforce", "block what the policy denies (the default for a new policy)")
+    .option("--stage <name>", "set the policy's default stage")
+    .addOption(new Option("--user", "for all your projects: ~/.claude/settings.json").conflicts("local"))
+    .option("--local", "for you alone: .claude/settings.local.json")
+    .option("--dry-run", "say what would change, and write nothing")
+    .option("--json", "print the result as JSON")
+    .action(init);
+}
