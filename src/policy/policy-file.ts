@@ -1,13 +1,11 @@
 import type { Files } from "../model/files";
-import type { Verdict } from "../model/verdict";
 import { builtInSpec } from "../programs/catalogue";
 import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
-import type { Example, Rule, RuleSource } from "./policy";
+import type { Rule, RuleSource } from "./policy";
 import { programsSchema } from "./program-schema";
 import { parseRule, splitRules } from "./rule";
-import { type ExampleEntry, listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
+import { listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
 import { firstIssue, schemaFault } from "./schema-fault";
-import { canonicalTool } from "./tools";
 
 /** One policy file that has passed the schema. */
 export interface PolicyFile extends JsonText {
@@ -71,37 +69,6 @@ export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson
 
 function sentence(clause: string): string {
   return clause.endsWith("?") ? clause : `${clause}.`;
-}
-
-export function examplesOf(policyFile: PolicyFile, name: string, { examples = {} }: StageJson): Example[] {
-  return (["allow", "ask", "deny"] as const).flatMap((expect: Verdict) =>
-    listed(examples[expect]).map((entry, index) => {
-      const call = exampleCall(entry);
-      if (call) return { ...call, expect, file: policyFile.file };
-      const place = ["stages", name, "examples", expect, index];
-      const fix = 'Give either "command", or "tool" with an optional "subject".';
-      throw faultAt(policyFile, place, "this example does not name one call.", fix);
-    }),
-  );
-}
-
-function exampleCall(entry: ExampleEntry): Pick<Example, "tool" | "subject" | "agent"> | undefined {
-  if (typeof entry === "string") return exampleCall({ command: entry });
-  const { command, tool, subject, agent } = entry;
-  const caller = agent === undefined ? {} : { agent: agent.trim() };
-  if (tool !== undefined) {
-    const isTwice = command !== undefined && subject !== undefined;
-    return isTwice ? undefined : { ...caller, tool: canonicalTool(tool) ?? tool, subject: subject ?? command ?? "" };
-  }
-  if (command === undefined || command.trim() === "" || subject !== undefined) return undefined;
-  return { ...caller, ...toolCall(command.trim()) };
-}
-
-/** `Edit(a.md)` and `TodoWrite` are tools. A bare lower-case word is a command, since `ls` and `grep` are both. */
-function toolCall(text: string): Pick<Example, "tool" | "subject"> {
-  const [, name = "", subject] = /^([\w.-]+)(?:\((.+)\))?$/s.exec(text) ?? [];
-  const isTool = /^([A-Z][A-Za-z]+$|mcp__)/.test(name) || (subject !== undefined && canonicalTool(name) !== undefined);
-  return isTool ? { tool: canonicalTool(name) ?? name, subject: subject ?? "" } : { tool: "Bash", subject: text };
 }
 
 /** The names in a list or a comma-joined string. */

@@ -11,6 +11,8 @@ export type RuleEntry = string | { readonly rule: string; readonly reason?: stri
 export type ExampleEntry =
   string | { readonly command?: string; readonly tool?: string; readonly subject?: string; readonly agent?: string };
 
+export type ExamplesJson = { readonly [verdict in Verdict]?: OneOrMany<ExampleEntry> };
+
 export interface StageJson {
   readonly description?: string;
   readonly extends?: OneOrMany<string>;
@@ -21,7 +23,7 @@ export interface StageJson {
   readonly opaque?: Verdict;
   readonly readOnlyCommands?: boolean;
   readonly unattended?: boolean;
-  readonly examples?: { readonly [verdict in Verdict]?: OneOrMany<ExampleEntry> };
+  readonly examples?: ExamplesJson;
 }
 
 /** A policy file as it is written. */
@@ -33,6 +35,7 @@ export interface PolicyJson {
   readonly mode?: Mode;
   readonly defaultStage?: string;
   readonly deny?: OneOrMany<RuleEntry>;
+  readonly examples?: ExamplesJson;
   readonly agents?: Readonly<
     Record<string, string | { readonly stage?: string; readonly delegates?: OneOrMany<string> }>
   >;
@@ -43,8 +46,8 @@ export interface PolicyJson {
 }
 
 /**
- * Every call builds this, so parts are shared, a key's schema is a getter that runs only if zod asks for it, and
- * the descriptions for editors live in json-schema.ts. `programs` is only needed by a file that has that key.
+ * Every call builds this, so its parts are shared and the descriptions for editors live in json-schema.ts. Only a file
+ * that has the `programs` key needs that key's schema.
  */
 export function policySchema(programs: z.ZodMiniType<Specs> = z.never()): z.ZodMiniType<PolicyJson> {
   const text = z.string();
@@ -55,9 +58,8 @@ export function policySchema(programs: z.ZodMiniType<Specs> = z.never()): z.ZodM
   const listOf = <T>(entry: z.ZodMiniType<T>): z.ZodMiniOptional<z.ZodMiniType<OneOrMany<T | string>>> =>
     z.optional(z.union([z.array(z.union([text, entry])), text, entry]));
   const rules = listOf(z.strictObject({ rule: text, reason: maybeText }));
-  const examples = listOf(
-    z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }),
-  );
+  const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
+  const examples = z.optional(z.strictObject({ allow: calls, ask: calls, deny: calls }));
   const stage = z.strictObject({
     description: maybeText,
     extends: names,
@@ -68,7 +70,7 @@ export function policySchema(programs: z.ZodMiniType<Specs> = z.never()): z.ZodM
     opaque: verdict,
     readOnlyCommands: flag,
     unattended: flag,
-    examples: z.optional(z.strictObject({ allow: examples, ask: examples, deny: examples })),
+    examples,
   });
   return z.strictObject({
     $schema: maybeText,
@@ -78,6 +80,7 @@ export function policySchema(programs: z.ZodMiniType<Specs> = z.never()): z.ZodM
     mode: z.optional(z.enum(["enforce", "audit"])),
     defaultStage: maybeText,
     deny: rules,
+    examples,
     agents: z.optional(z.record(text, z.union([text, z.strictObject({ stage: maybeText, delegates: names })]))),
     stages: z.optional(z.record(text, stage)),
     programs: z.optional(programs),

@@ -1,9 +1,10 @@
 import { Fault } from "../model/fault";
 import { strictest, type Verdict } from "../model/verdict";
 import { BUILT_IN } from "./built-in";
+import { examplesAt } from "./examples";
 import { faultAt, type Place } from "./json-text";
 import type { Example, Rule, Stage } from "./policy";
-import { examplesOf, namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
+import { namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
 import type { StageJson } from "./schema";
 import { didYouMean } from "./spelling";
 
@@ -55,7 +56,7 @@ export function collectStages(policyFiles: readonly PolicyFile[]): Stages {
           if (route.includes(parent)) throw cycleFault([...route.slice(route.indexOf(parent)), parent], definitions);
           return fold(parent, route);
         });
-    const stage = folded.get(name) ?? foldDefinitions(name, own, own.flatMap(parentsOf));
+    const stage = folded.get(name) ?? foldDefinitions(own, own.flatMap(parentsOf));
     folded.set(name, stage);
     return stage;
   };
@@ -101,7 +102,7 @@ function cycleFault(cycle: readonly string[], definitions: ReadonlyMap<string, r
   return faultAt(policyFile, [...place, "extends"], cause, 'Remove one of those "extends" entries.');
 }
 
-function foldDefinitions(name: string, own: readonly Definition[], parents: readonly Folded[]): Folded {
+function foldDefinitions(own: readonly Definition[], parents: readonly Folded[]): Folded {
   const rules = (key: Verdict): Rule[] =>
     distinct([
       ...parents.flatMap((parent) => parent[key]),
@@ -124,7 +125,7 @@ function foldDefinitions(name: string, own: readonly Definition[], parents: read
     readOnlyCommands: flag("readOnlyCommands"),
     unattended: flag("unattended"),
     grants: allow.length > 0 || own.some(({ json }) => json.readOnlyCommands) || parents.some(({ grants }) => grants),
-    examples: own.flatMap(({ policyFile, json }) => examplesOf(policyFile, name, json)),
+    examples: own.flatMap(({ policyFile, place, json }) => examplesAt(policyFile, place, json.examples)),
   };
 }
 
