@@ -2,10 +2,12 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
 import { EXIT, printFailure, UsageError } from "./output";
+import { register as stage } from "./stage";
 
 /** In the order that `--help` lists them. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // init, uninstall, check, stage, flags, run, doctor, test, log, report, replay, suggest
+  stage,
 ];
 
 function buildProgram(): Command {

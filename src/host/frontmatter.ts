@@ -5,9 +5,10 @@
 export type Frontmatter = ReadonlyMap<string, readonly string[]>;
 
 const FENCE = /^---[ \t]*$/;
-const KEY = /^(["']?)([A-Za-z_][\w-]*)\1[ \t]*:(.*)$/s;
+const KEY = /^([^\s#:([-][^:(]*):(.*)$/s;
 const ITEM = /^-(?:\s+|$)/;
 const BLOCK_HEADER = /^[|>][-+\d]*$/;
+const TAGS = /^(?:\s*[&!]\S*)+/;
 const NOTHING = /^(?:|~|null|Null|NULL)$/;
 
 /** Nothing if the text does not open with a closed `---` block. */
@@ -18,10 +19,10 @@ export function readFrontmatter(text: string): Frontmatter | undefined {
   const fields = new Map<string, string[]>();
   let current: string[] = [];
   for (const line of lines) {
-    const [, , key, rest] = KEY.exec(line.slice(0, margin).trim() === "" ? line.slice(margin) : line) ?? [];
+    const [, key, rest] = KEY.exec(line.slice(0, margin).trim() === "" ? line.slice(margin) : line) ?? [];
     if (key !== undefined) {
       current = [];
-      fields.set(key, current);
+      fields.set(unquoted(key.trim()), current);
     }
     current.push(rest ?? line);
   }
@@ -49,7 +50,7 @@ function findBare(text: string, visit: (character: string, at: number) => boolea
     else if (quote !== "") quote = character === quote ? "" : quote;
     else if (character === "(") depth++;
     else if (depth > 0) depth -= character === ")" ? 1 : 0;
-    else if (character === '"' || character === "'") quote = character;
+    else if (/["']/.test(character) && !/\w/.test(text.charAt(at - 1))) quote = character;
     else if (visit(character, at)) return at;
   }
   return text.length;
@@ -76,11 +77,13 @@ function splitEntries(text: string): string[] {
     start = at + 1;
     return false;
   });
-  return [...entries, text.slice(start)].filter((entry) => entry !== "");
+  return [...entries, text.slice(start)].map((entry) => entry.trim()).filter((entry) => entry !== "");
 }
 
 function contentOf(lines: readonly string[]): string[] {
-  const content = lines.map(withoutComment).filter((line) => line !== "");
+  const content = lines
+    .map((line, at) => withoutComment(at === 0 ? line.replace(TAGS, "") : line))
+    .filter((line) => line !== "");
   return BLOCK_HEADER.test(content[0] ?? "") ? content.slice(1) : content;
 }
 

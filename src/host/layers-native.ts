@@ -45,7 +45,8 @@ function bareRuleAgainst(
 ): Rule | undefined {
   const naming = (tool: string | undefined): Rule | undefined => rules.find((rule) => toolNamedBy(rule) === tool);
   const closing = heading.kind === "settings" || naming("Write") ? naming("Edit") : undefined;
-  return naming(effect.tool) ?? (closing && mayChangeProject(effect, context) ? closing : undefined);
+  const isCovered = (heading.kind === "settings" && effect.tool !== undefined) || mayChangeProject(effect, context);
+  return naming(effect.tool) ?? (isCovered ? closing : undefined);
 }
 
 /** The layer for `permissions.deny` or `disallowedTools`. */
@@ -66,7 +67,7 @@ export function nativeDenyLayer(
     ...heading,
     judge(effect) {
       // What a script of the repository writes is its own affair, or no test suite could be run.
-      const isOwnWrite = effect.kind === "write" && !effect.origin.script;
+      const isOwnWrite = effect.kind === "write" && bare.length > 0 && !effect.origin.script;
       const rule = isOwnWrite ? bareRuleAgainst(effect, heading, bare, context) : undefined;
       return rule ? { verdict: "deny", basis: "rule", rule } : others.judge(effect);
     },
