@@ -1,4 +1,5 @@
 import { bundle } from "./bundle.mjs";
+import { thirdPartyNotices } from "./notices.mjs";
 
 export async function buildCli() {
   const [launcher, commands] = await Promise.all([
@@ -8,5 +9,6 @@ export async function buildCli() {
   return [
     { path: "dist/commands.cjs", text: commands },
     { path: "dist/cli.cjs", text: launcher, executable: true },
+    { path: "dist/THIRD-PARTY-NOTICES.txt", text: thirdPartyNotices() },
   ];
 }
