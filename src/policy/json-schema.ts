@@ -31,7 +31,7 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   opaque: 'The verdict when only an unknown value could match a rule. Left out: the same as "default".',
   readOnlyCommands: "Grants every command that is known only to read.",
   unattended: "Nobody can answer a prompt: granted calls are approved outright, and ask becomes deny.",
-  rule: 'One rule, or several joined by commas: "Bash(git push:*)".',
+  rule: 'One rule, or several that share the reason: "Bash(git push:*)".',
   reason: "What the model is told when the rule fires. Say what to do instead.",
 
   "examples.allow": "Calls that must be allowed: a shell command, Tool(subject), or an object.",

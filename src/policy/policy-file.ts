@@ -51,7 +51,7 @@ export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson
   const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
   return listed(entries).flatMap((entry, index) => {
     const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
-    const texts = splitRules(joined);
+    const texts = listed(joined).flatMap(splitRules);
     // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
     return (texts.length === 0 && typeof entries !== "string" ? [""] : texts).map((text) => {
       const rule = parseRule(text, source, reason);

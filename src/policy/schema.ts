@@ -6,7 +6,7 @@ export const POLICY_VERSION = 1;
 
 type OneOrMany<T> = T | readonly T[];
 
-export type RuleEntry = string | { readonly rule: string; readonly reason?: string };
+export type RuleEntry = string | { readonly rule: OneOrMany<string>; readonly reason?: string };
 
 export type ExampleEntry =
   string | { readonly command?: string; readonly tool?: string; readonly subject?: string; readonly agent?: string };
@@ -54,10 +54,11 @@ export function policySchema(programs: z.ZodMiniType<Specs> = z.never()): z.ZodM
   const maybeText = z.optional(text);
   const flag = z.optional(z.boolean());
   const verdict = z.optional(z.enum(["allow", "ask", "deny"]));
-  const names = z.optional(z.union([text, z.array(text)]));
+  const texts = z.union([text, z.array(text)]);
+  const names = z.optional(texts);
   const listOf = <T>(entry: z.ZodMiniType<T>): z.ZodMiniOptional<z.ZodMiniType<OneOrMany<T | string>>> =>
     z.optional(z.union([z.array(z.union([text, entry])), text, entry]));
-  const rules = listOf(z.strictObject({ rule: text, reason: maybeText }));
+  const rules = listOf(z.strictObject({ rule: texts, reason: maybeText }));
   const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
   const examples = z.optional(z.strictObject({ allow: calls, ask: calls, deny: calls }));
   const stage = z.strictObject({
