@@ -11,7 +11,7 @@ import {
   type Word,
 } from "../model/word";
 import { isAssignment } from "./argv";
-import type { Action, Surroundings } from "./invocation";
+import type { Action, Invocation, Surroundings } from "./invocation";
 import type { Meaning } from "./spec";
 
 export const CURRENT_FOLDER: Word = literal(".");
@@ -25,6 +25,11 @@ export function unknown(reason: string): Action {
   return { kind: "unknown", reason };
 }
 
+/** The same invocation with further actions, and perhaps another role. What was foreign stays so. */
+export function extended(base: Invocation, actions: readonly Action[], role = base.role): Invocation {
+  return { ...base, role: base.role === "foreign" ? "foreign" : role, actions: [...base.actions, ...actions] };
+}
+
 /** What one value with a given meaning makes a program do. As an option's value, `command` is a line of shell. */
 export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundings): Action[] {
   const isStream = textOf(value) === "-";
@@ -35,7 +40,9 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "read":
     case "may-read":
       return isStream ? [] : [{ kind: "read", path: value, unsure: meaning === "may-read" }];
-    // Most programs take `-` for stdout, but `tee -` and `sort -o -` make a file of that name.
+    case "output":
+      return isStream ? [] : [{ kind: "write", path: value }];
+    // Unlike `uniq a -`, `tee -` and `sort -o -` make a file of that name.
     case "write":
       return [{ kind: "write", path: value }];
     case "write-tree":
@@ -51,6 +58,7 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "unset":
       return [{ kind: "unset", name: value === CURRENT_FOLDER ? "*" : (textOf(value) ?? "*") }];
     case "command":
+      return [{ kind: "shell", text: value, word: value, keepsInput: false }];
     case "shell":
       return [{ kind: "shell", text: value, word: value }];
     case "remote-command":
@@ -92,7 +100,7 @@ export function operandActions(
       actions.push(...actionsOf(meaning, operand, surroundings));
       // `uniq $files` may fill the slot after its own, which writes.
       const later = count === 1 && !slot.endsWith("...") && mayBeMany(operand) ? slots.slice(index + 1) : [];
-      for (const other of later.filter((name) => /^(write|remove|read)/.test(name))) {
+      for (const other of later.filter((name) => /^(write|output|remove|read)/.test(name))) {
         actions.push(...actionsOf(other.replace("...", "") as Meaning, operand, surroundings));
       }
     }

@@ -20,12 +20,16 @@ export interface Parsed {
   readonly positionals: readonly Positional[];
   /** The very words of `argv` that are left after options and listed subcommands. */
   readonly operands: readonly Word[];
+  /** The words after an option that the spec `stopsAt`. */
+  readonly rest: readonly Word[];
   /** How many operands stood before `--`, if there was one. */
   readonly beforeDashes?: number;
   /** Options that the spec neither lists nor calls harmless. */
   readonly unlisted: readonly string[];
   /** Words in which a hole may hide an option. */
   readonly doubtful: readonly Word[];
+  /** One of those stands before a subcommand, so another subcommand may be the one that runs. */
+  readonly hidesSubcommand: boolean;
   /** The first operand stands where a subcommand should, and the spec lists no such one. */
   readonly strangeSubcommand: boolean;
 }
@@ -34,12 +38,17 @@ const TAKES_THE_REST = /(command|shell|script)$/;
 
 /** The one argv reader: clusters, attached values, `--`, abbreviations and subcommands. */
 export function readArgv(argv: readonly Word[], root: BuiltInSpec): Parsed {
-  return new ArgvReader(argv, root).read();
+  return new ArgvReader(root.respell?.(argv) ?? argv, root).read();
 }
 
 /** The options of a command that go by one of these names. */
 export function optionsNamed(parsed: Parsed, ...names: readonly string[]): ParsedOption[] {
   return parsed.options.filter((option) => option.names.some((name) => names.includes(name)));
+}
+
+/** The values given to those options, in order. */
+export function valuesOf(parsed: Parsed, ...names: readonly string[]): Word[] {
+  return optionsNamed(parsed, ...names).flatMap(({ value }) => (value ? [value] : []));
 }
 
 export function hasOption(parsed: Parsed, ...names: readonly string[]): boolean {
@@ -53,10 +62,12 @@ class ArgvReader {
   private readonly operands: Word[] = [];
   private readonly unlisted: string[] = [];
   private readonly doubtful: Word[] = [];
+  private rest: readonly Word[] = [];
   private spec: BuiltInSpec;
   private next = 1;
   private optionsEnded = false;
   private beforeDashes: number | undefined;
+  private hidesSubcommand = false;
   private strangeSubcommand = false;
   private afterUnknownOption = false;
 
@@ -75,8 +86,10 @@ class ArgvReader {
       else if (textOf(word) === "--") this.endOptions();
       else this.option(word, prefix);
     }
-    const { argv, specs, options, positionals, operands, beforeDashes, unlisted, doubtful, strangeSubcommand } = this;
-    return { argv, specs, options, positionals, operands, beforeDashes, unlisted, doubtful, strangeSubcommand };
+    const { argv, specs, options, positionals, operands, rest, beforeDashes } = this;
+    const { unlisted, doubtful, hidesSubcommand, strangeSubcommand } = this;
+    const doubts = { unlisted, doubtful, hidesSubcommand, strangeSubcommand };
+    return { argv, specs, options, positionals, operands, rest, beforeDashes, ...doubts };
   }
 
   private take(): Word | undefined {
@@ -121,6 +134,7 @@ class ArgvReader {
 
   private enter(name: string, spec: BuiltInSpec): void {
     this.markOptionsGlobal();
+    this.hidesSubcommand = this.doubtful.length > 0;
     this.positionals.push({ word: literal(name), place: "subcommand" });
     this.spec = spec;
     this.specs.push(spec);
@@ -194,6 +208,13 @@ class ArgvReader {
     const value = attached ?? (takes === "value" || takes === "two" ? this.takeValue() : undefined);
     this.options.push({ names, meaning, value, second: takes === "two" ? this.takeValue() : undefined });
     this.afterUnknownOption = false;
+    if (this.spec.stopsAt?.some((name) => names.includes(name))) this.stop();
+  }
+
+  private stop(): void {
+    this.rest = this.argv.slice(this.next);
+    this.next = this.argv.length;
+    for (const word of this.rest) this.positionals.push({ word, place: "operand" });
   }
 
   private takeValue(): Word | undefined {

@@ -4,6 +4,7 @@ import { GH } from "./data/gh";
 import { GIT } from "./data/git";
 import { INTERPRETERS } from "./data/interpreters";
 import { PACKAGE_MANAGERS } from "./data/packages";
+import { SEARCH_TOOLS } from "./data/search";
 import { SYSTEM_TOOLS } from "./data/system";
 import { TEXT_TOOLS } from "./data/text";
 import { TOOLCHAINS } from "./data/toolchains";
@@ -15,6 +16,7 @@ import { findByAlias } from "./option-table";
 export const FAMILIES: readonly BuiltInSpecs[] = [
   GIT,
   TEXT_TOOLS,
+  SEARCH_TOOLS,
   FILE_TOOLS,
   WRAPPERS,
   INTERPRETERS,

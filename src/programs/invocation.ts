@@ -97,6 +97,10 @@ export interface BuiltInSpec extends Spec {
   readonly subcommands?: Readonly<Record<string, BuiltInSpec>>;
   /** Its options end at the first operand or subcommand: `git log -C` is not `git -C`. */
   readonly optionsFirst?: boolean;
+  /** Options after which the words are no longer its own: `python -m`, `fd -x`, `env -S`. They are `Parsed.rest`. */
+  readonly stopsAt?: readonly string[];
+  /** Rewrites an irregular command line into one that the argv reader can read: `tar xf a` is `tar -x -f a`. */
+  readonly respell?: (argv: readonly Word[]) => readonly Word[];
 }
 
 export type BuiltInSpecs = Readonly<Record<string, BuiltInSpec>>;

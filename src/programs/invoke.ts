@@ -63,9 +63,10 @@ function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): I
   const actions: Action[] = [];
   let role: Role = strangeSubcommand || unlisted.length > 0 ? "foreign" : (spec.is ?? "foreign");
   for (const { meaning, names, value, second } of options) {
-    if (meaning === "foreign") role = "foreign";
-    const fallback = meaning === "unknown" ? join(names[0] ?? "") : CURRENT_FOLDER;
-    if (meaning) actions.push(...actionsOf(meaning, second ?? value ?? fallback, surroundings));
+    // A helper program gets arguments and input that we do not see: `rg --pre tee` empties every file.
+    if (meaning === "foreign" || meaning === "command") role = "foreign";
+    const subject = meaning === "unknown" ? join(names[0] ?? "") : (second ?? value ?? CURRENT_FOLDER);
+    if (meaning) actions.push(...actionsOf(meaning, subject, surroundings));
   }
   const fromOperands = strangeSubcommand ? undefined : operandActions(spec.operands ?? "", operands, surroundings);
   if (fromOperands === undefined || (operands.length > 0 && spec.operands?.includes("foreign"))) role = "foreign";
@@ -74,16 +75,19 @@ function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): I
   if (unlisted[0] !== undefined && runsOperands) {
     all.push(unknown(`the option ${unlisted[0]} hides where the inner command starts`));
   }
-  if (doubtful[0] !== undefined && optionsMatter(parsed)) {
-    all.push(unknown(`\`${showWord(doubtful[0])}\` may be an option that writes or runs something`));
+  const stake = doubtful[0] && stakeOfHiddenOption(parsed);
+  if (stake === "role") role = "foreign";
+  if (stake === "effects") {
+    all.push(unknown(`\`${showWord(doubtful[0] ?? [])}\` may be an option that writes or runs something`));
   }
   // Folders and variables come first: `tar -xf a.tar -C docs` unpacks into docs.
   const isSetting = ({ kind }: Action): boolean => kind === "chdir" || kind === "env" || kind === "unset";
+  const printsOtherText = role === "foreign" || doubtful.length > 0 || hasOption(parsed, "--help", "--version");
   return {
     role,
     reading: { program, options, positionals },
     actions: [...all.filter(isSetting), ...all.filter((action) => !isSetting(action))],
-    prints: role === "foreign" || doubtful.length > 0 ? undefined : spec.prints,
+    prints: printsOtherText ? undefined : spec.prints,
   };
 }
 
@@ -105,19 +109,23 @@ function holds(condition: string, parsed: Parsed): boolean {
   return !isOpen && parsed.operands.length === count;
 }
 
-const HARMLESS: ReadonlySet<string> = new Set(["text", "read", "may-read"]);
+const ACTS = /write|output|remove|chdir|env|unset|command|shell|script|unknown/;
 
-/** Whether some option could change what the command is known to do. A foreign one is its own affair. */
-function optionsMatter({ specs }: Parsed): boolean {
+/** What an option hidden in a hole could change: what the command writes and runs, only its role, or nothing. */
+function stakeOfHiddenOption({ specs, hidesSubcommand }: Parsed): "effects" | "role" | undefined {
   const spec = specs.at(-1) ?? NO_SPEC;
   const overrides = Object.entries(spec.when ?? {});
+  const byOption = overrides.filter(([key]) => key.includes("-")).map(([, override]) => override);
   const { byName, open } = optionTable(spec);
-  const meanings = [...byName.values()].map(({ meaning }) => meaning).filter((meaning) => !HARMLESS.has(meaning));
-  const isDescribed = [spec, ...overrides.map(([, override]) => override)].some(({ is }) => is && is !== "foreign");
-  if (!isDescribed) return meanings.some((meaning) => meaning !== "foreign");
-  const changesByOption = overrides.some(
-    ([key, { is, operands }]) =>
-      key.includes("-") && ((is ?? spec.is) !== spec.is || /write|remove/.test(operands ?? "")),
-  );
-  return meanings.length > 0 || changesByOption || !(open || spec.is === "writer");
+  const meanings = [...byName.values()].map(({ meaning }) => meaning);
+  if (hidesSubcommand || meanings.some((meaning) => ACTS.test(meaning))) return "effects";
+  // A foreign program is its own affair.
+  if (![spec, ...overrides.map(([, override]) => override)].some(({ is }) => is && is !== "foreign")) return undefined;
+  if (byOption.some(({ operands }) => ACTS.test(operands ?? "")) || /command|shell/.test(spec.operands ?? "")) {
+    return "effects";
+  }
+  const changesRole = meanings.includes("foreign") || byOption.some(({ is }) => (is ?? spec.is) !== spec.is);
+  if (!changesRole && (open || spec.is === "writer")) return undefined;
+  // A recogniser may give any option an effect, as sed's does to -i.
+  return spec.recognise && (spec.is ?? "foreign") !== "foreign" ? "effects" : "role";
 }

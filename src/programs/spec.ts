@@ -6,6 +6,7 @@ export const MEANINGS = [
   "read",
   "may-read",
   "write",
+  "output",
   "write-tree",
   "write-inside",
   "remove",

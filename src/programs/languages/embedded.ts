@@ -1,0 +1,33 @@
+// What sed and awk share: a program that comes from an operand, from options or from files.
+import { flatten, HOLE_MARK, hole, holesOf, joinAll, literal, showWord, type Word } from "../../model/word";
+import { unknown } from "../actions";
+import type { Action, Surroundings } from "../invocation";
+import { contentOf } from "../paths";
+import { substitute } from "../split";
+
+/** The actions of a program's inline pieces and files, by a scanner that takes `HOLE_MARK` for a number. */
+export function programActions(
+  inline: readonly Word[],
+  files: readonly Word[],
+  surroundings: Surroundings,
+  scan: (text: string) => Action[],
+): Action[] {
+  const program = joinAll(inline, "\n");
+  const open = holesOf(program).find(({ shape }) => shape !== "number");
+  const found = scan(flatten(program));
+  const fromInline = open
+    ? [...found.filter(isKnown), unknown(`\`${showWord([open])}\` may add commands that write or run something`)]
+    : found;
+  // A program in a file is foreign, so it is its own affair wherever it cannot be read.
+  const fromFiles = files.flatMap((file) => scan(flatten(contentOf(file, surroundings) ?? [])).filter(isKnown));
+  return [...fromInline, ...fromFiles];
+}
+
+function isKnown({ kind }: Action): boolean {
+  return kind !== "unknown";
+}
+
+/** Text cut from a flattened program, with its holes again. */
+export function unflatten(text: string): Word {
+  return substitute(literal(text), HOLE_MARK, hole("…"));
+}

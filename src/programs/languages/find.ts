@@ -1,0 +1,135 @@
+// Reads a whole find command line: the argv reader cannot, since `-exec` takes words up to a `;`.
+import { hole, join, mayHideOption, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
+import { actionsOf, CURRENT_FOLDER, inside, unknown } from "../actions";
+import type { Parsed } from "../argv";
+import type { Action, Invocation, Surroundings } from "../invocation";
+import { type OptionSpec, optionTable } from "../option-table";
+import { asMany, substitute } from "../split";
+import { MAX_APART, Matches, matchedPaths } from "./find-matches";
+
+const OPERATOR = /^([()!,]|-(not|a|and|o|or))$/;
+const RUNS = /^-(exec|ok)(dir)?$/;
+const ACTS = /^-(exec|ok|delete|fprint|fls)/;
+/** GNU's and BSD's options that come before the start points. */
+const LEADING = /^-([HLPEXdsx]+|O\d+|-)$/;
+const NEWER: OptionSpec = { names: [], takes: "value", meaning: "text" };
+
+export function recogniseFind(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const actions = new FindReader(parsed, surroundings).read();
+  const texts = parsed.argv.map((word) => textOf(word) ?? "");
+  // Names that end in NUL start with their start point, so none can pass for an option.
+  const printsPaths = actions.length === 0 && texts.includes("-print0") && !texts.some(printsOtherText);
+  return { ...base, role: "reader", actions, prints: printsPaths ? "path" : undefined };
+}
+
+function printsOtherText(text: string): boolean {
+  return /^(-(print|printf|ls|f)|--?(help|version))$/.test(text);
+}
+
+class FindReader {
+  private at = 1;
+  private readonly argv: readonly Word[];
+  private readonly actions: Action[] = [];
+  private readonly matches = new Matches();
+  private starts: Word[] = [];
+  private readonly depth: Word;
+
+  constructor(
+    private readonly parsed: Parsed,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.argv = parsed.argv;
+    const followsLinks = this.argv.some((word) => /^-([HPEXdsx]*L[HLPEXdsx]*|follow)$/.test(textOf(word) ?? ""));
+    this.depth = hole("…", followsLinks ? "operand" : "name");
+  }
+
+  read(): Action[] {
+    this.readStarts();
+    for (let word = this.take(); word; word = this.take()) {
+      const name = textOf(word) ?? "";
+      if (OPERATOR.test(name)) this.matches.operator(name);
+      else if (RUNS.test(name)) this.inner(name);
+      else this.primary(word, name);
+    }
+    return this.actions;
+  }
+
+  private take(): Word | undefined {
+    return this.argv[this.at++];
+  }
+
+  private readStarts(): void {
+    while (LEADING.test(textOf(this.argv[this.at]) ?? "")) this.at++;
+    for (let word = this.argv[this.at]; word && !/^(-|[(!]$)/.test(prefixOf(word)); word = this.argv[++this.at]) {
+      if (mayHideOption(word)) this.doubt(word);
+      this.starts.push(word);
+    }
+    const isListed = this.argv.some((word) => /^-(f|files0-from)$/.test(textOf(word) ?? ""));
+    if (isListed || this.starts.length > MAX_APART) this.starts = [hole("…", "operand")];
+    else if (this.starts.length === 0) this.starts = [CURRENT_FOLDER];
+  }
+
+  private doubt(word: Word): void {
+    this.actions.push(
+      unknown(`\`${showWord(word)}\` may be a part of find's expression that writes or runs something`),
+    );
+  }
+
+  private primary(word: Word, name: string): void {
+    const { byName } = optionTable(this.parsed.specs[0] ?? {});
+    const option = /^-newer[aBcm][aBcmt]$/.test(name) ? NEWER : byName.get(name);
+    if (!option) {
+      // BSD's `-depth 2` takes a number that GNU's does not.
+      if (!/^[-+]?\d+$/.test(name)) this.doubt(word);
+      return;
+    }
+    const values = this.argv.slice(this.at, this.at + { nothing: 0, attached: 0, value: 1, two: 2 }[option.takes]);
+    this.at += values.length;
+    for (const value of values.filter(maySpill)) this.doubt(value);
+    if (name === "-delete") this.delete();
+    else if (values[0]) this.actions.push(...actionsOf(option.meaning, values[0], this.surroundings));
+    this.matches.primary(name, values[0]);
+  }
+
+  private paths(start: Word): Word[] {
+    return matchedPaths(start, this.matches.facts, this.depth, this.surroundings);
+  }
+
+  private delete(): void {
+    for (const start of this.starts) {
+      if (!this.matches.facts.narrowed) this.actions.push({ kind: "write", path: start, tree: true });
+      for (const path of this.paths(start)) this.actions.push({ kind: "write", path, entry: true });
+    }
+  }
+
+  private inner(name: string): void {
+    const { words, takesMany } = this.innerWords();
+    const via = `find ${name}`;
+    const usesPath = words.some((word) => word.some((piece) => typeof piece === "string" && piece.includes("{}")));
+    const run = (path: Word, cwd?: Word): void => {
+      const argv = words.map((word) => substitute(word, "{}", takesMany ? asMany(path) : path));
+      if (argv.length > 0) this.actions.push({ kind: "command", argv, via, cwd, keepsInput: false });
+    };
+    const { names = [this.depth], notFolder } = this.matches.facts;
+    for (const start of this.starts) {
+      if (!name.endsWith("dir")) for (const path of usesPath ? this.paths(start) : [start]) run(path);
+      // For the start point itself, the command runs in the folder above it.
+      else for (const file of names) run(join("./", file), notFolder ? inside(start) : hole("…", "operand"));
+    }
+    this.matches.primary(name, undefined);
+  }
+
+  private innerWords(): { words: Word[]; takesMany: boolean } {
+    const words: Word[] = [];
+    // A hole may be the `;` that ends the command, which makes the words after it find's own.
+    let mayHaveEnded = false;
+    for (let word = this.take(); word && textOf(word) !== ";"; word = this.take()) {
+      if (textOf(word) === "+" && textOf(words.at(-1))?.includes("{}")) return { words, takesMany: true };
+      const isOpen = mayHideOption(word);
+      if (maySpill(word) || (mayHaveEnded && (isOpen || ACTS.test(prefixOf(word))))) this.doubt(word);
+      mayHaveEnded ||= isOpen;
+      words.push(word);
+    }
+    return { words, takesMany: false };
+  }
+}

@@ -1,0 +1,127 @@
+// The command lines that xargs, parallel and fd build from a template and items.
+import { hole, holesOf, join, joinAll, literal, textOf, type Word } from "../../model/word";
+import { extended, unknown } from "../actions";
+import { hasOption, type Parsed, valuesOf } from "../argv";
+import type { Action, Invocation, Surroundings } from "../invocation";
+import { beneath } from "../paths";
+import { asMany, splitLines, substitute } from "../split";
+
+/** With more command lines or items than these, the input counts as unknown. */
+const MAX_RUNS = 64;
+const MAX_ITEMS = 2000;
+
+export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surroundings): Invocation {
+  const template = parsed.operands.length > 0 ? parsed.operands : [literal("echo")];
+  const replacing = parsed.options.findLast(({ names }) => /^-[IiJ]$/.test(names[0] ?? ""));
+  const placeholder = replacing && textOf(replacing.value ?? literal("{}"));
+  const isPerLine = replacing !== undefined && replacing.names[0] !== "-J";
+  const text = input && "text" in input && !hasOption(parsed, "-a") ? input.text : undefined;
+  const known = text && batchesOf(text, parsed, isPerLine);
+  const anything = [hole("xargs's input", "any", !isPerLine)];
+  const batches = known?.isExact ? known.batches : [...(known?.batches ?? []), anything];
+  const lines = batches.map((items) => {
+    if (!placeholder) return [...template, ...items];
+    if (isPerLine) return template.map((word) => substitute(word, placeholder, items[0] ?? []));
+    const at = template.findIndex((word) => textOf(word) === placeholder);
+    return at < 0 ? [...template, ...items] : template.toSpliced(at, 1, ...items);
+  });
+  // To GNU xargs, a later -L or -n 2 cancels -I.
+  const mayAppend =
+    isPerLine && (hasOption(parsed, "-L", "-l") || valuesOf(parsed, "-n").some((n) => textOf(n) !== "1"));
+  if (mayAppend) lines.push([...template, hole("xargs's input", "any", true)]);
+  return {
+    ...base,
+    actions: [
+      ...base.actions.filter(({ kind }) => kind !== "command"),
+      ...lines.map((argv): Action => ({ kind: "command", argv, keepsInput: false })),
+      ...(replacing && !placeholder ? [unknown("the text that xargs replaces is only known at run time")] : []),
+    ],
+  };
+}
+
+/** The items of each command line. They are not exact where a hole or an option may cut the input elsewhere. */
+function batchesOf(
+  text: Word,
+  parsed: Parsed,
+  isPerLine: boolean,
+): { batches: Word[][]; isExact: boolean } | undefined {
+  const delimiter = valuesOf(parsed, "-d").map((word) => textOf(word)?.replace("\\n", "\n") ?? "");
+  const isRaw = delimiter.length > 0 || hasOption(parsed, "-0");
+  const separators = isRaw ? (delimiter.at(-1) ?? "") : isPerLine ? "\n" : " \t\n";
+  const lines = splitLines(text, separators, !isRaw);
+  const items = lines.flat().map((item) => (isPerLine ? (isRaw ? item : trimStart(item)) : asMany(item)));
+  const size = isPerLine ? 1 : Number(textOf(valuesOf(parsed, "-n").at(-1) ?? literal(`${MAX_ITEMS}`)));
+  if (!(size >= 1) || items.length > Math.min(MAX_ITEMS, MAX_RUNS * size)) return undefined;
+  const byLine = !isPerLine && hasOption(parsed, "-L", "-l");
+  if (byLine && lines.length > MAX_RUNS) return undefined;
+  const batches = byLine
+    ? lines.map((line) => line.map(asMany))
+    : Array.from({ length: Math.ceil(items.length / size) || 1 }, (_, n) => items.slice(n * size, (n + 1) * size));
+  const holes = holesOf(text);
+  const mayShift = holes.length > 0 && items.length > 1 && size > 1 && (byLine || hasOption(parsed, "-n"));
+  const isCutElsewhere =
+    hasOption(parsed, "-E", "-e", "-s") ||
+    (byLine && lines.length > 1 && !isOneLineEach(text, parsed)) ||
+    (delimiter.length > 0 && (separators.length !== 1 || hasOption(parsed, "-0")));
+  return { batches, isExact: !mayShift && !isCutElsewhere && holes.every(({ shape }) => shape !== "any") };
+}
+
+/** A blank at the end of a line joins it to the next. */
+function isOneLineEach(text: Word, parsed: Parsed): boolean {
+  const joinsLines = text.some((piece) => typeof piece === "string" && /[ \t]\n/.test(piece));
+  return !joinsLines && valuesOf(parsed, "-L", "-l").every((count) => textOf(count) === "1");
+}
+
+function trimStart(item: Word): Word {
+  return typeof item[0] === "string" ? join(item[0].trimStart(), item.slice(1)) : item;
+}
+
+const PARALLEL_PLACEHOLDER = /\{\d*(?:\.|\/|\/\/|\/\.|#|%)?\}/;
+
+/** GNU parallel joins its words into a line of shell. With no command, each item is one. */
+export function recogniseParallel(base: Invocation, parsed: Parsed, { input }: Surroundings): Invocation {
+  const isMark = (word: Word): boolean => /^::::?\+?$/.test(textOf(word) ?? "");
+  const marks = parsed.operands.filter(isMark).map(textOf);
+  const end = marks.length > 0 ? parsed.operands.findIndex(isMark) : parsed.operands.length;
+  const template = joinAll(parsed.operands.slice(0, end), " ");
+  const piped = input && "text" in input ? splitLines(input.text, "\n", false).flat() : [];
+  const listed = marks.length > 0 ? parsed.operands.slice(end).filter((word) => !isMark(word)) : piped;
+  const items = marks.includes("::::") || listed.length > MAX_RUNS ? [] : listed;
+  const isPlain = !/\{[^}]/.test(textOf(template) ?? "{?") && !hasOption(parsed, "-a", "-n", "-X", "-0", "-d", "-C");
+  const isExact = items.length > 0 && marks.length <= 1 && isPlain;
+  const filled = substitute(template, PARALLEL_PLACEHOLDER, literal('"$@"'));
+  const text = filled === template ? join(template, ' "$@"') : filled;
+  const runs = [...items, ...(isExact ? [] : [hole("parallel's input", "any", true)])].map(
+    (item): Action =>
+      end === 0
+        ? { kind: "shell", text: item, keepsInput: false }
+        : { kind: "shell", text, args: [literal("sh"), item], word: parsed.operands[end - 1], keepsInput: false },
+  );
+  // Perl may stand in `{= =}`, and inside quotes an item's own quoting is undone.
+  const shown = template.filter((piece) => typeof piece === "string").join("");
+  const isUnsafe = shown.includes("{=") || (filled !== template && /['"\\]/.test(shown));
+  const lost = isUnsafe || parsed.unlisted.length > 0 ? [unknown("parallel builds its commands at run time")] : [];
+  return extended(base, [...runs, ...lost]);
+}
+
+/** `fd PATTERN FOLDER -x COMMAND…`. The paths that it fills in start with their folder, or with `./`. */
+export function recogniseFd(base: Invocation, parsed: Parsed): Invocation {
+  const [program] = valuesOf(parsed, "-x", "-X");
+  if (!program) return base;
+  const end = parsed.rest.findIndex((word) => textOf(word) === ";");
+  const words = [program, ...(end < 0 ? parsed.rest : parsed.rest.slice(0, end))];
+  const folders = [...parsed.operands.slice(1), ...valuesOf(parsed, "--search-path")];
+  const isRooted = folders.length <= 1 && !hasOption(parsed, "-L", "--base-directory");
+  const many = hasOption(parsed, "-X");
+  const path = isRooted ? beneath(folders[0] ?? literal("."), hole("…", "name", many)) : hole("…", "operand", many);
+  const part = hole("…", "any", many);
+  const argv = words.map((word) => substitute(substitute(word, /\{\.?\}/, path), /\{\/[/.]?\}/, part));
+  const hasPlaceholder = argv.some((word, index) => word !== words[index]);
+  const goesOn = end >= 0 ? end < parsed.rest.length - 1 : false;
+  return extended(base, [
+    { kind: "command", argv: hasPlaceholder ? argv : [...argv, path], keepsInput: false },
+    ...(goesOn || words.some((word) => holesOf(word).some(({ shape }) => shape === "any"))
+      ? [unknown("more of fd's own options may follow its command")]
+      : []),
+  ]);
+}
