@@ -5,7 +5,7 @@ import { resolvePath } from "../model/path";
 import { type Fields, fieldsOf } from "./json-fields";
 import { LAUNCH_VARIABLE } from "./launch-marker";
 import { FENCE_VARIABLES } from "./protection-commands";
-import { HOOK_EVENTS, portableCommand, type Registration, registrationsIn } from "./registration";
+import { HOOK_EVENTS, portableCommand, REGISTERED_VARIABLE, type Registration, registrationsIn } from "./registration";
 import { readSettings, type SettingsFile } from "./settings";
 import { readAsHost } from "./skipped-file";
 
@@ -15,9 +15,6 @@ export interface ConfigChangeContext {
 }
 
 const WATCHED_SOURCES: readonly unknown[] = ["user_settings", "project_settings", "local_settings"];
-
-/** The command that `init` registers exports this, so the hook can tell that a settings file started it. */
-const REGISTERED_VARIABLE = "STAGEFENCE_REGISTERED";
 
 const STAGE_FLAG = /\s--stage[\s=]+["']?([^\s"';]+)["']?/g;
 
@@ -58,31 +55,27 @@ function isIntact(
   return mode === "enforce" && (seesEveryCall || !isOurs) && keepsStage && isUnedited;
 }
 
-function dropsRegistration(
-  files: readonly SettingsFile[],
-  source: unknown,
-  context: ConfigChangeContext,
-): string | undefined {
+/** A hook that a plugin, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
+function isStartedByFiles(files: readonly SettingsFile[], source: unknown, context: ConfigChangeContext): boolean {
   const { env } = context.machine;
-  const readings = files.map((file) => ({
-    file,
-    reading: readAsHost(file.text ?? ""),
-    found: registrationsIn(file.value),
-  }));
-  const seen = readings.flatMap(({ found }) => found);
-  // A hook that a plugin or `--settings` registered is in none of these files, and they cannot drop it.
-  const isFromProject = source === "project_settings" && !env.CLAUDE_PLUGIN_ROOT && !env[LAUNCH_VARIABLE];
-  if (!env[REGISTERED_VARIABLE] && !isFromProject && seen.length === 0) return undefined;
+  if (env[REGISTERED_VARIABLE]) return true;
+  if (env.CLAUDE_PLUGIN_ROOT || env[LAUNCH_VARIABLE]) return false;
+  if (files.some(({ value }) => registrationsIn(value).length > 0)) return true;
+  const mayWrapHook = files.some(({ value }) => /stagefence|hook\.cjs/.test(JSON.stringify(value?.hooks ?? null)));
+  return source === "project_settings" && !mayWrapHook;
+}
 
-  const intact = readings
-    .flatMap(({ reading, found }) => ("settings" in reading ? found : []))
-    .filter((found) => isIntact(found, context));
-  const needed = env[REGISTERED_VARIABLE] || seen.some(({ isOurs }) => isOurs) ? HOOK_EVENTS : ["PreToolUse"];
-  const lost = needed.find((event) => !intact.some((found) => found.event === event));
+function dropsRegistration(files: readonly SettingsFile[], context: ConfigChangeContext): string | undefined {
+  const readings = files.map((file) => ({ ...file, ...readAsHost(file.text ?? "") }));
+  const loaded = readings.flatMap((reading) => ("settings" in reading ? registrationsIn(reading.settings) : []));
+  const isFromInit = context.machine.env[REGISTERED_VARIABLE] || loaded.some(({ isOurs }) => isOurs);
+  const lost = (isFromInit ? HOOK_EVENTS : ["PreToolUse"]).find(
+    (event) => !loaded.some((found) => found.event === event && isIntact(found, context)),
+  );
   if (lost === undefined) return undefined;
-  for (const { file, reading } of readings) {
-    if ("problem" in reading && file.text?.includes("stagefence")) {
-      return `Claude Code would skip ${file.path}, which registers stagefence: ${reading.problem.cause} (line ${reading.problem.line})`;
+  for (const { path, text, problem } of readings) {
+    if (typeof problem === "object" && text?.includes("stagefence")) {
+      return `Claude Code would skip ${path}, which registers stagefence: ${problem.cause} (line ${problem.line})`;
     }
   }
   return `stagefence's ${lost} hook is removed or altered`;
@@ -99,7 +92,9 @@ export function judgeConfigChange(payload: Fields, context: ConfigChangeContext)
   // A launched client's `--settings` outrank every file, so an old value in another file does no harm there.
   const files = machine.env[LAUNCH_VARIABLE] ? loaded.filter(({ path }) => path === changed) : loaded;
   const cause =
-    switchesHooksOff(files) ?? overridesVariable(files, context) ?? dropsRegistration(loaded, source, context);
+    switchesHooksOff(files) ??
+    overridesVariable(files, context) ??
+    (isStartedByFiles(loaded, source, context) ? dropsRegistration(loaded, context) : undefined);
   return (
     cause &&
     `stagefence kept this change of settings from being loaded: ${cause}. Undo that, or restart Claude Code to apply it.`

@@ -131,7 +131,7 @@ export function hostLayers(call: Call, { policy, machine, stage, notes, install 
       ...sources.agentFiles.flatMap(({ name, disallowedTools }) => (name && disallowedTools ? [name] : [])),
     ],
   });
-  const layers = [selfProtection({ policy, machine, install })];
+  const layers = [selfProtection(call, { policy, machine, install })];
   if (inherit.settings) layers.push(...settingsLayers(settings(), sources));
   if (call.agentType !== undefined) {
     const { handedDown, own } = callerLayers(call.agentType, sources);

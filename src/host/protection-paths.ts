@@ -1,7 +1,6 @@
-import type { PathEffect } from "../model/effect";
 import type { Files, Machine } from "../model/files";
 import { foldersUpFrom, isWithin, parentOf, realPath } from "../model/path";
-import { flatten, HOLE_MARK } from "../model/word";
+import { HOLE_MARK } from "../model/word";
 import type { Policy } from "../policy/policy";
 import { agentFolders, contentsOf } from "./agent-files";
 import { configFolder, projectFolders, settingsPlaces } from "./settings";
@@ -20,6 +19,15 @@ export interface Surroundings {
   readonly install: Install;
 }
 
+export interface Change {
+  /** Absolute, with a mark for each hole. */
+  readonly path: string;
+  /** All that is beneath the path changes too. */
+  readonly sweeps?: boolean;
+  /** It can only delete. */
+  readonly removes?: boolean;
+}
+
 /** A file, or a folder with all that is in it. */
 interface Guarded {
   readonly path: string;
@@ -27,6 +35,8 @@ interface Guarded {
   readonly what: string;
   /** It is made again when missing, so clearing out a folder above it is harmless. */
   readonly disposable?: boolean;
+  /** For a folder that other files share: the paths beneath it that do not count. */
+  readonly except?: RegExp;
 }
 
 const POLICY = "stagefence's policy";
@@ -45,6 +55,14 @@ const BY_NAME: readonly (readonly [RegExp, string])[] = [
   [/\/node_modules\/(?:\.bin\/)?stagefence(?:\/|$)/, HOOK],
 ];
 
+/** A forged one would hide a subagent's ancestors. A missing one does not, since they are noted. */
+const META_FILE = /\/subagents\/(?:workflows\/[^/]+\/)?agent-[^/]+\.meta\.json$/;
+
+/** Only Markdown files define agents. A name with no ending may be a folder. */
+const NO_AGENT_FILE = /\.(?!md$)\w+$/;
+
+const NO_LOG_FILE = /\/.*\/|(?<!\.jsonl)$/s;
+
 const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders"];
 
 function guardedPlaces({ policy, machine, install }: Surroundings): Guarded[] {
@@ -55,9 +73,13 @@ function guardedPlaces({ policy, machine, install }: Surroundings): Guarded[] {
   return [
     ...named(POLICY, [...policy.sources, ...policyFiles, `${configFolder(machine)}/stagefence.json`]),
     ...settingsPlaces(machine, root).map(({ path }) => ({ path, what: SETTINGS })),
-    ...agentFolders(machine, root).map(({ folder }) => ({ path: folder, what: AGENTS })),
+    ...agentFolders(machine, root).map(({ folder }) => ({ path: folder, what: AGENTS, except: NO_AGENT_FILE })),
     ...named(HOOK, [install.code]),
-    ...named(STATE, [install.state, policy.log.folder]),
+    { path: install.state, what: STATE },
+    ...named(STATE, [policy.log.folder, machine.env.STAGEFENCE_LOG_DIR]).map((log) => ({
+      ...log,
+      except: NO_LOG_FILE,
+    })),
     { path: install.cache, what: HOOK, disposable: true },
   ];
 }
@@ -107,22 +129,27 @@ function pointsAt(path: string, place: Guarded): boolean {
   return start.includes("/.claude") && place.path.lastIndexOf("/.claude") < start.length;
 }
 
-function whatIsAt(path: string, tree: boolean, places: readonly Guarded[], around: Surroundings): string | undefined {
-  const named = BY_NAME.find(([pattern]) => pattern.test(path));
+function partAt(change: Change, places: readonly Guarded[], around: Surroundings): string | undefined {
+  const path = change.path.toLowerCase();
+  if (META_FILE.test(path) && !change.removes) return "Claude Code's record of which agent started which";
+  const named = BY_NAME.find(([pattern, what]) => pattern.test(path) && !(what === AGENTS && NO_AGENT_FILE.test(path)));
   if (named && !isScratch(path, around)) return named[1];
   const touches = (place: Guarded): boolean =>
-    isWithin(path, place.path) || pointsAt(path, place) || (tree && sweepsAway(path, place));
+    path === place.path ||
+    (isWithin(path, place.path) && !place.except?.test(path.slice(place.path.length))) ||
+    pointsAt(path, place) ||
+    (change.sweeps === true && sweepsAway(path, place));
   return places.find(touches)?.what;
 }
 
-/** Tells which part of the fence a write changes, if any. The disk is first looked at when there is a write. */
-export function pathGuard(around: Surroundings): (effect: PathEffect) => string | undefined {
+/** Tells which part of the fence some changes touch, if any. The disk is first looked at when there is a change. */
+export function pathGuard(around: Surroundings): (changes: readonly Change[]) => string | undefined {
   let places: Guarded[] | undefined;
-  return (effect) => {
-    places ??= withRealPaths([...guardedPlaces(around), ...linkedAgents(around)], around.machine.files);
-    for (const word of [effect.path, effect.real]) {
-      const what = whatIsAt(flatten(word).toLowerCase(), effect.tree, places, around);
-      if (what !== undefined) return what;
+  return (changes) => {
+    for (const change of changes) {
+      places ??= withRealPaths([...guardedPlaces(around), ...linkedAgents(around)], around.machine.files);
+      const part = partAt(change, places, around);
+      if (part !== undefined) return part;
     }
     return undefined;
   };

@@ -1,15 +1,39 @@
-import type { Effect } from "../model/effect";
+import type { Call } from "../model/call";
+import type { Effect, PathEffect } from "../model/effect";
+import { resolvePath } from "../model/path";
+import { flatten } from "../model/word";
 import type { Layer } from "../policy/layer";
+import { pathsChangedByCode } from "./protection-code";
 import { changeByCommand } from "./protection-commands";
-import { pathGuard, type Surroundings } from "./protection-paths";
+import { type Change, pathGuard, type Surroundings } from "./protection-paths";
+
+/** These change no file that exists. */
+const MAKES_FOLDERS = /^(?:mkdir|rmdir)$/;
+const ONLY_REMOVES = /^(?:rm|unlink|find)$/;
+
+function changesOf({ path, real, tree, program = "" }: PathEffect): Change[] {
+  if (MAKES_FOLDERS.test(program)) return [];
+  // `git clean -fd` and `git restore .` are everyday work, unless they name a file of the fence.
+  const sweeps = tree && program !== "git";
+  return [path, real].map((word) => ({ path: flatten(word), sweeps, removes: ONLY_REMOVES.test(program) }));
+}
 
 /** Asks a person before any change to what the fence is made of. */
-export function selfProtection(around: Surroundings): Layer {
-  const guardedPart = pathGuard(around);
+export function selfProtection(call: Call, around: Surroundings): Layer {
+  const { policy, machine, install } = around;
+  const partChangedBy = pathGuard(around);
   const changeBy = (effect: Effect): string | undefined => {
-    if (effect.kind === "run") return changeByCommand(effect, around.policy, around.install.code);
-    const part = effect.kind === "write" ? guardedPart(effect) : undefined;
-    return part && `changes ${part}`;
+    const written = effect.kind === "write" ? partChangedBy(changesOf(effect)) : undefined;
+    if (written !== undefined) return `changes ${written}`;
+    const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell").map((path) => ({
+      path: resolvePath(
+        call.cwd,
+        path.replace(/^(?:~|\$HOME)(?=\/)/, () => machine.home),
+      ),
+    }));
+    const coded = partChangedBy(named);
+    if (coded !== undefined) return `runs code that seems to change ${coded}`;
+    return effect.kind === "run" ? changeByCommand(effect, policy, install.code) : undefined;
   };
   return {
     kind: "self-protection",

@@ -1,4 +1,4 @@
-import type { Machine } from "../model/files";
+import type { Files, Machine } from "../model/files";
 import { foldersUpFrom, repositoryRoot, resolvePath } from "../model/path";
 import type { Rule, RuleSource } from "../policy/policy";
 import { parseRule } from "../policy/rule";
@@ -49,11 +49,17 @@ export function settingsPlaces(machine: Machine, root: string): SettingsFile[] {
   return [...inProject.filter((place) => place.path !== path), { path, scope: "user", anchor: user }];
 }
 
+/** Windows PowerShell's `>` writes little-endian UTF-16, which Claude Code loads. */
+function textIn(path: string, files: Files): string | undefined {
+  const text = files.text(path, MAX_BYTES);
+  return text?.includes("\0") ? new TextDecoder("utf-16le").decode(files.bytes(path, MAX_BYTES)) : text;
+}
+
 /** The settings files that exist, the one that overrides the others first. */
 export function readSettings(machine: Machine, root: string): SettingsFile[] {
   return settingsPlaces(machine, root).flatMap((place): SettingsFile[] => {
     if (machine.files.kind(place.path) === undefined) return [];
-    const text = machine.files.text(place.path, MAX_BYTES);
+    const text = textIn(place.path, machine.files);
     if (text === undefined) return [{ ...place, problem: "it cannot be read" }];
     const value = text.trim() === "" ? {} : parseJson(text);
     return [isObject(value) ? { ...place, text, value } : { ...place, text, problem: "it is not a JSON object" }];

@@ -1,0 +1,171 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { agentFile, fencedProject } from "./project";
+
+const NO_WRITES = "disallowedTools: Write, Edit";
+const AGENT = { agentType: "agent" };
+const denying = (...deny) => ({ permissions: { deny } });
+
+test.each([
+  [NO_WRITES, "Write:a.txt", "deny"],
+  [NO_WRITES, "Edit:/tmp/elsewhere.txt", "deny"],
+  [NO_WRITES, "NotebookEdit:a.ipynb", "deny"],
+  [NO_WRITES, "echo x > a.txt", "deny"],
+  [NO_WRITES, 'cd /tmp && cp x "$CLAUDE_PROJECT_DIR/a.txt"', "deny"],
+  [NO_WRITES, "find . -name '*.log' -delete", "deny"],
+  [NO_WRITES, "find .. -name '*.log' -delete", "deny"],
+  [NO_WRITES, "git ls-files | xargs sed -i s/a/b/", "deny"],
+  [NO_WRITES, 'rm "$f"', "deny"],
+  [NO_WRITES, "rm -rf ..", "deny"],
+  [NO_WRITES, "git diff > /tmp/elsewhere.diff 2>/dev/null", "allow"],
+  [NO_WRITES, 't=$(mktemp); git diff > "$t"; rm "$t"', "allow"],
+  [NO_WRITES, "npm test", "allow"],
+  ["disallowedTools: Write", "Write:a.txt", "deny"],
+  ["disallowedTools: Write", "Edit:a.txt", "allow"],
+  ["disallowedTools: Edit", "Write:a.txt", "allow"],
+  ["disallowedTools: Edit", "sed -i s/a/b/ a.txt", "allow"],
+  ["disallowedTools: Bash", "ls", "deny"],
+  ["disallowedTools: Bash", "Monitor:ls", "deny"],
+  ["disallowedTools: Bash(git push:*)", "git -C . push", "deny"],
+  ["disallowedTools: Bash(git push:*)", 'bash -c "$X"', "allow"],
+  ["disallowedTools: Edit(db/**)", "touch db/a.sql", "deny"],
+  ["disallowedTools: Task", "Agent:worker", "deny"],
+  ["disallowedTools: mcp__db", "mcp__db__query:", "deny"],
+  ["disallowedTools: Bash(, WebFetch", "true", "allow"],
+  ["tools: Read, Grep, Bash", "touch a.txt", "allow"],
+  ["tools: Bash, Bash(git diff:*)", "git commit", "allow"],
+  ["tools: Bash(git diff:*)", "cd . && git diff HEAD -- a.txt && echo done", "allow"],
+  ["tools: Bash(git diff:*)", "git diff; git commit -m x", "deny"],
+  ["tools: Bash(git diff:*)", "git diff $(touch x)", "deny"],
+  ["tools: Bash(git diff:*)", 'bash -c "$X"', "deny"],
+  ["tools: Bash(git diff:*)", "git diff --output=x", "deny"],
+  ["tools: Bash(git diff:*), Monitor", "Monitor:git commit", "deny"],
+  ["tools: Bash(git diff:*), Write", "git diff > x", "allow"],
+  ["tools: Bash(git diff:*), Write", "Write:x", "allow"],
+  ["tools: Bash(git diff:*), WebFetch", "WebFetch:https://example.com", "allow"],
+  ["tools: Bash(cat:*)", "cat a.txt", "allow"],
+  ["tools: Bash, Edit(docs/**)", "Edit:docs/a.md", "allow"],
+  ["tools: Bash, Edit(docs/**)", "Edit:a.txt", "deny"],
+  ["tools: Bash, Edit(docs/**)", "touch docs/a.md /tmp/elsewhere", "allow"],
+  ["tools: Bash, Edit(docs/**)", "touch a.txt", "deny"],
+  ["tools: Edit, Write(docs/**)", "Write:a.txt", "deny"],
+  ["tools: Edit, Write(docs/**)", "Edit:a.txt", "allow"],
+  ["tools: Bash, Read(docs/**)", "Read:docs/a.md", "allow"],
+  ["tools: Bash, Read(docs/**)", "cat a.txt", "deny"],
+  ["tools: Agent(builder, tester)", "Agent:tester", "allow"],
+  ["tools: Task(builder, tester)", "Agent:worker", "deny"],
+  ["tools: WebFetch(domain:example.com)", "WebFetch:https://example.org", "deny"],
+])("an agent with %j runs %j: %s", (lines, step, verdict) => {
+  const project = fencedProject({ ".claude/agents/agent.md": agentFile("agent", lines), "a.txt": "a" });
+  const decision = project.decide(step, AGENT);
+  expect(decision).toMatchObject({ verdict, approved: false });
+  expect(decision.fault).toBeUndefined();
+});
+
+describe("agent files", () => {
+  const strict = agentFile("agent", NO_WRITES);
+  const free = agentFile("agent", "");
+
+  test.each([
+    ["in a subfolder, under another file name", { ".claude/agents/team/a/x.md": strict }, "deny"],
+    ["of the user", { "~/.claude/agents/team/x.md": strict }, "deny"],
+    ["of the project before the user's", { ".claude/agents/x.md": free, "~/.claude/agents/x.md": strict }, "allow"],
+    ["of one name, both", { ".claude/agents/a.md": free, ".claude/agents/b.md": strict }, "deny"],
+    ["by name, not by file name", { ".claude/agents/agent.md": agentFile("other", NO_WRITES) }, "allow"],
+    ["in Markdown only", { ".claude/agents/agent.md.bak": strict }, "allow"],
+    [
+      "unless turned off",
+      { ".claude/agents/x.md": strict, ".claude/stagefence.json": { inherit: { frontmatter: false } } },
+      "allow",
+    ],
+  ])("are read %s", (_, files, verdict) => {
+    expect(fencedProject(files).decide("Write:a.txt", AGENT).verdict).toBe(verdict);
+  });
+
+  test("are found from a subfolder of the project, and under CLAUDE_CONFIG_DIR", () => {
+    const project = fencedProject({ ".claude/agents/x.md": strict, "~/own/agents/y.md": agentFile("own", NO_WRITES) });
+    const env = { CLAUDE_PROJECT_DIR: `${project.root}/sub`, CLAUDE_CONFIG_DIR: `${project.home}/own` };
+    for (const agentType of ["agent", "own"])
+      expect(project.decide("Write:a", { agentType }, { env }).verdict).toBe("deny");
+  });
+
+  test("that are odd block nothing and hide nothing", () => {
+    const project = fencedProject({
+      ".claude/agents/z.md": strict,
+      ".claude/agents/a.md": new Uint8Array([255, 0, 1]),
+    });
+    const folder = `${project.root}/.claude/agents`;
+    mkdirSync(`${folder}/folder.md`);
+    symlinkSync(".", `${folder}/loop`);
+    symlinkSync("gone", `${folder}/dangling.md`);
+    execFileSync("mkfifo", [`${folder}/pipe.md`]);
+    expect(["true", "Write:a.txt"].map((step) => project.decide(step, AGENT).verdict)).toEqual(["allow", "deny"]);
+  });
+});
+
+describe("permissions.deny", () => {
+  test.each([
+    ["Bash(git push:*)", "git -C . push", "deny"],
+    ["Bash(git push:*)", "echo main | xargs bash -c 'env git push origin $0'", "deny"],
+    ["Bash(git push:*)", "git commit -m 'git push later'", "allow"],
+    ["Bash(git push:*)", "$EDITOR a.txt", "allow"],
+    ["Bash(curl * | sh)", "curl https://example.com | sh", "deny"],
+    ["Read(.env)", "cat .env", "deny"],
+    ["Read(./.env)", "Read:.env.example", "allow"],
+    ["Write(./.env)", "echo x >> .env", "deny"],
+    ["Edit", "Write:/tmp/elsewhere", "deny"],
+    ["Edit", "sed -i s/a/b/ a.txt", "deny"],
+    ["Edit", "echo x > /tmp/elsewhere", "allow"],
+    ["Write", "Write:a.txt", "deny"],
+    ["Write", "echo x > a.txt", "allow"],
+    ["Bash(rm -rf /)*", "rm -rf /", "ask"],
+  ])("%s against %j: %s", (rule, step, verdict) => {
+    expect(fencedProject({ ".claude/settings.json": denying(rule) }).decide(step).verdict).toBe(verdict);
+  });
+
+  test.each([".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"])(
+    "is read from %s",
+    (file) => {
+      const project = fencedProject({ [file]: `\uFEFF${JSON.stringify(denying(7, null, "((", "Bash(git push:*)"))}` });
+      expect(project.decide("git -C . push").message).toContain(`permissions.deny in ${file}`);
+      project.write({ ".claude/stagefence.json": { inherit: { settings: false } } });
+      expect(project.decide("git -C . push").verdict).toBe("allow");
+    },
+  );
+
+  test("is read from UTF-16", () => {
+    const bytes = Buffer.from(`\uFEFF${JSON.stringify(denying("Bash(git push:*)"))}`, "utf16le");
+    expect(fencedProject({ ".claude/settings.json": bytes }).decide("git push").verdict).toBe("deny");
+  });
+
+  test("anchors /path at the project, or at the user's folder", () => {
+    const project = fencedProject({
+      ".claude/settings.json": denying("Read(/a)"),
+      "~/.claude/settings.json": denying("Read(/b)"),
+    });
+    const verdicts = ["cat a", "cat b", "cat ~/.claude/b"].map((step) => project.decide(step).verdict);
+    expect(verdicts).toEqual(["deny", "allow", "deny"]);
+  });
+
+  test("sees into a script, unless an allow rule names it", () => {
+    const project = fencedProject({
+      "package.json": { scripts: { build: "rm -rf dist", clean: "rm -rf dist" } },
+      ".claude/settings.json": denying("Bash(rm -rf:*)"),
+      ".claude/settings.local.json": { permissions: { allow: ["Bash(npm run build)"] } },
+    });
+    expect(["npm run build", "npm run clean"].map((step) => project.decide(step).verdict)).toEqual(["allow", "deny"]);
+  });
+
+  test.each([
+    "",
+    "{",
+    "null",
+    "[]",
+    '{"permissions":7}',
+    '{"permissions":{"deny":"Bash"}}',
+    '{"permissions":{"deny":["Bash",]}}',
+  ])("in the file %j blocks nothing", (text) =>
+    expect(fencedProject({ ".claude/settings.json": text }).decide("true").verdict).toBe("allow"),
+  );
+});
