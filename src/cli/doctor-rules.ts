@@ -1,7 +1,9 @@
 import { type AgentFile, agentRules, readAgentFiles } from "../host/agent-files";
 import { type NativeRules, permissionRules, readSettings } from "../host/settings";
 import type { Machine } from "../model/files";
+import type { Verdict } from "../model/verdict";
 import { lintPolicy } from "../policy/lint";
+import { ruleFlaw } from "../policy/lint-rule";
 import type { Policy, Rule } from "../policy/policy";
 import { closestName, didYouMean } from "../policy/spelling";
 import type { DoctorFinding } from "./doctor-finding";
@@ -26,21 +28,26 @@ const LIMIT_KEYS: Readonly<Record<string, string>> = {
   deniedTools: "disallowedTools",
 };
 
-function skippedRules({ skipped }: NativeRules, file: string, key: string): DoctorFinding[] {
-  return skipped.map(({ text, problem }) => ({
-    kind: "malformed-rule",
+/** Rules in Claude Code's own files. A flawed deny lets something through; a flawed grant matters less. */
+function nativeFindings({ rules, skipped }: NativeRules, verdict: Verdict, file: string): DoctorFinding[] {
+  const malformed = skipped.map(({ text, problem }) => ({
+    kind: "malformed",
     file,
     rule: text,
-    message: `\`${text}\` in ${key} is skipped, so it does nothing. ${problem}`,
+    message: `${text} is skipped, so it does nothing: ${problem.replace(/(?<![?.])$/, ".")}`,
     fix: "Correct it, or remove it.",
   }));
+  const flawed = rules.flatMap((rule) => {
+    const flaw = ruleFlaw(rule, verdict, rules);
+    if (!flaw || (verdict === "allow" && flaw.kind === "root-relative-path")) return [];
+    return [{ kind: flaw.kind, file, rule: rule.text, message: flaw.message, fix: flaw.fix }];
+  });
+  return [...malformed, ...flawed];
 }
 
 function settingsRuleFindings(machine: Machine, root: string): DoctorFinding[] {
   return readSettings(machine, root).flatMap((file) =>
-    (["deny", "ask", "allow"] as const).flatMap((list) =>
-      skippedRules(permissionRules(file, list), file.path, `permissions.${list}`),
-    ),
+    (["deny", "ask", "allow"] as const).flatMap((list) => nativeFindings(permissionRules(file, list), list, file.path)),
   );
 }
 
@@ -57,8 +64,11 @@ function agentFileFindings(file: AgentFile): DoctorFinding[] {
     if (meant === undefined || file.keys.includes(meant)) return [];
     return ignored(`"${key}" is no key of an agent file, so it limits nothing.`, `Rename it to "${meant}".`);
   });
-  const keys = ["tools", "disallowedTools"] as const;
-  return [...misspelt, ...keys.flatMap((key) => skippedRules(agentRules(file, key), file.path, key))];
+  return [
+    ...misspelt,
+    ...nativeFindings(agentRules(file, "disallowedTools"), "deny", file.path),
+    ...nativeFindings(agentRules(file, "tools"), "allow", file.path),
+  ];
 }
 
 function everyRule(policy: Policy): Rule[] {

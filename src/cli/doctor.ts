@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { thisMachine } from "../io/disk";
+import { BUILT_IN } from "../policy/built-in";
 import type { Policy, Rule, Stage } from "../policy/policy";
 import { type Examination, examine } from "./doctor-examine";
 import type { DoctorFinding } from "./doctor-finding";
@@ -8,7 +9,6 @@ import { colour, counted, EXIT, paintVerdict, plain, print, printJson } from "./
 import { shownPath } from "./user-file";
 
 const LISTS = ["deny", "ask", "allow"] as const;
-const BUILT_IN = "built-in";
 const LINE_WIDTH = 100;
 
 interface DoctorOptions {

@@ -32,7 +32,13 @@ function indentUnitOf(text: string): string {
   return (first && indentAt(text, first.offset)) || "  ";
 }
 
-function render(text: string, value: unknown, indent: string): string {
+function isOneLine(text: string, node: Node): boolean {
+  return !text.slice(node.offset, endOf(node)).includes("\n");
+}
+
+/** Without `indent`, on one line. */
+function render(text: string, value: unknown, indent?: string): string {
+  if (indent === undefined) return JSON.stringify(value);
   return JSON.stringify(value, null, indentUnitOf(text)).replaceAll("\n", lineBreakOf(text) + indent);
 }
 
@@ -50,9 +56,8 @@ function append(text: string, container: Node, key: string | undefined, value: u
     return splice(text, place, close, `${lineBreak}${inner}${label}${render(text, value, inner)}${lineBreak}${outer}`);
   }
   const indent = indentAt(text, last.offset);
-  const isOneLine = !text.slice(container.offset, close).includes("\n");
-  const entry = isOneLine
-    ? ` ${label}${JSON.stringify(value)}`
+  const entry = isOneLine(text, container)
+    ? ` ${label}${render(text, value)}`
     : `${lineBreakOf(text)}${indent}${label}${render(text, value, indent)}`;
   if (stripComments(text.slice(endOf(last), close)).includes(",")) return splice(text, place, place, `${entry},`);
   return splice(splice(text, place, place, entry), endOf(last), endOf(last), ",");
@@ -61,7 +66,10 @@ function append(text: string, container: Node, key: string | undefined, value: u
 /** Sets the value at `path`, making the objects and lists on the way. An index past the end appends. */
 export function setValue(text: string, path: JsonPath, value: unknown): string {
   const present = findNode(text, path);
-  if (present) return splice(text, present.offset, endOf(present), render(text, value, indentAt(text, present.offset)));
+  if (present) {
+    const indent = isOneLine(text, present) ? undefined : indentAt(text, present.offset);
+    return splice(text, present.offset, endOf(present), render(text, value, indent));
+  }
   const key = path.at(-1);
   if (key === undefined) return `${text}${render(text, value, "")}${lineBreakOf(text)}`;
   const above = path.slice(0, -1);

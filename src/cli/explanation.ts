@@ -1,0 +1,99 @@
+import { isStricter } from "../model/verdict";
+import type { Decision, Finding } from "../policy/decision";
+import { describeEffect } from "../policy/message";
+import { colour, paintVerdict, plain } from "./output";
+
+/** Longer cells push their own line out, and leave the others aligned. */
+const MAX_COLUMN = 44;
+
+interface Clause {
+  readonly findings: Finding[];
+  /** The first of its strictest findings. */
+  deciding: Finding;
+}
+
+/** Among equal verdicts, a rule explains more than a default, and a default more than needing no grant. */
+function explainsMore(finding: Finding, than: Finding): boolean {
+  if (finding.verdict !== than.verdict) return isStricter(finding.verdict, than.verdict);
+  const weight = ({ rule, basis }: Finding): number => (rule ? 2 : basis === "free" ? 0 : 1);
+  return weight(finding) > weight(than);
+}
+
+function clausesOf(decision: Decision): Clause[] {
+  const clauses = new Map<string, Clause>();
+  for (const finding of decision.findings) {
+    const { effect } = finding;
+    // The whole command as text, which only matters when a rule such as `Bash(curl * | sh)` refuses it.
+    if (effect.kind === "tool" && effect.texts && finding.verdict === "allow") continue;
+    const key = JSON.stringify([effect.origin.clause, effect.origin.via.map(({ name }) => name), effect.origin.script]);
+    const clause = clauses.get(key) ?? { findings: [], deciding: finding };
+    clause.findings.push(finding);
+    if (explainsMore(finding, clause.deciding)) clause.deciding = finding;
+    clauses.set(key, clause);
+  }
+  return [...clauses.values()];
+}
+
+function groundsOf({ basis, rule, layer }: Finding): string {
+  if (!layer || basis === "free") return "needs no grant";
+  const grounds = {
+    rule: rule?.text ?? "a built-in rule",
+    opaque: rule ? `may match ${rule.text}` : "not known until run time",
+    default: "the default",
+    "read-only": "a read-only command",
+  }[basis];
+  return `${grounds}, by ${layer.name}`;
+}
+
+/** A line for each clause: its verdict, its effects, and the rule and layer that decided. */
+export function explanationLines(decision: Decision): string[] {
+  const rows = clausesOf(decision).map(({ findings, deciding }) => {
+    const { clause, via, script } = deciding.effect.origin;
+    const place = script ? ` (${script.file}:${script.line})` : "";
+    return {
+      deciding,
+      clause: plain(`${"  ".repeat(via.length)}${clause}${place}`),
+      effects: plain([...new Set(findings.map(({ effect }) => describeEffect(effect)))].join(", ")),
+    };
+  });
+  const widthOf = (column: "clause" | "effects"): number =>
+    rows.reduce((width, row) => (row[column].length > MAX_COLUMN ? width : Math.max(width, row[column].length)), 0);
+  const [clauseWidth, effectsWidth] = [widthOf("clause"), widthOf("effects")];
+  return rows.map(({ deciding, clause, effects }) =>
+    [
+      paintVerdict(deciding.verdict, deciding.verdict.padEnd(5)),
+      colour.bold(clause.padEnd(clauseWidth)),
+      colour.dim(effects.padEnd(effectsWidth)),
+      plain(groundsOf(deciding)),
+    ].join("  "),
+  );
+}
+
+function rulingJson({ verdict, basis, rule, layer }: Finding): object {
+  return { verdict, basis, rule: rule?.text ?? null, layer: layer?.name ?? null };
+}
+
+export function decisionJson(decision: Decision): object {
+  const { verdict, mode, approved, message, fault, deciding } = decision;
+  return {
+    verdict,
+    mode,
+    stage: decision.stage ?? null,
+    approved,
+    rule: deciding?.rule?.text ?? null,
+    layer: deciding?.layer?.name ?? null,
+    message,
+    fault: fault ? { kind: fault.kind, cause: fault.message, fix: fault.fix } : null,
+    clauses: clausesOf(decision).map(({ findings, deciding: first }) => ({
+      clause: first.effect.origin.clause,
+      via: first.effect.origin.via.map(({ name }) => name),
+      script: first.effect.origin.script ?? null,
+      ...rulingJson(first),
+      effects: findings.map((finding) => ({
+        kind: finding.effect.kind,
+        description: describeEffect(finding.effect),
+        ...rulingJson(finding),
+      })),
+    })),
+  };
+}

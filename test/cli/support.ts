@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CHECKOUT, scratchProject } from "../support/scratch";
+
+export const SETTINGS = ".claude/settings.json";
+export const POLICY = ".claude/stagefence.json";
+
+export function link(target, path) {
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path);
+}
+
+/** Every file beneath a folder, with its text. */
+export function snapshot(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath ?? entry.path, entry.name));
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(path, "latin1")]));
+}
+
+/** A project whose PATH holds only Node and `~/bin`, so that no client or install of this machine is ever found. */
+export function cliProject(files = {}, { installed = true } = {}) {
+  const project = scratchProject(files);
+  const bin = join(project.home, "bin");
+  link(process.execPath, join(bin, "node"));
+  project.env.PATH = bin;
+  if (installed) link(join(CHECKOUT, "dist"), join(project.root, "node_modules/stagefence/dist"));
+  const read = (name) =>
+    readFileSync(name.startsWith("~/") ? join(project.home, name.slice(2)) : join(project.root, name), "utf8");
+  return {
+    ...project,
+    bin,
+    read,
+    readJson: (name) => JSON.parse(read(name)),
+    /** Runs a registered command line as Claude Code does. */
+    runRegistered: (commandLine, command, env = {}) =>
+      spawnSync("/bin/sh", ["-c", commandLine], {
+        cwd: project.root,
+        encoding: "utf8",
+        input: JSON.stringify(project.payload("Bash", { command })),
+        env: { ...project.env, CLAUDE_PROJECT_DIR: project.root, ...env },
+      }),
+  };
+}
