@@ -18,7 +18,7 @@ interface CheckOptions {
 }
 
 function printDecision(decision: Decision, fence: Fence): void {
-  const lines = explanationLines(decision);
+  const lines = explanationLines(decision, fence.policy.root);
   const remark =
     decision.mode === "audit" && decision.verdict !== "allow"
       ? " (in audit mode this is only logged)"

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { isStricter } from "../model/verdict";
 import type { Decision, Finding } from "../policy/decision";
 import { describeEffect } from "../policy/message";
@@ -46,14 +47,18 @@ function groundsOf({ basis, rule, layer }: Finding): string {
 }
 
 /** A line for each clause: its verdict, its effects, and the rule and layer that decided. */
-export function explanationLines(decision: Decision): string[] {
+export function explanationLines(decision: Decision, root?: string): string[] {
   const rows = clausesOf(decision).map(({ findings, deciding }) => {
     const { clause, via, script } = deciding.effect.origin;
-    const place = script ? ` (${script.file}:${script.line})` : "";
+    const place = script ? ` (${root ? relative(root, script.file) : script.file}:${script.line})` : "";
+    // `run` alone says enough where the command is the clause as it stands.
+    const effects = findings
+      .map(({ effect }) => describeEffect(effect, root))
+      .map((text) => (text === `run ${clause}` ? "run" : text));
     return {
       deciding,
       clause: plain(`${"  ".repeat(via.length)}${clause}${place}`),
-      effects: plain([...new Set(findings.map(({ effect }) => describeEffect(effect)))].join(", ")),
+      effects: plain([...new Set(effects)].join(", ")),
     };
   });
   const widthOf = (column: "clause" | "effects"): number =>

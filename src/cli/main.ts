@@ -1,13 +1,25 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
+import { register as check } from "./check";
+import { register as doctor } from "./doctor";
+import { register as init } from "./init";
+import { register as log } from "./log";
 import { EXIT, printFailure, UsageError } from "./output";
+import { register as report } from "./report";
 import { register as stage } from "./stage";
+import { register as uninstall } from "./uninstall";
 
 /** In the order that `--help` lists them. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // init, uninstall, check, stage, flags, run, doctor, test, log, report, replay, suggest
+  init,
+  uninstall,
+  check,
   stage,
+  doctor,
+  log,
+  report,
 ];
 
 function buildProgram(): Command {
