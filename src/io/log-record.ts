@@ -1,6 +1,8 @@
 import type { Call } from "../model/call";
-import type { FaultKind } from "../model/fault";
+import type { Effect } from "../model/effect";
+import { isWithin, parentOf } from "../model/path";
 import type { Mode, Verdict } from "../model/verdict";
+import { showWord } from "../model/word";
 import type { Decision, Finding } from "../policy/decision";
 import { type Alteration, sanitise } from "./redact";
 
@@ -21,6 +23,7 @@ export interface LogRecord {
   readonly agentId?: string;
   readonly ancestors?: readonly string[];
   readonly stage?: string;
+  readonly stageChosenBy?: string;
   readonly mode: Mode;
   /** Empty when the payload could not be read. */
   readonly tool: string;
@@ -32,10 +35,11 @@ export interface LogRecord {
   readonly layerKind?: string;
   readonly basis?: string;
   readonly rule?: string;
+  readonly action?: string;
   readonly clause?: string;
   readonly via?: readonly string[];
   readonly reason?: string;
-  readonly fault?: FaultKind | (string & {});
+  readonly fault?: string;
   readonly root?: string;
   readonly cwd?: string;
   readonly milliseconds?: number;
@@ -47,11 +51,13 @@ export interface JudgedCall {
   readonly call: Call | undefined;
   readonly event: string;
   readonly decision: Decision;
+  readonly stageChosenBy?: string;
   readonly milliseconds: number;
 }
 
 /** Everything in it is bounded and free of known secrets, so it may be stored or shown. */
-export function recordOf({ root, call, event, decision, milliseconds }: JudgedCall, time: string): LogRecord {
+export function recordOf(judged: JudgedCall, time: string): LogRecord {
+  const { root, call, event, decision, stageChosenBy, milliseconds } = judged;
   const { deciding, fault } = decision;
   const subject = sanitise(call?.subject ?? "", MAX_SUBJECT);
   // A clause lacks the context that gave a secret away (`echo SECRET | docker login`), so it inherits the findings.
@@ -68,6 +74,7 @@ export function recordOf({ root, call, event, decision, milliseconds }: JudgedCa
     agentId: name(call?.agentId),
     ancestors: chain(decision.ancestors),
     stage: name(decision.stage),
+    stageChosenBy,
     mode: decision.mode,
     tool: name(call?.tool) ?? "",
     subject: subject.text,
@@ -78,6 +85,7 @@ export function recordOf({ root, call, event, decision, milliseconds }: JudgedCa
     layerKind: deciding?.layer?.kind,
     basis: deciding?.basis,
     rule: detail(deciding?.rule?.text),
+    action: detail(refusing && actionOf(refusing.effect, root)),
     clause: detail(refusing?.effect.origin.clause),
     via: chain(refusing?.effect.origin.via.map((wrapper) => detail(wrapper.name) ?? "") ?? []),
     reason: detail(fault?.message ?? (refusing && reasonOf(refusing))),
@@ -86,6 +94,26 @@ export function recordOf({ root, call, event, decision, milliseconds }: JudgedCa
     cwd: call?.cwd.slice(0, MAX_SUBJECT),
     milliseconds: Math.round(milliseconds * 10) / 10,
   };
+}
+
+/** The effect without its particulars, so that like calls can be counted together: `git push`, `write src/`. */
+function actionOf(effect: Effect, root: string): string {
+  switch (effect.kind) {
+    case "run": {
+      const subcommands = effect.reading.positionals.filter(({ place }) => place === "subcommand");
+      return [effect.reading.program, ...subcommands.map(({ word }) => word)].map(showWord).join(" ");
+    }
+    case "read":
+    case "write": {
+      const path = showWord(effect.path);
+      if (!isWithin(path, root)) return `${effect.kind} ${parentOf(path).replace(/\/?$/, "/")}`;
+      return `${effect.kind} ${path.slice(root.length + 1).replace(/\/.*/s, "/") || "."}`;
+    }
+    case "tool":
+      return effect.name;
+    case "unknown":
+      return effect.origin.clause.split(" ", 1)[0] ?? "";
+  }
 }
 
 function reasonOf({ rule, reason, effect }: Finding): string | undefined {

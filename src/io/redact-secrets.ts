@@ -24,7 +24,7 @@ const PATTERNS: readonly (readonly [gate: string, pattern: string])[] = [
     String.raw`((?:authorization|cookie)\\?["']?: *\\?["']?(?:(?:bearer|basic|token) +)?)([^\n"'\\]+)`,
   ],
   ["bearer", String.raw`(\bbearer +)([\w.~+/=-]{8,})`],
-  [SECRET_WORDS, String.raw`(${SECRET_NAME}(?:\\?["'] *[:=] *|: +|:(?=\w{8})| = |=))${VALUE}`],
+  [SECRET_WORDS, String.raw`(${SECRET_NAME}(?:\\?["'] *[:=] *|(?<![^\w-]auth): +|:(?=\w{8})| = |=))${VALUE}`],
   [SECRET_WORDS, String.raw`((?:\s-[\w-]{0,40}?|\b(?:set|config|setenv) +\S{0,80}?)${SECRET_NAME} +)(?!-)${VALUE}`],
   [
     "curl http",

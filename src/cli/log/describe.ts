@@ -1,0 +1,49 @@
+import type { LogRecord } from "../../io/log-record";
+import { isWithin } from "../../model/path";
+
+export const NO_RULE = "no rule allows it";
+
+/** The agent's type. A transcript does not always tell a subagent's. */
+export function agentOf({ agent, agentId }: LogRecord): string {
+  return agent ?? (agentId === undefined ? "main" : "subagent");
+}
+
+/** `lead > builder`: the agent after those that started it. */
+export function descentOf(record: LogRecord): string {
+  return [...(record.ancestors ?? []).toReversed(), agentOf(record)].join(" > ");
+}
+
+/** The deciding rule, or what decided in place of one. */
+export function causeOf({ rule, basis, fault }: LogRecord): string {
+  if (fault !== undefined) return `could not be judged (${fault})`;
+  if (rule !== undefined) return basis === "opaque" ? `might match ${rule}` : rule;
+  if (basis === "default") return NO_RULE;
+  return basis === "opaque" ? "unknown until run time" : "built-in guard";
+}
+
+/** The command, or else the tool and what it acts on, with a path in the project made relative. */
+export function callText({ tool, subject, root }: LogRecord): string {
+  if (tool === "") return "(unreadable payload)";
+  if (tool === "Bash") return subject;
+  const isInProject = root !== undefined && root !== "/" && isWithin(subject, root);
+  return `${tool} ${isInProject ? subject.slice(root.length + 1) || "." : subject}`.trimEnd();
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, Math.max(length - 1, 0)).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** `2026-03-01 09:30:00`, in this machine's zone. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return utcTime(date.getTime() - date.getTimezoneOffset() * 60_000);
+}
+
+export function utcTime(time: string | number): string {
+  return new Date(time).toJSON()?.slice(0, 19).replace("T", " ") ?? "";
+}
+
+/** `12,345`. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}

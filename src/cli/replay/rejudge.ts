@@ -1,0 +1,100 @@
+import type { Fence } from "../../io/fence";
+import { type LogRecord, recordOf } from "../../io/log-record";
+import { REDACTED } from "../../io/redact-secrets";
+import type { Call } from "../../model/call";
+import { isStricter } from "../../model/verdict";
+import type { Decision } from "../../policy/decision";
+import { type Filter, passes } from "../log/filter";
+import { SkipWarnings, type Sources } from "../log/sources";
+import { openProjectFence } from "../open";
+import { warn } from "../output";
+import { type PastCall, pastCalls, SECRET_STAND_IN } from "./past-calls";
+import { Progress } from "./progress";
+
+export interface Rejudged {
+  readonly past: PastCall;
+  readonly call: Call;
+  readonly fence: Fence;
+  readonly decision: Decision;
+}
+
+/** What a verdict could not be given for, or was given with less than the whole call. */
+export interface Gaps {
+  /** Not judged: the log holds too little of the command. */
+  incomplete: number;
+  /** Not judged: the record is no valid call. */
+  invalid: number;
+  /** Judged without their secrets or heredoc bodies. */
+  altered: number;
+  skippedLines: number;
+}
+
+/** Judges past calls by today's policy. Nothing is run, noted or logged. */
+export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (result: Rejudged) => void): Gaps {
+  const gaps: Gaps = { incomplete: 0, invalid: 0, altered: 0, skippedLines: 0 };
+  const progress = new Progress(sources.logs.length + sources.transcripts.length);
+  const skipped = new SkipWarnings();
+  const fenceFor = stagePicker(fence);
+  const calls = pastCalls(sources, {
+    root: fence.policy.root,
+    machine: fence.machine,
+    skip(line) {
+      progress.clear();
+      skipped.note(line);
+    },
+  });
+  for (const past of calls) {
+    // `--stage` has chosen the fence; it filters nothing here.
+    if (!passes(past, { ...filter, stage: undefined })) continue;
+    progress.step(past.fileNumber);
+    const { call, logged } = past;
+    if (call === undefined) {
+      gaps.invalid++;
+      continue;
+    }
+    const own = fenceFor(logged);
+    const decision = logged?.altered?.includes("cut") ? undefined : own.decide(call);
+    if (decision === undefined || (logged?.altered && mayRestOnAlteration(decision, logged))) {
+      gaps.incomplete++;
+      continue;
+    }
+    if (logged?.altered) gaps.altered++;
+    take({ past, call, fence: own, decision });
+  }
+  progress.clear();
+  skipped.finish();
+  return { ...gaps, skippedLines: skipped.count };
+}
+
+/** As the hook would log it today, and so free of secrets. */
+export function recordFor({ past, call, fence, decision }: Rejudged): LogRecord {
+  const record = recordOf({ root: fence.policy.root, call, event: "", decision, milliseconds: 0 }, past.time);
+  if (!past.logged?.altered) return record;
+  const marked = (text: string): string => text.replaceAll(SECRET_STAND_IN, REDACTED);
+  return { ...record, subject: marked(record.subject), clause: record.clause && marked(record.clause) };
+}
+
+/** Whether the verdict may come from what the log left out of the command, and not from the policy. */
+function mayRestOnAlteration(today: Decision, logged: LogRecord): boolean {
+  if (today.fault !== undefined) return logged.fault !== today.fault.kind;
+  if (isStricter(today.verdict, logged.verdict)) return logged.rule?.includes(REDACTED) === true;
+  const mayHaveLostEvidence = logged.altered?.includes("heredoc") === true && logged.basis !== "default";
+  return isStricter(logged.verdict, today.verdict) && mayHaveLostEvidence;
+}
+
+/** A logged call keeps a stage that someone picked for it, unless this run picks one. Others get today's. */
+function stagePicker(active: Fence): (logged: LogRecord | undefined) => Fence {
+  const isOverridden = active.chosen?.by === "flag" || active.chosen?.by === "environment";
+  const fences = new Map<string, Fence>();
+  const open = (stage: string): Fence => {
+    if (active.policy.stageNames.includes(stage)) return openProjectFence({ stage });
+    warn(`The policy has no stage "${stage}" now, so the calls made in it are judged in the active stage.`);
+    return active;
+  };
+  return (logged) => {
+    if (isOverridden || logged?.stage === undefined || logged.stageChosenBy === "policy") return active;
+    const fence = fences.get(logged.stage) ?? open(logged.stage);
+    fences.set(logged.stage, fence);
+    return fence;
+  };
+}

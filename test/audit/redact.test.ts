@@ -1,0 +1,152 @@
+import { describe, expect, test } from "vitest";
+import { sanitise } from "../../src/io/redact";
+
+const clean = (text) => sanitise(text, 4000).text;
+const TAIL = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
+
+// Each § is a secret: it goes in as one and must come out as the marker, with the rest untouched.
+test.each([
+  "GITHUB_TOKEN=§ gh pr list",
+  "export AWS_SECRET_ACCESS_KEY='§'; aws s3 ls",
+  'DB_PASSWORD="§" npm test',
+  "PGPASSWORD=§ psql",
+  "MYSQL_PWD=§ mysql",
+  "DB_PASS=§ STRIPE_KEY=§ SECRET_KEY_BASE=§ rails s",
+  "APIKEY=§ ./deploy",
+  "deploy --token § --region eu",
+  "deploy --api-key=§",
+  "deploy --client-secret '§'",
+  "deploy -password §",
+  "curl -H 'Authorization: Bearer §' https://example.com",
+  'curl -H "authorization: Basic §" https://example.com',
+  'curl -H "Authorization: §" https://example.com',
+  "curl -H 'Proxy-Authorization: token §' example.com",
+  "curl -H 'X-Api-Key: §' example.com",
+  "curl -H PRIVATE-TOKEN:§ example.com",
+  "curl -H 'Cookie: §' example.com",
+  "curl --cookie § example.com",
+  "curl --oauth2-bearer § example.com",
+  `curl -d '{"user":"a","password":"§"}' example.com`,
+  String.raw`curl -d "{\"token\": \"§\"}" example.com`,
+  "curl -d 'user=a&password=§&next=b' example.com",
+  "curl 'https://example.com/a?access_token=§&page=2'",
+  "https://example.com/a?page=2&key=§",
+  "https://example.com/a?X-Amz-Signature=§",
+  "git clone https://§@example.com/a.git",
+  "curl -X POST https://hooks.slack.com/services/§",
+  "mysql -u root -p§ shop",
+  "sshpass -p § ssh host",
+  "docker login -u a -p § example.com",
+  "redis-cli -h db -a § ping",
+  "echo § | docker login --password-stdin",
+  "gh auth login --with-token <<< §",
+  "gh secret set DEPLOY --body '§'",
+  "aws configure set aws_secret_access_key §",
+  "npm config set //example.com/:_authToken §",
+  "echo '//example.com/:_authToken=§' > .npmrc",
+  "openssl enc -aes256 -pass §",
+  `python -c "connect(password='§')"`,
+  "bash -c 'API_TOKEN=§ ./deploy'",
+])("redacts %s", (template) => {
+  expect(clean(template.replaceAll("§", "hunter2Xyz99"))).toBe(template.replaceAll("§", "[REDACTED]"));
+});
+
+test.each([
+  ["git clone https://dev:hunter2@example.com/a.git", "git clone https://[REDACTED]@example.com/a.git"],
+  ["psql postgres://dev:p@ss#1@db/shop", "psql postgres://[REDACTED]@db/shop"],
+  ["curl -su dev:hunter2 example.com", "curl -su [REDACTED] example.com"],
+  ["curl --user 'dev:two words' example.com", "curl --user '[REDACTED]' example.com"],
+  ["PASSWORD='two words' run", "PASSWORD='[REDACTED]' run"],
+  ["PASSWORD='$ecret' run", "PASSWORD='[REDACTED]' run"],
+  ["PASSWORD=two\\ words run", "PASSWORD=[REDACTED] run"],
+  ["PASSWORD='left open", "PASSWORD='[REDACTED]"],
+  [
+    `echo '-----BEGIN RSA PRIVATE KEY-----\n${TAIL}\n-----END RSA PRIVATE KEY-----'`,
+    "echo '-----BEGIN RSA PRIVATE KEY-----[REDACTED]-----END RSA PRIVATE KEY-----'",
+  ],
+  ...["ghp_", "github_pat_", "glpat-", "sk-ant-", "sk_live_", "xoxb-", "npm_", "hf_", "AIza"].map((start) => [
+    `use ${start}${TAIL} now`,
+    "use [REDACTED] now",
+  ]),
+  [`use AKIA${"ABCDEFGH".repeat(2)} now`, "use [REDACTED] now"],
+  [`use eyJ${TAIL}.eyJ${TAIL}.${TAIL} now`, "use [REDACTED] now"],
+])("redacts %j", (text, expected) => expect(clean(text)).toBe(expected));
+
+test.each([
+  "git log --author=dev --grep token",
+  "sort --key=2 -k 3 notes.txt",
+  "git clone ssh://git@example.com/a.git",
+  "git clone git@example.com:a/b.git",
+  "curl http://localhost:3000/users/a@example.com",
+  "npm install https://example.com/@scope/a.tgz",
+  "git push -u origin main:main",
+  "mkdir -p src/login && cp -p a b",
+  "docker run -p 80:80 -u 1000:1000 mysql",
+  'curl -H "Authorization: Bearer $TOKEN" example.com',
+  'GH_TOKEN="${TOKEN}" gh pr list',
+  "TOKEN=$(git push) true",
+  'TOKEN="$(gh auth token)" ./deploy',
+  "docker login --password-stdin example.com",
+  "deploy --token-file secrets/a TOKEN_FILE=b --max-tokens 100",
+  "grep -rn password src/auth/token.ts",
+  "git checkout task-force-is-a-long-branch-name",
+  "git commit -m 'auth: renew the token early'",
+  "cat src/auth.ts:12",
+  "echo $((1 << 4))\ngit push",
+  "cat <<< word\ngit push",
+  "bash <<EOF\ngit push\nEOF",
+])("keeps %j", (text) => expect(sanitise(text, 4000)).toMatchObject({ text, altered: [] }));
+
+// Each § is a file's contents.
+test.each([
+  "cat > a.txt <<EOF\n§\nEOF\ngit push",
+  "cat <<'END' | tee a.txt\n§\nEND",
+  'cat <<"TWO WORDS" > a.txt\n§\nTWO WORDS\nls',
+  "cat <<-EOF > a.txt\n§\n\tEOF\nls",
+  "cat <<\\EOF > a.txt\n§\nEOF\nls",
+  "cat <<EOF \\\n  > a.txt\n§\nEOF\nls",
+  "cat <<A > a; cat <<B > b\n§\nA\n§\nB\nls",
+  "bash -c 'cat > a <<EOF\n§\nEOF' && ls",
+  "bash <<OUTER\ncat > a <<INNER\n§\nINNER\nOUTER",
+  "cat > run.sh <<EOF\n§\nEOF",
+  "cat > sh <<EOF\n§\nEOF",
+  "python3 - <<PY\n§\nPY",
+  "git commit -m \"$(cat <<'EOF'\n§\nEOF\n)\"",
+  "cat > a.txt <<NEVER_CLOSED\n§",
+])("leaves out the heredoc bodies of %j", (template) => {
+  const { text, altered } = sanitise(template.replaceAll("§", "line one\nEOF is not here\nx << y"), 4000);
+  expect(text).toBe(template.replaceAll("§", "[heredoc omitted]"));
+  expect(altered).toEqual(["heredoc"]);
+});
+
+describe("a long command", () => {
+  test("is cut and marked", () => {
+    expect(sanitise("echo one two three", 10)).toMatchObject({
+      text: "echo one …[cut: 9 more characters]",
+      altered: ["cut"],
+    });
+  });
+
+  test("keeps what follows a huge heredoc", () => {
+    expect(clean(`cat > a <<EOF\n${"line\n".repeat(200_000)}EOF\ngit push`)).toMatch(/EOF\ngit push$/);
+  });
+
+  test.each([
+    `use ghp_${TAIL} now`,
+    `git clone https://dev:${TAIL}@example.com`,
+    `https://dev:${TAIL}@example.com`,
+    `PASSWORD="a1B2 ${TAIL} a1B2" run`,
+    `curl -u a1B2:${TAIL} b`,
+  ])("leaves no part of a secret wherever %s is cut", (text) => {
+    for (let limit = 1; limit <= text.length; limit++) expect(sanitise(text, limit).text).not.toContain("a1B");
+  });
+
+  test.each(["a", "token=", "://a:", "<<a\n", "-p login ", '\\"', "set "])("of %j repeated stays small", (unit) => {
+    expect(clean(unit.repeat(1_000_000 / unit.length)).length).toBeLessThan(12_000);
+  });
+});
+
+test("a secret found in the command is taken out of a clause that lacks its context", () => {
+  const { secrets } = sanitise("echo hunter2 | docker login --password-stdin", 4000);
+  expect(sanitise("echo hunter2", 500, secrets).text).toBe("echo [REDACTED]");
+});
