@@ -76,6 +76,8 @@ export interface PathEffect {
   readonly tree: boolean;
   /** The file tool that does it; absent for a shell command. */
   readonly tool?: string;
+  /** The program that does it; absent for a file tool or a redirection. */
+  readonly program?: string;
 }
 
 export interface ToolEffect {

@@ -1,0 +1,33 @@
+import type { Reading } from "../model/effect";
+import { flatten, type Word } from "../model/word";
+
+const STARTS_PROCESSES =
+  /subprocess|child_process|\b(system|popen|spawn|exec)[A-Za-z]{0,8}\b|Deno\.(Command|run)|Bun\.\$|shell_exec|passthru|proc_open|Open3|do shell script/i;
+
+/** In these a backtick starts a process. In Python or JavaScript it is far more often Markdown. */
+const HAS_BACKTICKS = /^(perl|ruby|php)/;
+
+/** A foreign program's arguments after its own subcommands: `git rm -r` is not `rm -r`. */
+export function argumentHints(argv: readonly Word[], { positionals }: Reading): string[][] {
+  const subcommands = positionals.filter(({ place }) => place === "subcommand").length;
+  const words = argv.slice(1).map(flatten);
+  let start = 0;
+  for (let passed = 0; passed < subcommands && start < words.length; start++) if (words[start]?.[0] !== "-") passed++;
+  return start < words.length ? [words.slice(start)] : [];
+}
+
+/** The words of inline code, if it starts processes at all. */
+export function codeHints(program: string, code: Word): string[][] {
+  const text = flatten(code);
+  const startsProcesses = STARTS_PROCESSES.test(text) || (HAS_BACKTICKS.test(program) && /`|\bqx\W|%x\W/.test(text));
+  return startsProcesses ? textHints(text) : [];
+}
+
+/** Text as runs of words. A new run starts wherever a command could: after `(`, `[`, `;`, `|`, `&` or a backtick. */
+export function textHints(text: string): string[][] {
+  const words = (stretch: string): string[] => stretch.match(/[^\s"',[\]{}\\]+/g) ?? [];
+  return text
+    .split(/[();|&`]|\\n|(?<!,\s*)\n(?!\s*["'\]])/)
+    .map(words)
+    .filter((run) => run.length > 0);
+}

@@ -1,0 +1,33 @@
+import type { Files } from "../model/files";
+import { baseName, parentOf, realPath, resolvePath } from "../model/path";
+import { join, prefixOf, textOf, type Word } from "../model/word";
+
+export interface Place {
+  readonly path: Word;
+  readonly real: Word;
+}
+
+/** Tidies an absolute path and resolves its symlinks, as far as its first hole. With `entry`, not the last one. */
+export function placeOf(absolute: Word, files: Files, entry = false): Place {
+  const prefix = prefixOf(absolute);
+  if (!prefix.startsWith("/")) return { path: absolute, real: absolute };
+  const isWhole = textOf(absolute) !== undefined;
+  const known = isWhole ? prefix : prefix.slice(0, prefix.lastIndexOf("/") + 1);
+  const rest = isWhole ? [] : join(prefix.slice(known.length - 1), absolute.slice(1));
+  const tidy = resolvePath("/", known);
+  // `rm link` removes the link, but `rm -r link/` empties its target.
+  const keepsLast = entry && isWhole && !/\/\.{0,2}$/.test(known);
+  const resolved = realPath(keepsLast ? parentOf(known) : known, files);
+  const real = resolved === undefined ? tidy : keepsLast ? resolvePath(resolved, baseName(known)) : resolved;
+  const complete = (start: string): Word => join(start === "/" && !isWhole ? "" : start, rest);
+  return { path: complete(tidy), real: complete(real) };
+}
+
+/** Writing to these changes no file. */
+export function isSink(path: string): boolean {
+  return /^\/dev\/(null|zero|tty|stdout|stderr|fd\/[12])$/.test(path);
+}
+
+export function isStandardInput(path: string | undefined): boolean {
+  return path === "/dev/stdin" || path === "/dev/fd/0" || path === "/proc/self/fd/0";
+}

@@ -1,0 +1,190 @@
+import type { RunEffect } from "../model/effect";
+import { parentOf, resolvePath } from "../model/path";
+import { flatten, hole, join, literal, showWord, textOf, type Word } from "../model/word";
+import type { Action, Invocation, Surroundings } from "../programs/invocation";
+import { invoke, readingOf } from "../programs/invoke";
+import { under } from "../shell/folders";
+import { denyOnly, either, type Frame, inputOf, type Site, type Stream, take, through } from "../shell/frame";
+import { childState, type State, UNKNOWN_FOLDER, union } from "../shell/state";
+import { inSubshell, walkText } from "../shell/walk";
+import type { Analysis } from "./analysis";
+import { checkEnvironment } from "./environment";
+import { argumentHints, codeHints } from "./hints";
+import { outputOf } from "./output";
+import { follow, runFile } from "./scripts";
+
+/** A program from anywhere else is not the one that its spec describes: `./git` is not git. */
+const SYSTEM_FOLDERS = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/;
+
+type Inner = Extract<Action, { kind: "command" | "shell" | "script" }>;
+
+/** One program, started in one folder. */
+interface Started {
+  readonly run: RunEffect;
+  readonly input: Stream | undefined;
+  readonly frame: Frame;
+  /** The program's own folder and environment, which its actions change as they go. */
+  state: State;
+}
+
+/** Gives the effects of starting a program, and of all that it starts. Returns what it prints, if that is known. */
+export function startProgram(analysis: Analysis, argv: readonly Word[], site: Site): Stream | undefined {
+  const { state, frame } = site;
+  const input = take(frame.input);
+  const outputs = state.folders.map((folder) => {
+    analysis.budget.step();
+    return startIn(analysis, argv, input, { state: { ...state, folders: [folder] }, frame });
+  });
+  checkEnvironment(site);
+  const [first] = outputs;
+  const key = (output: Stream | undefined): string => JSON.stringify(output);
+  return outputs.every((output) => output === first || key(output) === key(first)) ? first : undefined;
+}
+
+function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | undefined, site: Site): Stream | undefined {
+  const { state, frame } = site;
+  const [program = [], ...args] = argv;
+  const name = textOf(program);
+  const surroundings = surroundingsOf(analysis, input, site);
+  const described = invoke(argv, surroundings, analysis.teamSpecs);
+  const isLocal = name === undefined || (name.includes("/") && !SYSTEM_FOLDERS.test(parentOf(name)));
+  const invocation: Invocation = isLocal ? { ...described, role: "foreign", prints: undefined } : described;
+  const run = analysis.addRun(
+    {
+      argv,
+      role: invocation.role,
+      reading: invocation.reading,
+      equivalents: (invocation.equivalents ?? []).map((words) => readingOf(words, analysis.teamSpecs)),
+      canonical: invocation.canonical,
+      hints: hintsOf(argv, invocation),
+    },
+    site,
+  );
+  if (name === undefined) analysis.lose(`the program \`${showWord(program)}\` is only known at run time`, frame);
+  const started: Started = { run, input, frame, state };
+  for (const action of invocation.actions) perform(analysis, action, started);
+  if (invocation.role === "foreign") analysis.diskMayDiffer = true;
+  if (isLocal && name !== undefined) {
+    const inner = through(frame, { name, run, word: program, follows: true });
+    runFile(
+      analysis,
+      program,
+      args,
+      { state: childState(state), frame: { ...inner, input: inputOf(input), mayBeZsh: false } },
+      true,
+    );
+  }
+  return invocation.prints === "temporary" ? temporaryPath(invocation) : outputOf(invocation, surroundings);
+}
+
+/** `mktemp` prints the path that it writes. */
+function temporaryPath({ actions }: Invocation): Stream {
+  const written = actions.find((action) => action.kind === "write");
+  return { text: join(written?.path ?? hole("", "operand"), "\n") };
+}
+
+function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation): string[][] {
+  const program = flatten(reading.program);
+  const code = actions.flatMap((action) => (action.kind === "code" ? codeHints(program, action.text) : []));
+  const isUnderstood = role !== "foreign" || actions.some(({ kind }) => kind === "command");
+  return isUnderstood ? code : [...argumentHints(argv, reading), ...code];
+}
+
+function surroundingsOf(analysis: Analysis, input: Stream | undefined, { state, frame }: Site): Surroundings {
+  const file = input && "file" in input ? textOf(input.file) : undefined;
+  return {
+    files: analysis.files,
+    cwd: frame.remote ? undefined : textOf(state.folders[0]),
+    home: analysis.home,
+    input: file !== undefined && analysis.pipes.has(file) ? analysis.pipes.get(file) : input,
+    variable(name) {
+      if (state.exported.includes(name)) return (state.variables.get(name)?.values ?? [hole(`$${name}`)])[0];
+      const inherited = state.exported.includes("*") ? undefined : analysis.env[name];
+      return inherited === undefined ? undefined : literal(inherited);
+    },
+    recall: (key) => analysis.notes.get(key),
+  };
+}
+
+function perform(analysis: Analysis, action: Action, started: Started): void {
+  const { state, frame, run } = started;
+  const program = textOf(run.reading.program);
+  switch (action.kind) {
+    case "read":
+      analysis.read(action.path, { state, frame: action.unsure ? denyOnly(frame) : frame }, program);
+      return;
+    case "write":
+      analysis.change(action, started.input, { state, frame }, program);
+      return;
+    case "chdir":
+      started.state = movedTo(action.path, state);
+      return;
+    case "env":
+      started.state = withVariable(action.name, [action.value], state);
+      return;
+    case "unset":
+      started.state = action.name === "*" ? { ...state, exported: ["*"] } : withVariable(action.name, [], state);
+      return;
+    case "note":
+      analysis.notes.set(action.key, action.value);
+      return;
+    case "unknown":
+      analysis.lose(action.reason, frame);
+      return;
+    case "code":
+      return;
+    case "command":
+    case "shell":
+    case "script":
+      startInner(analysis, action, started);
+      return;
+  }
+}
+
+function movedTo(path: Word, state: State): State {
+  const folder = under(state.folders[0] ?? UNKNOWN_FOLDER, path);
+  const text = textOf(folder);
+  // Unlike `cd`, a program's chdir takes `..` through symlinks, so it is left for the disk to resolve.
+  return { ...state, folders: [text === undefined || text.includes("..") ? folder : literal(resolvePath("/", text))] };
+}
+
+function withVariable(name: string, values: readonly Word[], state: State): State {
+  return { ...state, variables: state.variables.with(name, { values }), exported: union(state.exported, [name]) };
+}
+
+function startInner(analysis: Analysis, action: Inner, { run, input, frame: outer, state: own }: Started): void {
+  const place = action.kind === "shell" ? action.place : undefined;
+  const follows = action.kind === "script" || place !== undefined;
+  const wrapped = through(outer, { name: action.via ?? nameOf(run), run, word: action.word, follows });
+  const isZsh = textOf(run.reading.program) === "zsh";
+  const frame: Frame = {
+    // Whoever may reach another machine may do as they like there, short of a deny rule.
+    ...(action.remote ? denyOnly(wrapped) : wrapped),
+    input: inputOf(action.keepsInput === false ? undefined : input),
+    remote: outer.remote || action.remote === true,
+    mayBeZsh: isZsh,
+    isSecondReading: false,
+    call: undefined,
+  };
+  const moved = action.cwd ? movedTo(action.cwd, own) : own;
+  const state = childState(action.remote ? { ...moved, folders: [UNKNOWN_FOLDER], exported: [] } : moved);
+  if (action.kind === "command") startProgram(analysis, action.argv, { state, frame });
+  else if (action.kind === "script") {
+    analysis.read(action.path, { state, frame: denyOnly(outer) });
+    runFile(analysis, action.path, action.args, { state, frame });
+  } else {
+    const [zero = state.zero, ...positional] = action.args ?? [];
+    const inShell = { ...state, zero, positional };
+    if (place) analysis.countScript(place.file);
+    inSubshell(frame, (child) =>
+      place
+        ? (follow(action.text, place, { state: inShell, frame: child }) ?? either(inShell))
+        : walkText(action.text, inShell, child),
+    );
+  }
+}
+
+function nameOf({ reading }: RunEffect): string {
+  const subcommands = reading.positionals.filter(({ place }) => place === "subcommand").map(({ word }) => word);
+  return [reading.program, ...subcommands].map(showWord).join(" ");
+}

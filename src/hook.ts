@@ -1,0 +1,33 @@
+import { parsePayload } from "./host/payload";
+import { answerInput, type HookOptions } from "./io/answer-payload";
+import { readInput, writeAll } from "./io/stdio";
+import { Fault } from "./model/fault";
+
+const USAGE = "Register it as: hook.cjs [--stage NAME] [--audit] [--fail-open].";
+
+/** `stagefence hook` passes its own name first. */
+function readFlags(args: readonly string[]): { options: HookOptions; fault?: Fault } {
+  let stage: string | undefined;
+  let fault: Fault | undefined;
+  for (let index = args[0] === "hook" ? 1 : 0; index < args.length; index++) {
+    const flag = args[index] ?? "";
+    if (flag === "--stage" || flag.startsWith("--stage=")) {
+      stage = flag === "--stage" ? args[++index] : flag.slice("--stage=".length);
+      if (!stage || stage.startsWith("--")) fault = new Fault("payload", "The hook's --stage names no stage.", USAGE);
+    } else if (flag !== "--audit" && flag !== "--fail-open") {
+      fault = new Fault("payload", `The hook has no option "${flag}".`, USAGE);
+    }
+  }
+  return { options: { stage, audit: args.includes("--audit"), failOpen: args.includes("--fail-open") }, fault };
+}
+
+const { options, fault } = readFlags(process.argv.slice(2));
+
+const { output, stderr, exitCode } = answerInput(() => {
+  if (fault) throw fault;
+  return parsePayload(readInput());
+}, options);
+
+if (output) writeAll(1, `${JSON.stringify(output)}\n`);
+writeAll(2, stderr);
+process.exitCode = exitCode;

@@ -1,0 +1,121 @@
+import { faulted } from "../decide";
+import { effectsOf } from "../effects/effects";
+import { type Answer, answerFor, NO_ANSWER } from "../host/answer";
+import { judgeConfigChange } from "../host/config-change";
+import { isLoggedByLaunch } from "../host/launch-marker";
+import { announcesCall, asPayload, callIn, eventOf, type Payload } from "../host/payload";
+import { isRepair } from "../host/repair";
+import type { Call } from "../model/call";
+import { asFault, type Fault } from "../model/fault";
+import type { Environment, Machine } from "../model/files";
+import { repositoryRoot } from "../model/path";
+import type { Decision } from "../policy/decision";
+import { loadPolicy } from "../policy/load";
+import type { Policy } from "../policy/policy";
+import { withDeadline } from "./deadline";
+import { thisMachine } from "./disk";
+import { type Fence, openFence } from "./fence";
+import { logCall } from "./log-writer";
+
+export interface HookOptions {
+  readonly stage?: string;
+  readonly audit?: boolean;
+  /** Lets a call through when it cannot be decided. */
+  readonly failOpen?: boolean;
+  readonly env?: Environment;
+}
+
+/** How far answering got before a fault, if there was one. */
+interface Progress {
+  event: string;
+  folder: string;
+  call?: Call;
+  fence?: Fence;
+}
+
+/** All that the hook does for one payload. It never throws. */
+export function answerPayload(payload: unknown, options: HookOptions): Answer {
+  return answerInput(() => payload, options);
+}
+
+/** The same, for a payload that has yet to be read, which may fail. */
+export function answerInput(read: () => unknown, options: HookOptions): Answer {
+  const machine = thisMachine(options.env);
+  const progress: Progress = { event: "PreToolUse", folder: machine.env.CLAUDE_PROJECT_DIR || "/" };
+  let started = process.uptime();
+  let decision: Decision;
+  let policy: Policy | undefined;
+  try {
+    progress.folder = machine.env.CLAUDE_PROJECT_DIR || process.cwd();
+    const payload = asPayload(read());
+    started = process.uptime();
+    progress.event = eventOf(payload);
+    if (typeof payload.cwd === "string" && payload.cwd.startsWith("/")) progress.folder = payload.cwd;
+    if (progress.event === "ConfigChange") return answerConfigChange(payload, machine, progress, options);
+    if (!announcesCall(progress.event)) return NO_ANSWER;
+    progress.call = callIn(payload, progress.folder);
+    progress.fence = openFence({ ...options, cwd: progress.folder, live: true });
+    policy = progress.fence.policy;
+    decision = progress.fence.decide(progress.call);
+  } catch (error) {
+    policy = policyIfSound(machine, progress);
+    decision = afterFault(asFault(error), policy, machine, progress, options);
+  }
+  // The log says what happened, and what fails open was not enforced.
+  if (decision.fault && options.failOpen) decision = { ...decision, mode: "audit" };
+  const { call, event, fence } = progress;
+  if (!isLoggedByLaunch(options.stage, machine.env)) {
+    const start = machine.env.CLAUDE_PROJECT_DIR || progress.folder;
+    const root = policy?.root ?? repositoryRoot(start, machine.files) ?? start;
+    const milliseconds = (process.uptime() - started) * 1000;
+    logCall({
+      machine,
+      root,
+      settings: policy?.log ?? {},
+      call,
+      event,
+      decision,
+      milliseconds,
+      stageChosenBy: fence?.chosen?.by,
+    });
+  }
+  return answerFor(decision, event);
+}
+
+function policyIfSound(machine: Machine, { folder }: Progress): Policy | undefined {
+  try {
+    return loadPolicy(machine.env.CLAUDE_PROJECT_DIR || folder, machine);
+  } catch {
+    return undefined;
+  }
+}
+
+/** While the policy is broken, the calls that would repair it are put to the user, so that nobody is locked out. */
+function afterFault(
+  fault: Fault,
+  policy: Policy | undefined,
+  machine: Machine,
+  { call }: Progress,
+  options: HookOptions,
+): Decision {
+  const decision = faulted(fault, options.audit ? "audit" : (policy?.mode ?? "enforce"), options.stage);
+  if (!call || (fault.kind !== "policy" && fault.kind !== "stage")) return decision;
+  const files = [...fault.files, ...(policy?.file ? [policy.file] : [])];
+  try {
+    if (!withDeadline(() => isRepair(effectsOf(call, machine), files))) return decision;
+  } catch {
+    return decision;
+  }
+  return {
+    ...decision,
+    verdict: "ask",
+    message: `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`,
+  };
+}
+
+function answerConfigChange(payload: Payload, machine: Machine, progress: Progress, options: HookOptions): Answer {
+  const policy = policyIfSound(machine, progress);
+  const isAuditing = options.audit || (policy ? policy.mode === "audit" : options.failOpen);
+  const reason = isAuditing ? undefined : judgeConfigChange(payload, { machine, stageFlag: options.stage });
+  return reason === undefined ? NO_ANSWER : { stderr: `${reason}\n`, exitCode: 2 };
+}

@@ -1,0 +1,121 @@
+import picomatch from "picomatch/posix";
+import type { PathEffect } from "../model/effect";
+import { isWithin, realPath, resolvePath } from "../model/path";
+import { flatten, HOLE_MARK, holesOf, prefixOf, type Word } from "../model/word";
+import type { Grade } from "./layer";
+import { type MatchContext, surer } from "./match-context";
+import type { Rule } from "./policy";
+import { matchesWildcard } from "./wildcard";
+
+/** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
+class PathPattern {
+  readonly base: string;
+  /** Empty when the rule is the folder itself. */
+  private readonly glob: string;
+  private readonly outline: string;
+  private resolved?: readonly string[];
+  private test?: (path: string) => boolean;
+
+  constructor(
+    { specifier = "", source }: Rule,
+    private readonly context: MatchContext,
+  ) {
+    const { root, machine } = context;
+    const [mark = ""] = /^(\/\/|~(\/|$)|\/|\.\/)?/.exec(specifier) ?? [];
+    const anchor = mark === "//" ? "/" : mark[0] === "~" ? machine.home : mark === "/" ? (source.anchor ?? root) : root;
+    const text = specifier.slice(mark.length).replace(/\/+$/, "");
+    // As in gitignore, a name with no slash matches at any depth.
+    const segments = (mark === "" && !text.includes("/") && !/^\.{0,2}$/.test(text) ? `**/${text}` : text).split("/");
+    while (segments.at(-1) === "**") segments.pop();
+    const wild = segments.findIndex((segment) => /[*?[{\\]/.test(segment));
+    this.base = resolvePath(anchor, `./${segments.slice(0, wild < 0 ? undefined : wild).join("/")}`);
+    this.glob = wild < 0 ? "" : segments.slice(wild).join("/");
+    this.outline = `${this.glob.replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`;
+  }
+
+  /** The folder under both its spellings. */
+  get bases(): readonly string[] {
+    this.resolved ??= [...new Set([this.base, realPath(this.base, this.context.machine.files) ?? this.base])];
+    return this.resolved;
+  }
+
+  matches(path: string): boolean {
+    return this.bases.some(
+      (base) => isWithin(path, base) && this.matchesBeneath(path.slice(base.length).replace(/^\//, "")),
+    );
+  }
+
+  private matchesBeneath(relative: string): boolean {
+    if (this.glob === "") return true;
+    // The outline dismisses most paths without compiling the glob, whose regular expression can backtrack.
+    if (relative === "" || !matchesWildcard(this.outline, relative)) return false;
+    const glob = this.glob.replace(/[()|]/g, "\\$&");
+    this.test ??= picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true, flags: "s" });
+    return this.test(relative);
+  }
+}
+
+const patterns = new WeakMap<Rule, PathPattern>();
+
+function pathPattern(rule: Rule, context: MatchContext): PathPattern {
+  let pattern = patterns.get(rule);
+  if (!pattern) {
+    pattern = new PathPattern(rule, context);
+    patterns.set(rule, pattern);
+  }
+  return pattern;
+}
+
+/** Claude Code's worktrees lie inside the project, and each is the project over again. */
+function spellings(path: string, { root }: MatchContext): string[] {
+  const worktrees = `${root}/.claude/worktrees/`;
+  const end = path.startsWith(worktrees) ? path.indexOf("/", worktrees.length) : -1;
+  return end < 0 ? [path] : [path, root + path.slice(end)];
+}
+
+/** Deny on either spelling. */
+export function gradePath(rule: Rule, effect: PathEffect, context: MatchContext): Grade {
+  const pattern = pathPattern(rule, context);
+  const grade = surer(
+    gradeSpelling(pattern, effect.path, effect, context),
+    gradeSpelling(pattern, effect.real, effect, context),
+  );
+  // A read that only might match is no worse than one of a whole hole, which must pass: see docs/limits.md.
+  return effect.kind === "read" && grade === "possible" ? "never" : grade;
+}
+
+function gradeSpelling(pattern: PathPattern, word: Word, { tree }: PathEffect, context: MatchContext): Grade {
+  const text = flatten(word);
+  if (!text.startsWith("/")) {
+    // `"$dir/.env"`: the text after the unknown folder decides, if the rule does not match just anything there.
+    const rest = resolvePath(context.root, `./${text.slice(text.indexOf("/") + 1)}`);
+    const decides = text.includes("/") && pattern.matches(rest) && !pattern.matches(`${context.root}/${HOLE_MARK}`);
+    return decides ? "likely" : "possible";
+  }
+  const holes = holesOf(word);
+  const paths = spellings(text, context);
+  if (paths.some((path) => pattern.matches(path))) return holes.length === 0 ? "always" : "likely";
+  if (tree && paths.some((path) => pattern.bases.some((base) => isWithin(base, path)))) return "likely";
+  if (!staysBeneath(word)) return "possible";
+  if (holes.length === 0 && !tree) return "never";
+  const known = holes.length === 0 ? text : prefixOf(word).replace(/\/[^/]*$/, "") || "/";
+  const mayMeet = (base: string): boolean =>
+    isWithin(known, base) || (holes.length > 0 && base.startsWith(prefixOf(word)));
+  return pattern.bases.some(mayMeet) ? "possible" : "never";
+}
+
+/** Whether no hole can lead out of the folder before it, as `docs/$x` can with `x=../src`. */
+function staysBeneath(word: Word): boolean {
+  const holes = holesOf(word);
+  return (
+    holes.length === 0 ||
+    (holes.every(({ shape }) => shape === "name" || shape === "number") && !/\/\.\.(\/|$)/.test(flatten(word)))
+  );
+}
+
+/** Allow on the real path, and only if every value of its holes would match. */
+export function grantsPath(rule: Rule, { real }: PathEffect, context: MatchContext): boolean {
+  const pattern = pathPattern(rule, context);
+  const text = flatten(real);
+  return text.startsWith("/") && staysBeneath(real) && spellings(text, context).some((path) => pattern.matches(path));
+}

@@ -1,0 +1,93 @@
+import { parse } from "shell-quote";
+import type { Reading } from "../model/effect";
+import { baseName } from "../model/path";
+import { literal } from "../model/word";
+import { invoke, NOWHERE, readingOf } from "../programs/invoke";
+import type { MatchContext } from "./match-context";
+import type { Rule } from "./policy";
+import { matchesWildcard } from "./wildcard";
+
+/** The text of a `Bash(…)` rule, read as far as each match needs: most rules are dismissed by their first word. */
+export class CommandPattern {
+  /** Without a final `:*` or ` *`. */
+  readonly stem: string;
+  /** Any arguments may follow. */
+  readonly isPrefix: boolean;
+  /** The base name of its first word; absent if that is not plain. */
+  readonly program: string | undefined;
+  private split?: { readonly words: readonly string[]; readonly hasOperators: boolean };
+  private read?: Reading;
+
+  constructor(
+    specifier: string,
+    private readonly context: MatchContext,
+  ) {
+    this.stem = specifier.replace(/[: ]\*$/, "").trimEnd();
+    this.isPrefix = this.stem !== specifier;
+    const first = /^[\w./+@-]+(?= |$)/.exec(this.stem)?.[0];
+    this.program = first && baseName(first);
+  }
+
+  get words(): readonly string[] {
+    return this.splitWords().words;
+  }
+
+  /** It has a pipe, a redirection or the like, so it speaks of text and not of one command. */
+  get hasOperators(): boolean {
+    return this.splitWords().hasOperators;
+  }
+
+  /** The rule read as a command line, by its program's spec. */
+  get reading(): Reading {
+    const { programs, machine } = this.context;
+    const atHome = (word: string): string => word.replace(/^(~|\$HOME)(?=\/|$)/, () => machine.home);
+    this.read ??= readingOf(this.words.map(atHome).map(literal), programs);
+    return this.read;
+  }
+
+  /** Its words in the form that the program's spec gives to commands: `gh api repos/*` is `gh api GET repos/*`. */
+  get canonicalWords(): readonly string[] {
+    const { canonical } = invoke(this.words.map(literal), NOWHERE, this.context.programs);
+    return canonical?.map((word) => word.join("")) ?? this.words;
+  }
+
+  /** As Claude Code matches it. */
+  matchesText(text: string): boolean {
+    return matchesStem(this.stem, this.isPrefix, text);
+  }
+
+  private splitWords(): { readonly words: readonly string[]; readonly hasOperators: boolean } {
+    if (this.split) return this.split;
+    const entries = /^[\w ./+@=:,*~-]*$/.test(this.stem) ? this.stem.split(/ +/) : splitQuoted(this.stem);
+    const words = entries.flatMap((entry) =>
+      typeof entry === "string" ? entry : "pattern" in entry ? entry.pattern : [],
+    );
+    this.split = { words, hasOperators: words.length < entries.length || words.length === 0 };
+    return this.split;
+  }
+}
+
+function splitQuoted(text: string): ReturnType<typeof parse<string>> {
+  try {
+    return parse(text, (name) => `$${name}`);
+  } catch {
+    // `${}` is no command line, but it is still text to match.
+    return [];
+  }
+}
+
+export function matchesStem(stem: string, isPrefix: boolean, text: string): boolean {
+  if (stem.includes("*")) return matchesWildcard(stem, text) || (isPrefix && matchesWildcard(`${stem} *`, text));
+  return text.startsWith(stem) && (text.length === stem.length || (isPrefix && text[stem.length] === " "));
+}
+
+const patterns = new WeakMap<Rule, CommandPattern>();
+
+export function commandPattern(rule: Rule, context: MatchContext): CommandPattern {
+  let pattern = patterns.get(rule);
+  if (!pattern) {
+    pattern = new CommandPattern(rule.specifier ?? "*", context);
+    patterns.set(rule, pattern);
+  }
+  return pattern;
+}

@@ -1,0 +1,68 @@
+import type { Effect, PathEffect } from "../model/effect";
+import type { Grade } from "./layer";
+import { gradeCommand, grantsCommand, grantsThroughWrapper, matchesCommandText } from "./match-command";
+import type { MatchContext } from "./match-context";
+import { gradePath, grantsPath } from "./match-path";
+import { commandPattern } from "./match-pattern";
+import { gradeTool, namesTool } from "./match-tool";
+import type { Rule } from "./policy";
+
+const READ_TOOLS: ReadonlySet<string> = new Set(["Read", "Grep", "Glob"]);
+const WRITE_TOOLS: ReadonlySet<string> = new Set(["Edit", "Write", "NotebookEdit"]);
+
+export function isCommandRule({ tool, specifier }: Rule): boolean {
+  return tool === "Bash" || tool === "*" || (tool === "Monitor" && specifier !== undefined);
+}
+
+/** `Edit` is any change to a file, and so is `Write(path)`; a bare `Write` is that tool alone. Likewise for reads. */
+export function coversAccess(rule: Rule, { kind, tool }: Pick<PathEffect, "kind" | "tool">): boolean {
+  if (rule.specifier !== undefined) return (kind === "read" ? READ_TOOLS : WRITE_TOOLS).has(rule.tool);
+  return (
+    rule.tool === (kind === "read" ? "Read" : "Edit") ||
+    rule.tool === "*" ||
+    (tool !== undefined && namesTool(rule, tool))
+  );
+}
+
+/** How surely a deny or ask rule matches an effect. */
+export function gradeOf(rule: Rule, effect: Effect, context: MatchContext): Grade {
+  const isBare = rule.specifier === undefined;
+  switch (effect.kind) {
+    case "run":
+      if (!isCommandRule(rule)) return "never";
+      return isBare ? "always" : gradeCommand(commandPattern(rule, context), effect, context);
+    case "read":
+    case "write":
+      if (!coversAccess(rule, effect)) return "never";
+      return isBare ? "always" : gradePath(rule, effect, context);
+    case "tool":
+      if (!effect.texts) return gradeTool(rule, effect);
+      if (isBare) return isCommandRule(rule) || namesTool(rule, effect.name) ? "always" : "never";
+      return isCommandRule(rule) && matchesCommandText(commandPattern(rule, context), effect.texts)
+        ? "always"
+        : "never";
+    case "unknown":
+      return isCommandRule(rule) || coversAccess(rule, { kind: "write" }) || coversAccess(rule, { kind: "read" })
+        ? "possible"
+        : "never";
+  }
+}
+
+/** Whether an allow rule grants an effect, whatever its holes turn out to be. */
+export function grants(rule: Rule, effect: Effect, context: MatchContext): boolean {
+  const isBare = rule.specifier === undefined;
+  switch (effect.kind) {
+    case "run": {
+      if (!isCommandRule(rule) || isBare) return isCommandRule(rule);
+      const pattern = commandPattern(rule, context);
+      return grantsCommand(pattern, effect) || grantsThroughWrapper(pattern, effect);
+    }
+    case "read":
+    case "write":
+      return coversAccess(rule, effect) && (isBare || grantsPath(rule, effect, context));
+    case "tool":
+      return gradeTool(rule, effect) === "always";
+    case "unknown":
+      return isBare && (isCommandRule(rule) || rule.tool === effect.origin.via[0]?.name);
+  }
+}

@@ -1,0 +1,105 @@
+import type { Effect, Origin } from "../model/effect";
+import type { Fault } from "../model/fault";
+import { isWithin } from "../model/path";
+import { showWord } from "../model/word";
+import type { Finding } from "./decision";
+
+const MAX_QUOTED = 160;
+const MAX_WRAPPERS = 6;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must not reach a terminal
+const CONTROLS = /[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** The caller's text on one line, with nothing that a terminal would obey. */
+function inert(text: string): string {
+  return text
+    .replace(/\s*\n\s*/g, " ")
+    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+function code(text: string): string {
+  return `\`${inert(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text)}\``;
+}
+
+function relative(path: string, root: string | undefined): string {
+  return root !== undefined && root !== "/" && isWithin(path, root) ? path.slice(root.length + 1) || "." : path;
+}
+
+/** A few words for an effect: `run git push`, `write src/a.ts`. Paths are given from `root`. */
+export function describeEffect(effect: Effect, root?: string): string {
+  switch (effect.kind) {
+    case "run":
+      return `run ${effect.argv.map(showWord).join(" ")}`;
+    case "read":
+    case "write":
+      return `${effect.kind} ${relative(showWord(effect.path), root)}${effect.tree ? " and all beneath it" : ""}`;
+    case "tool":
+      return `use ${effect.name}${effect.subject ? `(${effect.subject})` : ""}`;
+    case "unknown":
+      return `unknown: ${effect.reason}`;
+  }
+}
+
+/** How a clause was reached: "through `xargs` and `bash -c`, at scripts/a.sh:3". Empty if it stands in the call. */
+export function describeRoute({ via, script }: Origin, root?: string): string {
+  const names = via.map(({ name }) => code(name)).filter((name, index, all) => name !== all[index - 1]);
+  const shown =
+    names.length > MAX_WRAPPERS
+      ? [...names.slice(0, MAX_WRAPPERS - 1), `${names.length - MAX_WRAPPERS + 1} more`]
+      : names;
+  const list = shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
+  const place = script && `at ${inert(relative(script.file, root))}:${script.line}`;
+  return [list && `through ${list}`, place].filter(Boolean).join(", ");
+}
+
+/** What the model reads when a call is stopped, and the user when asked. */
+export function messageFor(finding: Finding, stage: string | undefined, root: string): string {
+  const { verdict, layer, effect } = finding;
+  const route = describeRoute(effect.origin, root);
+  const where = stage !== undefined && layer?.kind !== "stage" ? ` (stage "${stage}")` : "";
+  const head = verdict === "deny" ? "denied by" : "approval is needed under";
+  const lines = [
+    `stagefence: ${head} ${inert(`${layer?.name}${where}`)}.`,
+    `What: ${describeAct(effect, root)}${route && `, ${route}`}.`,
+    `Why: ${inert(describeBasis(finding))}`,
+  ];
+  if (verdict === "deny") lines.push(`Next: ${advice(finding)}`);
+  return lines.join("\n");
+}
+
+function describeAct(effect: Effect, root: string): string {
+  const clause = code(effect.origin.clause);
+  if (effect.kind === "run") {
+    const command = code(effect.argv.map(showWord).join(" "));
+    return effect.origin.via.length > 0 || clause === command || /["']/.test(clause)
+      ? command
+      : `${command}, from ${clause}`;
+  }
+  if (effect.kind !== "read" && effect.kind !== "write") return clause;
+  const path = relative(showWord(effect.path), root);
+  const real = relative(showWord(effect.real), root);
+  return `${effect.tool ?? clause} ${effect.kind}s ${code(path)}${real === path ? "" : `, which is ${code(real)}`}`;
+}
+
+function describeBasis({ basis, rule, reason, effect }: Finding): string {
+  const given = [rule?.reason, reason].filter(Boolean).join(" ");
+  const tail = given && ` ${given}`;
+  if (effect.kind === "unknown")
+    return `stagefence cannot tell what this does: ${effect.reason.slice(0, 2 * MAX_QUOTED)}.${reason ? ` ${reason}` : ""}`;
+  if (basis === "opaque") return `a value that is only known at run time could make it match ${rule?.text}.${tail}`;
+  if (rule) return `the rule ${rule.text}.${tail}`;
+  if (basis !== "default") return given;
+  const missing = { run: "this command", read: "reading this file", write: "changing this file", tool: "this tool" };
+  return `no rule allows ${missing[effect.kind]}.${tail}`;
+}
+
+function advice({ basis, effect }: Finding): string {
+  if (basis === "opaque" || effect.kind === "unknown") {
+    return "write the call out with literal values, so that it can be checked. Do not look for another spelling of something that is forbidden.";
+  }
+  return "go on without this, and tell the user what is left for them to do. Do not look for another spelling or route: the same limit applies to each.";
+}
+
+export function faultMessage({ message, fix }: Fault): string {
+  return `stagefence: this call cannot be checked, so it is blocked.\nWhy: ${inert(message)}\nNext: ${inert(fix)}`;
+}

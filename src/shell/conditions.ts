@@ -1,0 +1,92 @@
+import type { TestExpression } from "unbash";
+import { holesOf, mayHideOption, maySpill, showWord, textOf, type Word } from "../model/word";
+import { evaluate } from "./arithmetic";
+import { expandValue, segmentsOf } from "./expand";
+import type { Site } from "./frame";
+import { matcherOf, patternOf } from "./pattern";
+import { joinStates } from "./state";
+import { checkedName } from "./variables";
+
+/** True, false, or not known until run time. */
+type Truth = boolean | undefined;
+
+const NUMERIC: Readonly<Record<string, (left: number, right: number) => boolean>> = {
+  "-eq": (left, right) => left === right,
+  "-ne": (left, right) => left !== right,
+  "-lt": (left, right) => left < right,
+  "-le": (left, right) => left <= right,
+  "-gt": (left, right) => left > right,
+  "-ge": (left, right) => left >= right,
+};
+
+/** Walks `[[ … ]]`. */
+export function testExpression(node: TestExpression, site: Site): Truth {
+  switch (node.type) {
+    case "TestGroup":
+      return testExpression(node.expression, site);
+    case "TestNot": {
+      const truth = testExpression(node.operand, site);
+      return node.negations.length % 2 === 1 ? not(truth) : truth;
+    }
+    case "TestLogical": {
+      const before = site.state;
+      const truths = node.operands.map((operand) => testExpression(operand, site));
+      site.state = joinStates(before, site.state);
+      const decisive = node.operator === "||";
+      return truths.includes(decisive) ? decisive : truths.includes(undefined) ? undefined : !decisive;
+    }
+    case "TestUnary":
+      return unary(node.operator, expandValue(node.operand, site), site);
+    case "TestBinary": {
+      const left = expandValue(node.left, site);
+      if (Object.hasOwn(NUMERIC, node.operator)) {
+        const right = expandValue(node.right, site);
+        for (const side of [left, right]) evaluate(side, site);
+        return binary(left, node.operator, right);
+      }
+      const pattern = patternOf(segmentsOf(node.right, site));
+      const text = textOf(left);
+      if (text === undefined || pattern === undefined || site.state.oddGlobs || !/^(==?|!=)$/.test(node.operator))
+        return undefined;
+      return matcherOf(pattern)(text) !== (node.operator === "!=");
+    }
+  }
+}
+
+/** Walks the arguments of `test` or `[`. Its only danger is `-v 'a[$(cmd)]'`. */
+export function testArguments(args: readonly Word[], site: Site): Truth {
+  for (const [index, word] of args.entries()) {
+    const next = args[index + 1] ?? [];
+    const mayBeSubscripted = holesOf(next).some(({ shape }) => shape === "any") || showWord(next).includes("[");
+    if (textOf(word) === "-v") checkedName(next, site);
+    else if (maySpill(word) || (mayHideOption(word) && mayBeSubscripted)) {
+      site.frame.outside.lose(
+        `\`${showWord(word)}\` may be an option of test that runs commands; quote it`,
+        site.frame,
+      );
+    }
+  }
+  if (args.some((word) => holesOf(word).some(({ many }) => many))) return undefined;
+  const [first = [], second = [], third = []] = args;
+  if (args.length === 1) return unary("-n", first, site);
+  if (args.length === 2) return textOf(first) === "-v" ? undefined : unary(textOf(first) ?? "", second, site);
+  return args.length === 3 ? binary(first, textOf(second) ?? "", third) : undefined;
+}
+
+function not(truth: Truth): Truth {
+  return truth === undefined ? undefined : !truth;
+}
+
+function unary(operator: string, operand: Word, site: Site): Truth {
+  if (operator === "-v") checkedName(operand, site);
+  const isEmpty = operand.length === 0 || (operand.some((piece) => typeof piece === "string") ? false : undefined);
+  return operator === "-z" ? isEmpty : operator === "-n" ? not(isEmpty) : undefined;
+}
+
+function binary(leftWord: Word, operator: string, rightWord: Word): Truth {
+  const [left, right] = [textOf(leftWord), textOf(rightWord)];
+  if (left === undefined || right === undefined) return undefined;
+  if (/^(==?|!=)$/.test(operator)) return (left === right) !== (operator === "!=");
+  const isDecimal = [left, right].every((side) => /^(0|-?[1-9]\d{0,14})$/.test(side));
+  return isDecimal && Object.hasOwn(NUMERIC, operator) ? NUMERIC[operator]?.(Number(left), Number(right)) : undefined;
+}

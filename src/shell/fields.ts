@@ -1,0 +1,119 @@
+import type { Word as WordNode } from "unbash";
+import { type Hole, hole, joinAll, literal, type Piece, textOf, type Word } from "../model/word";
+import { expandBraces } from "./braces";
+import { segmentsOf, withTilde } from "./expand";
+import type { Site } from "./frame";
+import { expandGlob, withHoles } from "./glob";
+import { isWild, protect, unprotect } from "./pattern";
+import type { Segment } from "./segment";
+
+/** A list of words as bash reads it, and as zsh does if that differs. */
+export interface Fields {
+  readonly words: readonly Word[];
+  readonly inZsh?: readonly Word[];
+}
+
+/** Text that no step of expansion would change. Most words are. */
+const PLAIN = /^[\w@%+=:,./^-]+$/;
+
+/** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
+export function expandWords(nodes: readonly WordNode[], site: Site): Fields {
+  const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, site)));
+  const read = (asZsh: boolean): Word[] =>
+    expanded.flatMap((segments) => {
+      if (typeof segments === "string") return [literal(segments)];
+      const choices = expandBraces(segments, site.frame.outside.budget);
+      return choices.flatMap((choice) => fieldsOf(withTildes(withLongerNames(choice), site), asZsh, site));
+    });
+  const differs = (segments: string | Segment[]): boolean =>
+    typeof segments !== "string" && segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
+  return { words: read(false), inZsh: site.frame.mayBeZsh && expanded.some(differs) ? read(true) : undefined };
+}
+
+/** Braces expand first, so `$x{a,b}` reads the variables `xa` and `xb`. */
+function withLongerNames(segments: readonly Segment[]): readonly Segment[] {
+  return segments.map((segment, index) => {
+    const next = segments[index + 1];
+    const isLengthened =
+      segment.kind === "unquoted" && segment.openName && next?.kind === "bare" && /^\w/.test(next.text);
+    return isLengthened ? { kind: "unquoted", values: [hole("$…")] } : segment;
+  });
+}
+
+/** bash also expands the tilde in an argument that looks like an assignment: `dd of=~/x`. */
+function withTildes(segments: readonly Segment[], site: Site): readonly Segment[] {
+  const [first, ...rest] = segments;
+  const name = first?.kind === "bare" ? /^[A-Za-z_]\w*=(?=~)/.exec(first.text)?.[0] : undefined;
+  if (first?.kind !== "bare" || name === undefined) return withTilde(segments, site);
+  return [
+    { kind: "bare", text: name },
+    ...withTilde([{ kind: "bare", text: first.text.slice(name.length) }, ...rest], site),
+  ];
+}
+
+function fieldsOf(segments: readonly Segment[], asZsh: boolean, site: Site): Word[] {
+  // Each field is a pattern with holes, until globbing.
+  const fields: Piece[][] = [];
+  let current: Piece[] | undefined;
+  const add = (piece: Piece): void => {
+    if (!current) {
+      current = [];
+      fields.push(current);
+    }
+    current.push(piece);
+  };
+  for (const segment of segments) {
+    if (segment.kind === "bare") {
+      if (segment.text !== "") add(segment.text.replaceAll("\\", "\\\\"));
+      continue;
+    }
+    const zshValues = asZsh ? segment.inZsh : undefined;
+    for (const [index, value] of (zshValues ?? segment.values).entries()) {
+      if (index > 0) current = undefined;
+      if (segment.kind === "quoted" || zshValues) {
+        add("");
+        for (const piece of value) add(typeof piece === "string" ? protect(piece) : piece);
+        continue;
+      }
+      for (const piece of split(value, site)) {
+        if (piece === undefined) current = undefined;
+        else add(piece);
+      }
+    }
+  }
+  site.frame.outside.budget.spendWords(Math.max(fields.length - 1, 0));
+  return fields.flatMap((pieces) => globbed(joinAll([pieces]), site));
+}
+
+/** The pieces of an unquoted value, with `undefined` where a field ends. */
+function split(value: Word, { state }: Site): (Piece | undefined)[] {
+  const custom = state.variables.get("IFS")?.values[0];
+  const separators = custom ? textOf(custom) : " \t\n";
+  if (separators === undefined) return [{ source: "$IFS", shape: "any", many: true }];
+  return value.flatMap((piece): (Piece | undefined)[] => {
+    if (typeof piece !== "string") return [spread(piece, custom !== undefined && /[^\s]/.test(separators))];
+    const pieces: (Piece | undefined)[] = [];
+    let start = 0;
+    for (let index = 0; index <= piece.length; index++) {
+      const isEnd = index === piece.length;
+      if (!isEnd && !separators.includes(piece.charAt(index))) continue;
+      // A separator that is not white space ends a field even if that is empty.
+      const keepsEmpty = !isEnd && /\S/.test(piece.charAt(index));
+      if (index > start || keepsEmpty) pieces.push(piece.slice(start, index).replaceAll("\\", "\\\\"));
+      if (!isEnd) pieces.push(undefined);
+      start = index + 1;
+    }
+    return pieces;
+  });
+}
+
+function spread(piece: Hole, splitsAnywhere: boolean): Hole {
+  return { ...piece, many: true, shape: splitsAnywhere && piece.shape !== "number" ? "any" : piece.shape };
+}
+
+function globbed(field: Word, site: Site): Word[] {
+  const pattern = textOf(field);
+  if (pattern !== undefined) return isWild(pattern) ? expandGlob(pattern, site) : [literal(unprotect(pattern))];
+  const settle = (text: string): Word | string => (isWild(text) ? withHoles(text) : unprotect(text));
+  return [joinAll(field.map((piece) => (typeof piece === "string" ? settle(piece) : [piece])))];
+}

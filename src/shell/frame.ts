@@ -1,0 +1,131 @@
+import type { Origin, RunEffect, Wrapper } from "../model/effect";
+import type { Environment, Files } from "../model/files";
+import type { Word } from "../model/word";
+import type { Budget } from "./budget";
+import type { Source } from "./parse";
+import { deadEnd, joinStates, type State } from "./state";
+
+/** What flows through a pipe, where that is known. */
+export type Stream = { readonly text: Word } | { readonly file: Word };
+
+export const SILENCE: Stream = { text: [] };
+
+/** What a command leaves behind: the state if it succeeds, the state if it fails, and what it prints. */
+export interface Outcome {
+  readonly ok: State;
+  readonly failed: State;
+  readonly output: Stream | undefined;
+}
+
+/** A standard input. Once one command may have read from it, nobody knows what is left. */
+export interface Input {
+  readonly stream: Stream | undefined;
+  taken: boolean;
+}
+
+/** One shell process, which runs its traps when it ends. */
+export interface Process {
+  readonly traps: { readonly text: Word; readonly frame: Frame; readonly onExit: boolean }[];
+  /** Every state since the first trap was set, joined: a trap may fire in any of them. */
+  seen?: State;
+}
+
+/** The world outside the shell. The shell says what happens, and knows nothing of programs or rules. */
+export interface Outside {
+  readonly files: Files;
+  readonly env: Environment;
+  readonly home: string;
+  readonly budget: Budget;
+  /** An earlier clause may have made files that the disk does not show. */
+  readonly diskMayDiffer: boolean;
+  /** Starts a program, and gives what it prints. */
+  start(argv: readonly Word[], site: Site): Stream | undefined;
+  /** Notes a command that the shell runs itself. */
+  note(argv: readonly Word[], role: "plumbing" | "foreign", site: Site): RunEffect;
+  read(path: Word, site: Site): void;
+  write(path: Word, site: Site, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void;
+  /** Gives the path of a process substitution. */
+  pipe(stream: Stream | undefined): Word;
+  lose(reason: string, frame: Frame): void;
+  /** Notes a pipeline's text, for rules that are written against text. */
+  mention(text: string, frame: Frame): void;
+  /** Walks a script file in the current shell. Gives nothing if it cannot be followed. */
+  include(path: Word, site: Site): Outcome | undefined;
+}
+
+/** Where the walk stands. Unlike the state, it is handed down and never back. */
+export interface Frame {
+  readonly outside: Outside;
+  readonly origin: Origin;
+  readonly source: Source;
+  readonly input: Input;
+  readonly process: Process;
+  /** Claude Code runs commands in `$SHELL`, so until a `bash -c` either reading may be the true one. */
+  readonly mayBeZsh: boolean;
+  /** A less likely reading of a command that was already walked: the command itself needs no grant. */
+  readonly isSecondReading?: boolean;
+  /** On another machine or in a container, where paths are not ours. */
+  readonly remote: boolean;
+  readonly depth: number;
+  /** How many more times loops may be unrolled here. Nested loops share it out. */
+  readonly unrolling: number;
+  /** The states at each `break` and `continue` of the innermost function or process, and at each `return`. */
+  readonly breaks: State[];
+  readonly returns: State[];
+  /** The functions, aliases and script files being walked, outermost first. */
+  readonly active: readonly string[];
+  readonly call?: { readonly depth: number; readonly locals: Set<string> };
+}
+
+/** A frame and its state, which expansions such as `${x:=1}` change as they go. */
+export interface Site {
+  readonly frame: Frame;
+  state: State;
+}
+
+export function inputOf(stream: Stream | undefined): Input {
+  return { stream, taken: false };
+}
+
+export function take(input: Input): Stream | undefined {
+  const stream = input.taken ? undefined : input.stream;
+  input.taken = true;
+  return stream;
+}
+
+export function through(frame: Frame, wrapper: Wrapper): Frame {
+  const origin = { ...frame.origin, via: [...frame.origin.via, wrapper] };
+  return { ...frame, origin, depth: frame.outside.budget.nest(frame.depth) };
+}
+
+export function denyOnly(frame: Frame): Frame {
+  return frame.origin.denyOnly ? frame : { ...frame, origin: { ...frame.origin, denyOnly: true } };
+}
+
+/** Inside a script of the repository, where the likeliest reading will do: only deny rules are at stake. */
+export function isFollowing(frame: Frame): boolean {
+  return frame.origin.script !== undefined;
+}
+
+export function either(state: State, output?: Stream): Outcome {
+  return { ok: state, failed: state, output };
+}
+
+/** The outcome of a command whose status may be known. */
+export function settled(state: State, succeeds: boolean | undefined, output: Stream | undefined = SILENCE): Outcome {
+  return { ok: succeeds === false ? deadEnd(state) : state, failed: succeeds ? deadEnd(state) : state, output };
+}
+
+export function afterwards({ ok, failed }: Outcome): State {
+  return joinStates(ok, failed);
+}
+
+export function joinOutcomes(ours: Outcome, theirs: Outcome): Outcome {
+  const isDead = ({ ok, failed }: Outcome): boolean => ok.dead && failed.dead;
+  const common = ours.output === theirs.output ? ours.output : undefined;
+  return {
+    ok: joinStates(ours.ok, theirs.ok),
+    failed: joinStates(ours.failed, theirs.failed),
+    output: isDead(ours) === isDead(theirs) ? common : undefined,
+  };
+}

@@ -1,0 +1,49 @@
+import { hole, joinAll, literal, textOf, type Word } from "../model/word";
+import type { Outside, Site } from "./frame";
+import { isWild, isWildToken, matcherOf, type Pattern, tokensOf, unprotect } from "./pattern";
+
+/** The words that a glob becomes. Where the disk cannot tell them all, one more word with holes stands for the rest. */
+export function expandGlob(pattern: Pattern, { state, frame }: Site): Word[] {
+  const { outside } = frame;
+  const folders = pattern.startsWith("/") ? [""] : state.folders.map(textOf);
+  const matches = new Set<string>();
+  for (const folder of frame.remote ? [] : folders) {
+    for (const match of folder === undefined ? [] : search(pattern, folder, state.oddGlobs, outside))
+      matches.add(match);
+  }
+  const words = [...matches].sort().map(literal);
+  // zsh reads `**/` as any number of folders.
+  const isDeep = pattern.includes("**") && frame.mayBeZsh;
+  const isSure = !(frame.remote || outside.diskMayDiffer || state.oddGlobs || isDeep || folders.includes(undefined));
+  if (!isSure) return [...words, withHoles(pattern)];
+  return words.length > 0 ? words : [literal(unprotect(pattern))];
+}
+
+export function withHoles(pattern: Pattern): Word {
+  return joinAll(tokensOf(pattern).map((token) => (isWildToken(token) ? hole(token, "name", true) : unprotect(token))));
+}
+
+function search(pattern: Pattern, folder: string, matchesHidden: boolean, { files, budget }: Outside): string[] {
+  let found = [""];
+  let mustExist = false;
+  const components = pattern.split("/");
+  for (const [index, component] of components.entries()) {
+    const slash = index < components.length - 1 ? "/" : "";
+    if (!isWild(component)) {
+      found = found.map((path) => path + unprotect(component) + slash);
+      mustExist = true;
+      continue;
+    }
+    const matches = matcherOf(component);
+    const seesHidden = matchesHidden || /^\\?\./.test(component);
+    found = found.flatMap((path) => {
+      const names = files.list(`${folder}/${path}`);
+      budget.spendWords(names.length);
+      return names
+        .filter((name) => (seesHidden || name[0] !== ".") && matches(name))
+        .map((name) => path + name + slash);
+    });
+    mustExist = false;
+  }
+  return mustExist ? found.filter((path) => files.kind(`${folder}/${path}`) !== undefined) : found;
+}

@@ -1,0 +1,90 @@
+import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
+import { hole, mayBeMany, type Word } from "../model/word";
+import { evaluateText } from "./arithmetic";
+import { expandWords } from "./fields";
+import { afterwards, denyOnly, either, type Frame, type Outcome, type Site } from "./frame";
+import { joinStates, type State } from "./state";
+import { anyOf, oneOf } from "./values";
+import { assign } from "./variables";
+import { atClause, walk } from "./walk";
+
+export function walkFor(node: For | Select, state: State, outer: Frame): Outcome {
+  const name = node.name.value;
+  const site: Site = {
+    state,
+    frame: atClause(outer, { pos: node.pos, end: (node.wordlist?.at(-1) ?? node.name).end }),
+  };
+  const { words, inZsh } = node.wordlist
+    ? expandWords(node.wordlist, site)
+    : { words: state.positional, inZsh: undefined };
+  const fits = words.length <= outer.unrolling;
+  const items = fits ? words : [anyOf(words, `$${name}`)];
+  const frame = { ...repeating(site.frame), unrolling: Math.floor(outer.unrolling / Math.max(items.length, 1)) };
+  const firstBreak = frame.breaks.length;
+  const pass = (item: Word, before: State, passFrame = frame): State => {
+    const entry: Site = { state: before, frame: passFrame };
+    assign(name, [oneOf(item, `$${name}`)], entry);
+    return walkBody(node.body, entry.state, passFrame, firstBreak);
+  };
+  for (const item of inZsh?.slice(0, outer.unrolling) ?? []) pass(item, site.state, denyOnly(frame));
+  // A glob that matches nothing today gives no items, but the body is still what the call asks for.
+  if (items.length === 0) return either(joinStates(site.state, pass(hole(`$${name}`, "operand"), site.state)));
+  if (fits && node.type === "For" && !items.some(mayBeMany)) {
+    return either(items.reduce((before, item) => pass(item, before), site.state));
+  }
+  return either(
+    untilSettled(site.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
+  );
+}
+
+export function walkWhile({ kind, clause, body }: While, state: State, outer: Frame): Outcome {
+  const frame = repeating(outer);
+  const firstBreak = frame.breaks.length;
+  let left: State | undefined;
+  untilSettled(state, (before) => {
+    const { ok, failed } = walk(clause, before, frame);
+    const [stays, leaves] = kind === "while" ? [ok, failed] : [failed, ok];
+    left = joinStates(left ?? leaves, leaves);
+    return walkBody(body, stays, frame, firstBreak);
+  });
+  return either(frame.breaks.slice(firstBreak).reduce(joinStates, left ?? state));
+}
+
+export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Frame): Outcome {
+  const { text } = outer.source;
+  const header = { pos: text.indexOf("((", node.pos) + 2, end: text.lastIndexOf("))", node.body.pos) };
+  const [start = "", ...rest] = text.slice(header.pos, header.end).split(";");
+  const frame = repeating(atClause(outer, header));
+  const firstBreak = frame.breaks.length;
+  const evaluated = (expression: string, before: State): State => {
+    const site = { state: before, frame };
+    evaluateText(expression, site);
+    return site.state;
+  };
+  const pass = (before: State): State => walkBody(node.body, evaluated(rest.join(";"), before), frame, firstBreak);
+  return either(untilSettled(evaluated(start, state), pass));
+}
+
+/** No pass of a loop knows how much input the earlier ones left. */
+function repeating(frame: Frame): Frame {
+  frame.input.taken = true;
+  return frame;
+}
+
+function walkBody(body: CompoundList, state: State, frame: Frame, firstBreak: number): State {
+  const end = afterwards(walk(body, state, frame));
+  // `break 2` leaves this loop too, so the states stay listed for the loops outside, folded into one.
+  const broken = frame.breaks.splice(firstBreak);
+  if (broken.length === 0) return end;
+  frame.breaks.push(broken.reduce(joinStates));
+  return broken.reduce(joinStates, end);
+}
+
+/** Repeats a pass until it teaches nothing new. Each join turns what the body changes into holes, so that is soon. */
+function untilSettled(start: State, pass: (state: State) => State): State {
+  for (let state = start; ; ) {
+    const next = joinStates(state, pass(state));
+    if (next === state) return state;
+    state = next;
+  }
+}

@@ -1,0 +1,206 @@
+import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } from "unbash";
+import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
+import { evaluateText } from "./arithmetic";
+import { expandTemplate, segmentsOf, withTilde } from "./expand";
+import { isFollowing, type Site } from "./frame";
+import { matcherOf, patternOf } from "./pattern";
+import { flat, type Segment } from "./segment";
+import { joinStates } from "./state";
+import { asOne, mergeLists, mergeWords, shapeOf } from "./values";
+import { assign, checkedName, countOf, elementOf, isName, listFrom, lookUp } from "./variables";
+
+type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
+
+/** Trimming tries each prefix in turn, so longer values are left as holes. */
+const MAX_EDITED_LENGTH = 512;
+
+/** `$name` */
+export function plainParameter(name: string, site: Site, inQuotes: boolean): Segment {
+  const all = lookUp(name, site);
+  if (name === "@" || name === "*") return listSegment(all, name, site, inQuotes);
+  const segment = valueSegment(elementOf(all, 0, `$${name}`)[0] ?? [], inQuotes);
+  // To zsh a bare array is all of its elements.
+  return { ...segment, inZsh: all.length > 1 && !inQuotes ? all : segment.inZsh, openName: isName(name) };
+}
+
+/** `${…}` */
+export function expandParameter(part: ParameterExpansionPart, site: Site, inQuotes: boolean): Segment[] {
+  const { parameter, index, operation, prefix, text } = part;
+  const spread = [parameter, index?.text].find((mark) => mark === "@" || mark === "*");
+  const all = lookUp(parameter, site);
+  let values = spread ? all : elementOf(all, 0, text);
+  let inZsh: readonly Word[] | undefined;
+  if (index && !spread) {
+    evaluateText(index.text, site);
+    const position = /^\d+$/.test(index.text) ? Number(index.text) : undefined;
+    values = position === undefined ? mergeLists(all, [[], ...all], text).map(asOne) : elementOf(all, position, text);
+    if (position && !operation && !prefix) inZsh = elementOf(all, position - 1, text);
+  }
+  if (prefix === "#") {
+    const length = spread ? countOf(values, text) : hole(text, "number");
+    if (operation) operate(operation, values, part, site);
+    return [valueSegment(length, true)];
+  }
+  if (prefix === "!") values = indirect(values, part, site);
+  if (operation?.type === "Default") {
+    const chosen = withDefault(operation, values, part, site, inQuotes);
+    if ("segments" in chosen) return chosen.segments;
+    values = chosen.values;
+  } else if (operation) values = operate(operation, values, part, site);
+  if (spread) return [listSegment(values, spread, site, inQuotes)];
+  const segment = valueSegment(asOne(values[0] ?? []), inQuotes);
+  return [inZsh ? { ...segment, inZsh } : segment];
+}
+
+function valueSegment(value: Word, inQuotes: boolean): Exclude<Segment, { kind: "bare" }> {
+  if (inQuotes) return { kind: "quoted", values: [value] };
+  const splits = value.some((piece) => typeof piece === "string" && /\s/.test(piece));
+  return { kind: "unquoted", values: [value], inZsh: splits ? [value] : undefined };
+}
+
+function listSegment(values: readonly Word[], mark: string, site: Site, inQuotes: boolean): Segment {
+  if (!inQuotes) return { kind: "unquoted", values };
+  if (mark === "@") return { kind: "quoted", values };
+  const separators = site.state.variables.get("IFS");
+  const separator = separators ? textOf(separators.values[0] ?? literal(" "))?.slice(0, 1) : " ";
+  const isKnown = separator !== undefined && !values.some(mayBeMany);
+  return { kind: "quoted", values: [isKnown ? joinAll(values, separator) : hole("$*")] };
+}
+
+/** `${!x}` takes x's value as a name, subscript and all. */
+function indirect(values: readonly Word[], part: ParameterExpansionPart, site: Site): readonly Word[] {
+  const isListing = part.operation?.type === "Names" || part.index?.text === "@" || part.index?.text === "*";
+  if (isListing) return [hole(part.text, "any", true)];
+  const name = checkedName(values[0] ?? [], site);
+  return name !== undefined && name === textOf(values[0]) ? lookUp(name, site).slice(0, 1) : [hole(part.text)];
+}
+
+function withDefault(
+  { operator, operand }: Operation<"Default">,
+  values: readonly Word[],
+  { parameter, text }: ParameterExpansionPart,
+  site: Site,
+  inQuotes: boolean,
+): { segments: Segment[] } | { values: readonly Word[] } {
+  const before = site.state;
+  // Unquoted text in the operand is split like any other value: `${u:-git push}` is two words.
+  const segments = withTilde(segmentsOf(operand, site, inQuotes), site).map(
+    (segment): Segment => (segment.kind === "bare" ? { kind: "unquoted", values: [literal(segment.text)] } : segment),
+  );
+  site.state = joinStates(before, site.state);
+  const fallback = flat(segments);
+  const isMissing = missing(values, operator.startsWith(":"), parameter, fallback, site);
+  const action = operator.at(-1);
+  if (action === "?") return { values };
+  if (action === "+") {
+    if (isMissing === undefined) return { values: [mergeWords([], fallback, text)] };
+    return isMissing ? { values: [[]] } : { segments };
+  }
+  if (isMissing === false) return { values };
+  const result = isMissing ? [fallback] : mergeLists(values, [fallback], text);
+  if (action === "=" && isName(parameter)) assign(parameter, result, site);
+  return isMissing ? { segments } : { values: result };
+}
+
+function missing(
+  values: readonly Word[],
+  orEmpty: boolean,
+  name: string,
+  fallback: Word,
+  site: Site,
+): boolean | undefined {
+  const [value] = values;
+  if (value === undefined) return true;
+  if (values.length > 1 || value.some((piece) => typeof piece === "string")) return false;
+  if (value.length === 0) return orEmpty;
+  // In a script, `${GIT:-git}` is git unless something set it.
+  const isUntouched = isName(name) && !site.state.variables.get(name) && site.frame.outside.env[name] === undefined;
+  return isFollowing(site.frame) && isUntouched && fallback.length > 0 ? true : undefined;
+}
+
+function operate(
+  operation: ParameterOperation,
+  values: readonly Word[],
+  part: ParameterExpansionPart,
+  site: Site,
+): readonly Word[] {
+  const { text: source } = part;
+  const { frame } = site;
+  const each = (edit: (text: string) => string | undefined, keepsStart = false): Word[] =>
+    values.map((value) => {
+      const text = textOf(value);
+      const edited = text === undefined || text.length > MAX_EDITED_LENGTH ? undefined : edit(text);
+      if (edited !== undefined) return literal(edited);
+      return hole(source, keepsStart && shapeOf(value) !== "any" ? "operand" : "any", mayBeMany(value));
+    });
+  const pattern = (node: WordNode): string | undefined => patternOf(segmentsOf(node, site));
+  switch (operation.type) {
+    case "Remove": {
+      const removed = pattern(operation.operand);
+      const trim = (text: string): string | undefined =>
+        removed === undefined ? undefined : trimmed(text, removed, operation.operator);
+      return each(trim, operation.operator.startsWith("%"));
+    }
+    case "Replace": {
+      const sought = pattern(operation.pattern);
+      const replacement = textOf(flat(segmentsOf(operation.replacement, site)));
+      // Since bash 5.2 an ampersand in the replacement stands for the match.
+      if (!sought || /[*?[\\]/.test(sought) || replacement === undefined || /[&~]/.test(replacement)) break;
+      if (operation.operator === "/") return each((text) => text.replace(sought, () => replacement));
+      return each((text) => (operation.operator === "//" ? text.split(sought).join(replacement) : undefined));
+    }
+    case "Slice":
+      return sliced(operation, values, part, site, each);
+    case "CaseModification":
+      if (operation.operand?.text) pattern(operation.operand);
+      else if (operation.operator === ",,") return each((text) => text.toLowerCase(), true);
+      else if (operation.operator === "^^") return each((text) => text.toUpperCase(), true);
+      break;
+    case "Transform":
+      if (operation.operand.text !== "P") break;
+      for (const value of values) expandTemplate(textOf(value) ?? "", site);
+      frame.outside.lose(`\`${source}\` expands a value as a prompt, which can run commands`, frame);
+      break;
+    case "Default":
+      segmentsOf(operation.operand, site);
+      break;
+    case "Names":
+      break;
+    case "Unknown":
+      expandTemplate(source.slice(2, -1), site);
+      frame.outside.lose(`\`${source}\` is not an expansion that bash knows`, frame);
+      return [hole(source)];
+  }
+  return each(() => undefined);
+}
+
+function trimmed(text: string, pattern: string, operator: Operation<"Remove">["operator"]): string {
+  const matches = matcherOf(pattern);
+  for (let step = 0; step <= text.length; step++) {
+    const length = operator.length === 1 ? step : text.length - step;
+    if (operator[0] === "#" && matches(text.slice(0, length))) return text.slice(length);
+    if (operator[0] === "%" && matches(text.slice(text.length - length))) return text.slice(0, text.length - length);
+  }
+  return text;
+}
+
+function sliced(
+  { offset, length }: Operation<"Slice">,
+  values: readonly Word[],
+  { parameter, index, text: source }: ParameterExpansionPart,
+  site: Site,
+  each: (edit: (text: string) => string | undefined, keepsStart?: boolean) => Word[],
+): readonly Word[] {
+  for (const bound of [offset, length]) if (bound) evaluateText(bound.text, site);
+  const isPlain = [offset, length].every((bound) => !bound || /^\s*(0|[1-9]\d*)\s*$/.test(bound.text));
+  const start = Number(offset.text);
+  const count = length ? Number(length.text) : undefined;
+  const isPositional = parameter === "@" || parameter === "*";
+  if (!isPositional && index?.text !== "@" && index?.text !== "*") {
+    return each((text) => (isPlain ? text.slice(start).slice(0, count) : undefined), start === 0);
+  }
+  const list = isPositional ? [site.state.zero, ...values] : values;
+  if (!isPlain) return [hole(source, "any", true)];
+  const rest = listFrom(list, start, source);
+  return rest.some(mayBeMany) && count !== undefined ? mergeLists(rest, [], source) : rest.slice(0, count);
+}

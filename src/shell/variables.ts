@@ -1,0 +1,123 @@
+import { hole, join, literal, textOf, type Word } from "../model/word";
+import { evaluate } from "./arithmetic";
+import { isFollowing, type Site } from "./frame";
+import { type State, UNKNOWN_FOLDER, union } from "./state";
+import { asOne, isNumeric, mergeLists } from "./values";
+
+const NUMERIC = /^([?$!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS|SHLVL|COLUMNS|LINES)$/;
+
+/** Inherited values that say where things are. Any other may differ in the agent's shell, so it is a hole. */
+const PLACES = /^(CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR|TMPDIR|XDG_(STATE|CONFIG|CACHE|DATA)_HOME)$/;
+
+/** These bear on what runs whether or not the call exports them. zsh ties `path` to PATH. */
+const ALWAYS_SEEN = /^(PATH|path|fpath|HOME|BASH_CMDS|BASH_ALIASES|EXECIGNORE|PS4|NULLCMD|READNULLCMD)$/;
+
+/** The shell sets these itself, so what the call assigns does not last. */
+const VOLATILE = /^(_|REPLY|OPTARG|MAPFILE|BASH_REMATCH|BASH_COMMAND|BASH_ARGV0?|FUNCNAME|DIRSTACK|COPROC)$/;
+
+export function isName(text: string | undefined): text is string {
+  return text !== undefined && /^[A-Za-z_]\w*$/.test(text);
+}
+
+/** A parameter's values: one, an array's, or none if it is known to be unset. */
+export function lookUp(name: string, { state, frame }: Site): readonly Word[] {
+  const source = `$${name}`;
+  if (name === "@" || name === "*") return state.positional;
+  if (name === "0") return [state.zero];
+  if (name === "#") return [countOf(state.positional, source)];
+  if (/^\d+$/.test(name)) return elementOf(state.positional, Number(name) - 1, source);
+  const variable = VOLATILE.test(name) ? undefined : state.variables.get(name);
+  if (variable) return variable.values;
+  if (NUMERIC.test(name)) return [hole(source, "number")];
+  if (name === "PWD") return [onlyFolder(state)];
+  if (name === "BASH_SOURCE" && frame.origin.script) return [literal(frame.origin.script.file)];
+  if (name === "HOME" && !frame.remote) return [literal(frame.outside.home)];
+  const inherited = PLACES.test(name) && !frame.remote ? frame.outside.env[name] : undefined;
+  if (inherited !== undefined) return [literal(inherited)];
+  return [hole(source, /^(OLDPWD|HOME|USER|SHELL)$/.test(name) ? "operand" : "any")];
+}
+
+export function onlyFolder({ folders }: State): Word {
+  return (folders.length === 1 && folders[0]) || UNKNOWN_FOLDER;
+}
+
+function firstOpen(list: readonly Word[]): number {
+  const index = list.findIndex((word) => word.some((piece) => typeof piece !== "string" && piece.many));
+  return index < 0 ? Number.POSITIVE_INFINITY : index;
+}
+
+export function countOf(list: readonly Word[], source: string): Word {
+  return firstOpen(list) < list.length ? hole(source, "number") : literal(String(list.length));
+}
+
+/** The list from an index on. Past a word that may be several, positions are lost. */
+export function listFrom(list: readonly Word[], index: number, source: string): readonly Word[] {
+  const open = firstOpen(list);
+  return index <= open ? list.slice(index) : mergeLists(list.slice(open), [], source);
+}
+
+export function elementOf(list: readonly Word[], index: number, source: string): readonly Word[] {
+  const open = firstOpen(list);
+  return index < open ? list.slice(index, index + 1) : mergeLists(list.slice(open), [], source).map(asOne);
+}
+
+export function assign(name: string, values: readonly Word[], site: Site): void {
+  const { state, frame } = site;
+  const previous = state.variables.get(name);
+  let stored = values;
+  if (previous?.attribute === "integer" || NUMERIC.test(name) || name === "OPTIND") {
+    for (const value of values) evaluate(value, site);
+    stored = values.map((value) => (isNumeric(value) ? value : hole(`$${name}`, "number")));
+  } else if (previous?.attribute === "odd") stored = [hole(`$${name}`)];
+  site.state = {
+    ...site.state,
+    variables: site.state.variables.with(name, { ...previous, values: stored }),
+    oddGlobs: state.oddGlobs || name === "GLOBIGNORE",
+  };
+  const isInherited = frame.outside.env[name] !== undefined && name !== "_" && name !== "PWD";
+  if (state.exportsAll || isInherited || ALWAYS_SEEN.test(name)) markExported(name, site);
+}
+
+export function append(name: string, value: Word, site: Site): void {
+  const [first = [], ...rest] = lookUp(name, site);
+  assign(name, [join(first, value), ...rest], site);
+}
+
+/** What an allowed script exports is its own affair: `source .venv/bin/activate` must not spoil what follows. */
+export function markExported(name: string, site: Site): void {
+  const isOwnAffair = isFollowing(site.frame) && site.frame.origin.via.some(({ name }) => name === "source");
+  if (!isOwnAffair) site.state = { ...site.state, exported: union(site.state.exported, [name]) };
+}
+
+/** Assigns to a name that a builtin was given. `read 'a[$(cmd)]'` runs `cmd`, and `read "$x"` may set PATH. */
+export function assignNamed(target: Word, values: readonly Word[], site: Site): void {
+  const name = checkedName(target, site);
+  if (name !== undefined) assign(name, name === textOf(target) ? values : [hole(`$${name}`, "any", true)], site);
+}
+
+/** The variable that a word names, after evaluating its subscript. */
+export function checkedName(target: Word, site: Site): string | undefined {
+  const [, name, subscript] = /^([A-Za-z_]\w*)(?:\[(.*)\])?$/s.exec(textOf(target) ?? "") ?? [];
+  if (subscript !== undefined) evaluate(literal(subscript), site);
+  if (textOf(target) === undefined) site.frame.outside.lose("a variable's name is only known at run time", site.frame);
+  return name;
+}
+
+export function declareLocal(name: string, site: Site): void {
+  const { call } = site.frame;
+  const outer = site.state.variables.get(name);
+  if (!call || outer?.local?.depth === call.depth) return;
+  call.locals.add(name);
+  // `local` fails on a read-only variable, which then keeps its value.
+  const variable = outer?.attribute === "odd" ? outer : { values: [], local: { depth: call.depth, outer } };
+  site.state = { ...site.state, variables: site.state.variables.with(name, variable) };
+}
+
+export function dropLocals(state: State, names: ReadonlySet<string>, depth: number): State {
+  let { variables } = state;
+  for (const name of names) {
+    const { local } = variables.get(name) ?? {};
+    if (local?.depth === depth) variables = variables.with(name, local.outer);
+  }
+  return variables === state.variables ? state : { ...state, variables };
+}
