@@ -3,11 +3,15 @@ import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
 import { register as check } from "./check";
 import { register as doctor } from "./doctor";
+import { register as flags } from "./flags";
 import { register as init } from "./init";
 import { register as log } from "./log";
 import { EXIT, printFailure, UsageError } from "./output";
+import { register as replay } from "./replay";
 import { register as report } from "./report";
+import { register as run } from "./run";
 import { register as stage } from "./stage";
+import { register as suggest } from "./suggest";
 import { register as uninstall } from "./uninstall";
 
 /** In the order that `--help` lists them. */
@@ -17,9 +21,13 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   uninstall,
   check,
   stage,
+  flags,
+  run,
   doctor,
   log,
   report,
+  replay,
+  suggest,
 ];
 
 function buildProgram(): Command {

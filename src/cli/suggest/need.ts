@@ -1,0 +1,143 @@
+import { withoutSecrets } from "../../io/redact-secrets";
+import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
+import { isWithin, parentOf } from "../../model/path";
+import { prefixOf, textOf } from "../../model/word";
+import type { MatchContext } from "../../policy/judge";
+import { SECRET_STAND_IN } from "../replay/past-calls";
+import { isInlineCodeOption, isInterpreter, isLauncher, isProjectRunner } from "./programs";
+
+const MAX_WORDS = 12;
+/** A word that needs quotes is data, such as a message or a pattern, and has no place in a rule. */
+const PLAIN_WORD = /^[\w@%+=:,./-]{1,120}$/;
+const PLAIN_PATH = /^[\p{L}\p{N}_@%+=,./ -]{1,300}$/u;
+const SUBCOMMAND = /^[a-z][\w:-]*$/;
+
+/** The narrowest allow rule for one effect, and the way in which it may be widened to serve its like. */
+export interface Need {
+  readonly rule: string;
+  /** Needs of one family may share a rule. */
+  readonly family: string;
+  /** For a command: its leading literal words, of which any rule must keep the first `head`. */
+  readonly command?: { readonly words: readonly string[]; readonly head: number; readonly mayBeBare: boolean };
+  /** For a path: a rule for its folder. */
+  readonly wider?: string;
+}
+
+/** Nothing where only a rule as wide as a shell would do. */
+export function needOf(effect: Effect, context: MatchContext): Need | undefined {
+  switch (effect.kind) {
+    case "run":
+      return commandNeed(effect);
+    case "read":
+    case "write":
+      return pathNeed(effect, context);
+    case "tool":
+      return toolNeed(effect);
+    case "unknown":
+      return undefined;
+  }
+}
+
+/** `Bash(curl -s:*)` is no narrower than `Bash(curl:*)`, which only a program of known reach may get. */
+export function prefixRule(
+  words: readonly string[],
+  { head, mayBeBare }: NonNullable<Need["command"]>,
+): string | undefined {
+  const isBare = words.slice(1).every((word) => word.startsWith("-"));
+  return words.length < head || (isBare && !mayBeBare) ? undefined : `Bash(${words.join(" ")}:*)`;
+}
+
+function commandNeed(effect: RunEffect): Need | undefined {
+  const argv = effect.canonical ?? effect.argv;
+  const words = literalWords(argv.map(textOf));
+  const head = headOf(words, effect);
+  if (head === undefined) return undefined;
+  const program = words[0] ?? "";
+  const command = {
+    words,
+    head,
+    mayBeBare: effect.role !== "foreign" || isProjectRunner(program) || program.startsWith("./"),
+  };
+  const rule = words.length === argv.length ? `Bash(${words.join(" ")})` : prefixRule(words, command);
+  return rule === undefined ? undefined : { rule, family: `Bash ${words.slice(0, head).join(" ")}`, command };
+}
+
+/** As far as the first word that is a hole, data or a secret. */
+function literalWords(texts: readonly (string | undefined)[]): string[] {
+  const words: string[] = [];
+  for (const text of texts.slice(0, MAX_WORDS)) {
+    if (text === undefined || !PLAIN_WORD.test(text) || text.includes(SECRET_STAND_IN)) break;
+    words.push(text);
+  }
+  const safe = withoutSecrets(words.join(" ")).text.split(" ");
+  const secret = words.findIndex((word, index) => word !== safe[index]);
+  return secret === -1 ? words : words.slice(0, secret);
+}
+
+/** How many words say what runs: `git tag`, `npm run build`, `uv run python tool.py`. */
+function headOf(words: readonly string[], effect: RunEffect): number | undefined {
+  if (words.length === 0) return undefined;
+  let head = 1;
+  for (const { word, place } of effect.reading.positionals) {
+    if (place !== "subcommand") continue;
+    head = words.indexOf(textOf(word) ?? "", head) + 1;
+    if (head === 0) return undefined;
+  }
+  // `gh api` takes its method and endpoint; a program with no spec may have subcommands all the same.
+  if (effect.canonical) head = Math.min(head + 2, effect.canonical.length);
+  else if (head === 1 && effect.role === "foreign" && !isLauncher(words[0] ?? "") && SUBCOMMAND.test(words[1] ?? ""))
+    head++;
+  for (let launcher = words[head - 1]; launcher !== undefined && isLauncher(launcher); launcher = words[head - 1]) {
+    const target = targetAfter(words, head);
+    if (target === undefined) return undefined;
+    head = target + 1;
+  }
+  return head <= words.length ? head : undefined;
+}
+
+/** The index of the script or program that the launcher before `from` starts. */
+function targetAfter(words: readonly string[], from: number): number | undefined {
+  for (let at = from; at < words.length; at++) {
+    const [before = "", word = ""] = [words[at - 1], words[at]];
+    if (isInlineCodeOption(word) && words.slice(0, from).some(isInterpreter)) return undefined;
+    const mayBeValue = /^-[^=]*$/.test(before) && !["-m", "--", "-y", "--yes"].includes(before) && !/[./]/.test(word);
+    if (!/^[-\d]|=/.test(word) && (!mayBeValue || isLauncher(word))) return at;
+  }
+  return undefined;
+}
+
+function pathNeed({ kind, real, tree }: PathEffect, { root, machine }: MatchContext): Need | undefined {
+  const known = prefixOf(real);
+  const isExact = textOf(real) !== undefined && PLAIN_PATH.test(known);
+  const path = isExact ? known : parentOf(known);
+  const isInside = (inner: string): boolean => inner !== root && isWithin(inner, root);
+  // Outside the project, and for its root, a folder is too much to propose. A write in .git is a way to run code.
+  if (!PLAIN_PATH.test(path) || (!isInside(path) && (tree || !isExact)) || path.split("/").includes(".git"))
+    return undefined;
+  if (path.includes(SECRET_STAND_IN) || withoutSecrets(path).text !== path) return undefined;
+  const ruleFor = (pattern: string): string =>
+    `${kind === "read" ? "Read" : "Edit"}(${anchored(pattern, root, machine.home)})`;
+  if (!isExact || tree) return { rule: ruleFor(`${path}/**`), family: ruleFor(`${path}/**`) };
+  if (isWithin(root, path) || isWithin(machine.home, path)) return undefined;
+  const wider = isInside(parentOf(path)) ? ruleFor(`${parentOf(path)}/**`) : undefined;
+  return { rule: ruleFor(path), family: wider ?? ruleFor(path), wider };
+}
+
+/** A pattern with no slash would match at any depth, so a file at the root gets a leading one. */
+function anchored(path: string, root: string, home: string): string {
+  if (!isWithin(path, root)) return isWithin(path, home) ? `~${path.slice(home.length)}` : `/${path}`;
+  const relative = path.slice(root.length + 1);
+  return relative.includes("/") ? relative : `/${relative}`;
+}
+
+function toolNeed({ name, subject = "" }: ToolEffect): Need | undefined {
+  if (["Bash", "Monitor", "PowerShell"].includes(name) || !PLAIN_WORD.test(name)) return undefined;
+  const specifier = name === "WebFetch" ? domainOf(subject) : ["Agent", "Skill"].includes(name) ? subject : undefined;
+  if (specifier !== undefined && !PLAIN_WORD.test(specifier)) return undefined;
+  const rule = specifier === undefined ? name : `${name}(${specifier})`;
+  return { rule, family: rule };
+}
+
+function domainOf(url: string): string {
+  return URL.canParse(url) ? `domain:${new URL(url).hostname}` : "";
+}

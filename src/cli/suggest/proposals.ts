@@ -1,0 +1,177 @@
+import { decide } from "../../decide";
+import type { Fence } from "../../io/fence";
+import type { Effect } from "../../model/effect";
+import { grants, type MatchContext, rulesetLayer } from "../../policy/judge";
+import type { Rule, Stage } from "../../policy/policy";
+import { parseRule } from "../../policy/rule";
+import { callText, shorten } from "../log/describe";
+import { type Rejudged, recordFor } from "../replay/rejudge";
+import { type Need, needOf, prefixRule } from "./need";
+import { runsProjectCode } from "./programs";
+
+const MAX_FAMILIES = 500;
+const MAX_FORMS = 10;
+/** So many files of one folder earn a rule for the folder. */
+const FILES_FOR_FOLDER = 3;
+const EXAMPLES = 3;
+const EXAMPLE_LENGTH = 300;
+
+export interface Proposal {
+  readonly stage: string;
+  readonly rule: string;
+  readonly calls: number;
+  readonly runsProjectCode: boolean;
+  readonly examples: readonly string[];
+}
+
+/** The refused calls that get no proposal. */
+export interface Left {
+  /** A deny or ask rule, a guard or an unknown value stops them too. */
+  stopped: number;
+  /** Only a rule as wide as a shell would allow them. */
+  tooWide: number;
+}
+
+/** One narrowest rule, with an effect that it grants. */
+interface Form {
+  readonly need: Need;
+  readonly effect: Effect;
+  readonly example: string;
+  calls: number;
+}
+
+interface Family {
+  readonly stage: Stage;
+  readonly forms: Map<string, Form>;
+  /** The leading words that all its commands share. */
+  shared: readonly string[];
+  calls: number;
+}
+
+type Wanted = Pick<Form, "need" | "effect"> & { readonly rule: Rule };
+
+function ruleOf(text: string): Rule | undefined {
+  const rule = parseRule(text, { file: "suggestion", shared: false });
+  return "problem" in rule ? undefined : rule;
+}
+
+function widened(stage: Stage, rules: readonly Rule[]): Stage {
+  return { ...stage, allow: [...stage.allow, ...rules] };
+}
+
+/** Gathers what refused calls lack. No rule is proposed until a second judgement shows that it is enough. */
+export class Proposer {
+  readonly left: Left = { stopped: 0, tooWide: 0 };
+  calls = 0;
+  private readonly families = new Map<string, Family>();
+  private readonly context: MatchContext;
+
+  constructor({ policy, machine }: Fence) {
+    this.context = { root: policy.root, machine, programs: policy.programs };
+  }
+
+  add(result: Rejudged): void {
+    const { verdict, fault, findings } = result.decision;
+    this.calls++;
+    if (verdict === "allow") return;
+    const refusals = findings.filter((finding) => finding.verdict !== "allow");
+    const onlyLacksRules = fault === undefined && refusals.every(({ basis }) => basis === "default");
+    const wanted = onlyLacksRules ? this.wantedFor(refusals.map(({ effect }) => effect)) : undefined;
+    const stages = wanted && stagesIfAllowed(result, wanted);
+    if (!wanted || !stages) {
+      this.left[onlyLacksRules && !wanted ? "tooWide" : "stopped"]++;
+      return;
+    }
+    const example = shorten(callText(recordFor(result)), EXAMPLE_LENGTH);
+    const touched = new Set<{ calls: number }>();
+    for (const stage of stages) {
+      for (const one of wanted.filter(({ effect }) => !this.allows(stage, effect))) {
+        for (const tally of this.file(stage, one, example)) touched.add(tally);
+      }
+    }
+    for (const tally of touched) tally.calls++;
+  }
+
+  /** Commonest first. */
+  proposals(): Proposal[] {
+    return [...this.families.values()]
+      .flatMap((family) => this.proposalsFor(family))
+      .sort((left, right) => right.calls - left.calls || (left.rule < right.rule ? -1 : 1));
+  }
+
+  private allows(stage: Stage, effect: Effect): boolean {
+    const ruling = rulesetLayer({ kind: "stage", name: stage.name }, stage, this.context).judge(effect);
+    return (ruling?.verdict ?? "allow") === "allow";
+  }
+
+  /** Outer commands come first, since the rule for `uv run pytest` grants the `pytest` inside it too. */
+  private wantedFor(effects: readonly Effect[]): Wanted[] | undefined {
+    const wanted: Wanted[] = [];
+    for (const effect of effects.toSorted((left, right) => left.origin.via.length - right.origin.via.length)) {
+      if (wanted.some(({ rule }) => grants(rule, effect, this.context))) continue;
+      const need = needOf(effect, this.context);
+      const rule = need && ruleOf(need.rule);
+      if (!need || !rule || !grants(rule, effect, this.context)) return undefined;
+      wanted.push({ need, effect, rule });
+    }
+    return wanted;
+  }
+
+  /** Files a need under its family, and gives the tallies that count it. */
+  private file(stage: Stage, { need, effect }: Wanted, example: string): { calls: number }[] {
+    const key = `${stage.name}\n${need.family}`;
+    const words = need.command?.words ?? [];
+    if (!this.families.has(key) && this.families.size >= MAX_FAMILIES) this.dropRarest();
+    const family = this.families.get(key) ?? { stage, forms: new Map<string, Form>(), shared: words, calls: 0 };
+    this.families.set(key, family);
+    const differing = family.shared.findIndex((word, index) => word !== words[index]);
+    if (differing !== -1) family.shared = family.shared.slice(0, differing);
+    const form = family.forms.get(need.rule) ?? { need, effect, example, calls: 0 };
+    if (family.forms.size < MAX_FORMS) family.forms.set(need.rule, form);
+    return [family, form];
+  }
+
+  private dropRarest(): void {
+    const ranked = [...this.families].sort(([, left], [, right]) => right.calls - left.calls);
+    for (const [key] of ranked.slice(MAX_FAMILIES * 0.8)) this.families.delete(key);
+  }
+
+  private proposalsFor({ stage, forms: byRule, shared, calls }: Family): Proposal[] {
+    const forms = [...byRule.values()];
+    const proposal = (rule: string, calls: number, served: readonly Form[]): Proposal => ({
+      stage: stage.name,
+      rule,
+      calls,
+      runsProjectCode: served.some(({ need }) => need.command !== undefined && runsProjectCode(need.command.words)),
+      examples: [...new Set(served.map(({ example }) => example))].slice(0, EXAMPLES),
+    });
+    const common = commonRule(forms, shared);
+    if (common && forms.every(({ effect }) => this.allows(widened(stage, [common]), effect))) {
+      return [proposal(common.text, calls, forms)];
+    }
+    return forms.map((form) => proposal(form.need.rule, form.calls, [form]));
+  }
+}
+
+function commonRule(forms: readonly Form[], shared: readonly string[]): Rule | undefined {
+  const { command, wider } = forms.find(({ need }) => need.command ?? need.wider)?.need ?? {};
+  const forCommands = command && forms.length > 1 ? prefixRule(shared, command) : undefined;
+  const text = forCommands ?? (forms.length >= FILES_FOR_FOLDER ? wider : undefined);
+  return text === undefined ? undefined : ruleOf(text);
+}
+
+/**
+ * Judges the whole call again with the rules in every stage, since one layer's default may have hidden another's deny.
+ * If that allows it, gives the stages that bind the call: the active one, and those of its agent and ancestors.
+ */
+function stagesIfAllowed({ call, fence }: Rejudged, wanted: readonly Wanted[]): Stage[] | undefined {
+  const rules = wanted.map(({ rule }) => rule);
+  const binding = new Map<string, Stage>();
+  const widen = (stage: Stage): Stage => {
+    binding.set(stage.name, stage);
+    return widened(stage, rules);
+  };
+  const policy = { ...fence.policy, stage: (name: string) => widen(fence.policy.stage(name)) };
+  const { verdict } = decide(call, { ...fence, policy, stage: fence.stage && widen(fence.stage) });
+  return verdict === "allow" ? [...binding.values()] : undefined;
+}
