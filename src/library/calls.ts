@@ -1,0 +1,28 @@
+import { resolve } from "node:path";
+import { effectsOf } from "../effects/effects";
+import { fieldsOf } from "../host/json-fields";
+import { callFor, callOf } from "../host/tools";
+import type { Fence } from "../io/fence";
+import { asFault } from "../model/fault";
+import type * as api from "./api";
+import { decisionView, effectView } from "./views";
+
+export function decideCall(fence: Fence, call: api.ToolCall, start: string): api.Decision {
+  try {
+    const context = { cwd: resolve(start, call.cwd ?? "."), agentType: call.agent, ancestors: call.ancestors };
+    return decisionView(fence.decide(callOf(call.tool, fieldsOf(call.input), context)));
+  } catch (error) {
+    const fault = asFault(error);
+    return { verdict: "deny", mode: fence.mode, approved: false, message: `${fault.message} ${fault.fix}`, fault };
+  }
+}
+
+export function listEffects({ machine, policy, guard }: Fence, command: string, cwd: string): api.Effect[] {
+  try {
+    const effects = guard(() => effectsOf(callFor("Bash", command, { cwd }), machine, policy.programs));
+    // The use of the Bash tool itself is the call, and not something that the command does.
+    return effects.filter((effect) => effect.kind !== "tool").map(effectView);
+  } catch (error) {
+    throw asFault(error);
+  }
+}
