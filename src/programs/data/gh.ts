@@ -1,6 +1,12 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseApi } from "../languages/gh/api";
-import { createsRepository, downloadsHere, recogniseGh, recogniseView } from "../languages/gh/command";
+import {
+  createsRepository,
+  downloadsHere,
+  recogniseComment,
+  recogniseGh,
+  recogniseView,
+} from "../languages/gh/command";
 
 const FORMAT = "--json= -q|--jq= --template=";
 
@@ -20,7 +26,10 @@ function withBody(ignore: string): BuiltInSpec {
 
 const CREATE = "-t|--title= -a|--assignee= -l|--label= -m|--milestone= -p|--project= -T|--template= -w|--web";
 const EDIT = withBody("-t|--title= -B|--base= -m|--milestone= --add-label= --remove-label= --add-assignee=");
-const COMMENT = withBody("--edit-last --delete-last --create-if-none -e|--editor -w|--web --yes");
+const COMMENT = {
+  ...withBody("--edit-last --delete-last --create-if-none -e|--editor -w|--web --yes"),
+  recognise: recogniseComment,
+};
 const CLOSE: BuiltInSpec = { ignore: "-c|--comment= -r|--reason= -d|--delete-branch", operands: "text..." };
 const RELEASE_NOTES: BuiltInSpec = {
   ignore: "-t|--title= -n|--notes= -d|--draft -p|--prerelease --target= --tag= --notes-start-tag=",

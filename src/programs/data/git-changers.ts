@@ -1,5 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
-import { pushesSubtree, recognisePush } from "../languages/git/equivalents";
+import { pushesSubtree, recognisePush, recogniseSwitch } from "../languages/git/equivalents";
 import { runsAtTop, runsHelper, runsInEachRepository } from "../languages/git/inner-commands";
 import {
   appliesPatch,
@@ -79,7 +79,11 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   },
   "cherry-pick": PICK,
   revert: PICK,
-  switch: { ignore: `${SWITCHING} -c|--create= -C|--force-create= --discard-changes`, operands: "text..." },
+  switch: {
+    ignore: `${SWITCHING} -c|--create= -C|--force-create= --discard-changes`,
+    operands: "text...",
+    recognise: recogniseSwitch,
+  },
   checkout: {
     ignore: `${SWITCHING} -b= -B= -2|--ours -3|--theirs -p|--patch ${PATHSPEC_FILE}`,
     operands: "text...",

@@ -1,3 +1,110 @@
-import type { BuiltInSpecs } from "../invocation";
+import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
+import { followsRecipes } from "../languages/make/recipes";
+import {
+  formats,
+  given,
+  needsLockfile,
+  printsGoFolder,
+  runsGoWrapper,
+  unless,
+  withoutToolchain,
+} from "../languages/toolchains";
+import { CONTAINERS } from "./containers";
+import { FORMATTERS } from "./formatters";
 
-export const TOOLCHAINS: BuiltInSpecs = {};
+const CHANGE: BuiltInSpec = { operands: "text..." };
+
+function query(ignore = ""): BuiltInSpec {
+  return { is: "reader", ignore, operands: "text..." };
+}
+
+const GO_WRAPPERS = "-exec|--exec= -toolexec|--toolexec= -mod|--mod=";
+
+/** Even `go vet` runs the C compiler and fills the build cache. */
+const GO_BUILD: BuiltInSpec = { ignore: `${GO_WRAPPERS} -run= -tags=`, recognise: runsGoWrapper };
+
+const CARGO_QUERY = `-p|--package= -F|--features= --all-features --no-default-features --workspace --manifest-path=
+  --format-version= --no-deps --filter-platform= --depth= -d|--duplicates -i|--invert=? -e|--edges= --prefix=
+  -f|--format= --target= --prune= --no-dedupe`;
+
+export const TOOLCHAINS: BuiltInSpecs = {
+  "make|gmake": {
+    ignore: `-f|--file|--makefile= -n|--dry-run|--just-print|--recon -q|--question -t|--touch -s|--silent|--quiet
+      -k|--keep-going -B|--always-make -j|--jobs=? -l|--load-average=? -O|--output-sync=? -I|--include-dir=
+      -o|--old-file= -W|--what-if= -E|--eval= -v|--version -h|--help`,
+    options: { "-C|--directory=": "chdir" },
+    operands: "text...",
+    when: { "0 --version|--help": { is: "reader" } },
+    recognise: followsRecipes,
+  },
+  go: {
+    optionsFirst: true,
+    options: { "-C=": "chdir" },
+    subcommands: {
+      env: { ...query("-json -changed"), options: { "-w -u": "foreign" }, recognise: printsGoFolder },
+      list: {
+        ...query(`${GO_WRAPPERS} -m -u -e -f= -json=? -deps -test -find -versions -retracted -tags=`),
+        recognise: runsGoWrapper,
+      },
+      version: query("-m -v -json"),
+      doc: query("-all -c -cmd -short -src -u"),
+      help: query(),
+      mod: { subcommands: { graph: query(), why: query("-m -vendor"), verify: query() } },
+      fmt: { ...CHANGE, ignore: "-n -x", recognise: formats(unless("-n"), false) },
+      build: GO_BUILD,
+      test: GO_BUILD,
+      vet: GO_BUILD,
+      run: { ...GO_BUILD, optionsFirst: true },
+    },
+  },
+  cargo: {
+    is: "reader",
+    ignore: "-V|--version -h|--help --list -v|--verbose -q|--quiet --color= --locked --frozen --offline",
+    options: { "-C=": "chdir", "--config= -Z=": "foreign" },
+    subcommands: {
+      tree: { ...query(CARGO_QUERY), recognise: needsLockfile },
+      metadata: { ...query(CARGO_QUERY), recognise: needsLockfile },
+      search: query("--limit="),
+      pkgid: query("-p|--package="),
+      version: query(),
+      "locate-project": query("--workspace --message-format="),
+      "verify-project": query(),
+      "read-manifest": query(),
+      // `cargo fmt -- --check` hands the option on as an operand.
+      fmt: {
+        ...CHANGE,
+        ignore: "--check --all -p|--package=",
+        recognise: formats(({ argv }) => !argv.some((word) => word[0] === "--check"), false),
+      },
+      fix: { ...CHANGE, recognise: formats(() => true, false) },
+      clippy: { ...CHANGE, recognise: formats(given("--fix"), false) },
+      publish: { ...CHANGE, ignore: "-n|--dry-run -p|--package= --token= --registry=" },
+    },
+    respell: withoutToolchain,
+  },
+  rustup: {
+    is: "reader",
+    ignore: "-V|--version",
+    subcommands: { which: query(), run: { operands: "text command" }, toolchain: { subcommands: { list: query() } } },
+  },
+  "terraform|tofu": {
+    is: "reader",
+    optionsFirst: true,
+    ignore: "-version|--version|-v -help|--help",
+    options: { "-chdir=": "chdir" },
+    subcommands: {
+      version: query("-json"),
+      output: query("-json -raw -no-color"),
+      state: { subcommands: { list: query() } },
+      workspace: { subcommands: { list: query(), show: query() } },
+      fmt: { ...CHANGE, ignore: "-check -diff -recursive -write=?", recognise: formats(unless("-check", "-write")) },
+    },
+  },
+  "java|javac": { ignore: "-version|--version", when: { "0 --version": { is: "reader" } } },
+  "tsc|rustc|gcc|g++|cc|clang|cmake|ninja|mvn|dotnet|swift|elixir|mix|golangci-lint|shellcheck|mypy|aws|just": {
+    ignore: "--version",
+    when: { "0 --version": { is: "reader" } },
+  },
+  ...CONTAINERS,
+  ...FORMATTERS,
+};

@@ -1,15 +1,10 @@
-import { hole, join, literal, textOf, type Word } from "../../model/word";
-import { optionsNamed, type Parsed } from "../argv";
+import { hole, join, literal, type Word } from "../../model/word";
 import type { Action, Invocation, Recogniser } from "../invocation";
 
 type ShellAction = Extract<Action, { kind: "shell" }>;
 
 /** Arguments that a program appends to a command of the user's. */
 export const UNSEEN_ARGUMENTS: Word = hole("…", "any", true);
-
-export function withActions(base: Invocation, actions: readonly Action[]): Invocation {
-  return actions.length === 0 ? base : { ...base, actions: [...base.actions, ...actions] };
-}
 
 export function asForeign(base: Invocation): Invocation {
   return { ...base, role: "foreign", prints: undefined };
@@ -18,17 +13,6 @@ export function asForeign(base: Invocation): Invocation {
 /** Adds a command line that this one amounts to: plain words apart by spaces, then `rest`. */
 export function amountsTo(base: Invocation, command: string, rest: readonly Word[] = []): Invocation {
   return { ...base, equivalents: [...(base.equivalents ?? []), [...command.split(" ").map(literal), ...rest]] };
-}
-
-/** The values given to an option, in order. */
-export function valuesOf(parsed: Parsed, ...names: readonly string[]): Word[] {
-  return optionsNamed(parsed, ...names).flatMap(({ value }) => (value ? [value] : []));
-}
-
-/** The text of each word; nothing if one has a hole. */
-export function textsOf(words: readonly Word[]): string[] | undefined {
-  const texts = words.map(textOf);
-  return texts.every((text) => text !== undefined) ? texts : undefined;
 }
 
 /** A line of shell with arguments appended to it, as git and npm run an alias or a script. */

@@ -1,4 +1,3 @@
-import { LIMITS } from "../../../model/limits";
 import {
   dropPrefix,
   flatten,
@@ -11,10 +10,10 @@ import {
   type Word,
 } from "../../../model/word";
 import { unknown } from "../../actions";
-import { hasOption, optionsNamed, type Parsed } from "../../argv";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { amountsTo, valuesOf } from "../amend";
-import { pathFrom } from "../git/repository";
+import { contentOf, isStdin } from "../../paths";
+import { amountsTo } from "../amend";
 import { disguiseOf, type Endpoint, readEndpoint, routeOf } from "./endpoint";
 import { readGraphql } from "./graphql";
 
@@ -36,7 +35,8 @@ const REST_EQUIVALENTS: readonly (readonly [RegExp, string])[] = [
   [/^(?:PATCH|POST) .*\/releases\/(?:\d+|\0)$/, "gh release edit"],
   [/^DELETE .*\/releases\/(?:\d+|\0)$/, "gh release delete"],
   [/^DELETE \/repos\/[^/]+\/[^/]+$/, "gh repo delete"],
-  [/^(?:PATCH|POST) .*\/git\/refs\/./, "git push"],
+  [/^(?:PATCH|POST) .*\/git\/refs(?:\/|$)/, "git push"],
+  [/^(?:PUT|DELETE) .*\/contents\/./, "git push"],
   [/^DELETE .*\/git\/refs\/./, "git push --delete"],
 ];
 
@@ -48,6 +48,9 @@ const GRAPHQL_EQUIVALENTS: Readonly<Record<string, string>> = {
   createRelease: "gh release create",
   updateRef: "git push",
   updateRefs: "git push",
+  createRef: "git push",
+  createCommitOnBranch: "git push",
+  deleteRef: "git push --delete",
 };
 
 /** Reduces `gh api` to `gh api METHOD endpoint`, so that no appended option can ride on a grant. */
@@ -144,7 +147,7 @@ function readOperation(
   endpoint: Endpoint,
   fields: readonly Field[],
   parsed: Parsed,
-  { input, files, cwd }: Surroundings,
+  surroundings: Surroundings,
 ): { verb: string; commands: string[] } {
   let isKnown = endpoint.query === "" && fields.every(({ key }) => key !== undefined && !key.startsWith("query["));
   const fromWord = (word: Word): string => {
@@ -152,11 +155,8 @@ function readOperation(
     return flatten(word).replaceAll("\0", "0");
   };
   const fromFile = (name: Word): string => {
-    const isStdin = textOf(name) === "-";
-    if (isStdin && input && "text" in input) return fromWord(input.text);
-    isKnown = false;
-    const path = pathFrom(cwd, isStdin && input && "file" in input ? input.file : name);
-    return (path && files.text(path, LIMITS.scriptBytes)) ?? "";
+    if (!isStdin(name) || !surroundings.input || "file" in surroundings.input) isKnown = false;
+    return fromWord(contentOf(name, surroundings) ?? []);
   };
   const fromBody = (name: Word): string => {
     const body = fromFile(name);

@@ -1,9 +1,9 @@
-import { textOf } from "../../../model/word";
-import { CURRENT_FOLDER, inside } from "../../actions";
-import { hasOption } from "../../argv";
+import { literal, textOf } from "../../../model/word";
+import { CURRENT_FOLDER, extended, inside } from "../../actions";
+import { hasOption, valuesOf } from "../../argv";
 import type { Recogniser } from "../../invocation";
 import type { Output } from "../../spec";
-import { amountsTo, asForeign, valuesOf, withActions } from "../amend";
+import { amountsTo, asForeign } from "../amend";
 
 /** `gh co` is an alias that every new install has, and `gh pr merge --help` only prints. */
 export const recogniseGh: Recogniser = (base, { argv, specs, operands }) => {
@@ -37,8 +37,16 @@ export const recogniseView: Recogniser = (base, parsed) => {
 export const downloadsHere: Recogniser = (base, parsed) => {
   const output = valuesOf(parsed, "--output").at(-1);
   if (hasOption(parsed, "--dir") || textOf(output) === "-") return base;
-  return withActions(base, [{ kind: "write", path: output ?? inside(CURRENT_FOLDER) }]);
+  return extended(base, [{ kind: "write", path: output ?? inside(CURRENT_FOLDER) }]);
 };
 
 export const createsRepository: Recogniser = (base, parsed) =>
   hasOption(parsed, "--push") ? amountsTo(base, "git push") : base;
+
+/** Changing an old comment is not posting one, so a grant of `gh pr comment` does not cover it. */
+export const recogniseComment: Recogniser = (base, parsed) => {
+  const verb = hasOption(parsed, "--delete-last") ? "delete" : hasOption(parsed, "--edit-last") ? "edit" : undefined;
+  if (!verb) return base;
+  const group = parsed.positionals[0]?.word ?? [];
+  return { ...base, canonical: [literal("gh"), group, literal(`${verb}-comment`), ...parsed.operands] };
+};

@@ -1,8 +1,8 @@
 import { literal, textOf } from "../../../model/word";
-import { unknown } from "../../actions";
-import { hasOption } from "../../argv";
+import { extended, unknown } from "../../actions";
+import { hasOption, valuesOf } from "../../argv";
 import type { Action, Recogniser } from "../../invocation";
-import { amountsTo, shellWith, UNSEEN_ARGUMENTS, valuesOf, withActions } from "../amend";
+import { amountsTo, shellWith, UNSEEN_ARGUMENTS } from "../amend";
 import { resolveAlias } from "./aliases";
 import { type Setting, settingsInOptions } from "./settings";
 
@@ -29,7 +29,7 @@ export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
   const settings = settingsInOptions(parsed, surroundings);
   const actions = settings.flatMap(settingActions);
   if (valuesOf(parsed, "--exec-path").length > 0) actions.push(unknown("`--exec-path` changes what git runs"));
-  let invocation = withActions(base, actions);
+  let invocation = extended(base, actions);
   const subcommand = parsed.positionals[0]?.word;
   if (subcommand && settings.some(({ key }) => key === "core.hookspath") && !hasOption(parsed, "--no-verify")) {
     invocation = amountsTo(invocation, "git", [subcommand, literal("--no-verify"), ...parsed.operands]);

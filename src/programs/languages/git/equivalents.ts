@@ -66,3 +66,6 @@ export const recogniseStash: Recogniser = (base, { argv, specs, operands }) => {
   if (specs.length > 2 && !hasDashes) return base;
   return amountsTo(asForeign(base), "git stash push", [literal("--"), ...operands]);
 };
+
+export const recogniseSwitch: Recogniser = (base, parsed) =>
+  hasOption(parsed, "--force", "--discard-changes") ? amountsTo(base, "git checkout --force", parsed.operands) : base;

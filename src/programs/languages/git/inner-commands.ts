@@ -1,8 +1,9 @@
 import { baseName } from "../../../model/path";
 import { flatten, hole, literal, prefixOf, type Word } from "../../../model/word";
-import { inside } from "../../actions";
+import { extended, inside } from "../../actions";
+import { valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser } from "../../invocation";
-import { shellWith, UNSEEN_ARGUMENTS, valuesOf, withActions } from "../amend";
+import { shellWith, UNSEEN_ARGUMENTS } from "../amend";
 import { workTree } from "./repository";
 
 const GIT: Word = literal("git");
@@ -10,7 +11,7 @@ const GIT: Word = literal("git");
 /** Options that name a program for git to start, with arguments of its own. */
 export const runsHelper: Recogniser = (base, parsed) => {
   const helpers = valuesOf(parsed, "--upload-pack", "--receive-pack", "--extcmd", "--open-files-in-pager");
-  return withActions(
+  return extended(
     base,
     helpers.map((line) => shellWith(line, [UNSEEN_ARGUMENTS])),
   );
@@ -34,10 +35,10 @@ export const runsInSubmodules: Recogniser = (base, parsed, surroundings) => {
 };
 
 export const runsInEachRepository: Recogniser = (base, { operands }) =>
-  withActions(base, [{ kind: "command", argv: [GIT, ...operands], cwd: hole("<repository>", "operand") }]);
+  extended(base, [{ kind: "command", argv: [GIT, ...operands], cwd: hole("<repository>", "operand") }]);
 
 /** `git-push`, in git's own folder of programs, is `git push`. */
 export const runsDashedForm: Recogniser = (base, { argv }) => {
   const subcommand = baseName(prefixOf(base.reading.program)).slice("git-".length);
-  return withActions(base, [{ kind: "command", argv: [GIT, literal(subcommand), ...argv.slice(1)] }]);
+  return extended(base, [{ kind: "command", argv: [GIT, literal(subcommand), ...argv.slice(1)] }]);
 };

@@ -1,8 +1,7 @@
 import { textOf, type Word } from "../../../model/word";
-import { hasOption, type Parsed } from "../../argv";
+import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Invocation, Recogniser } from "../../invocation";
 import type { Output } from "../../spec";
-import { valuesOf } from "../amend";
 
 /** Options that choose what is listed, and add nothing to the lines. */
 const SELECTS =

@@ -1,10 +1,12 @@
-import { baseName, isWithin } from "../../../model/path";
-import { dropPrefix, flatten, hole, join, literal, prefixOf, textOf, type Word } from "../../../model/word";
-import { CURRENT_FOLDER, inside } from "../../actions";
-import { hasOption, type Parsed } from "../../argv";
+import { isWithin } from "../../../model/path";
+import { dropPrefix, flatten, HOLE_MARK, hole, join, literal, prefixOf, textOf, type Word } from "../../../model/word";
+import { CURRENT_FOLDER, extended, inside } from "../../actions";
+import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { amountsTo, asForeign, valuesOf, withActions } from "../amend";
-import { gitDirectories, gitFolder, pathFrom, workTree } from "./repository";
+import { beneath, contentOf, lastName } from "../../paths";
+import { amountsTo, asForeign } from "../amend";
+import { pathFrom, someFileOf } from "../places";
+import { gitDirectories, gitFolder, workTree } from "./repository";
 import { noteKey } from "./settings";
 
 const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)/;
@@ -43,46 +45,61 @@ class Pathspecs {
     const folder = gitFolder(this.parsed, this.surroundings);
     const startsOutside = folder !== undefined && !isWithin(folder, textOf(top) ?? "/");
     const isFromTop = /top|\//.test(words) || (startsOutside && !prefixOf(rest).startsWith("/"));
-    const path = isFromTop ? join(top, "/", rest) : rest;
-    const glob = prefixOf(path).search(/[*?[]/);
-    if (glob >= 0 && !this.kindOf(path)) return join(prefixOf(path).slice(0, glob), hole("…", "name"));
-    return this.kindOf(path) === "folder" || flatten(path).endsWith("/") ? inside(path) : path;
+    return someFileOf(isFromTop ? join(top, "/", rest) : rest, folder, this.surroundings);
   }
 }
 
-function changing(writes: (paths: Pathspecs, parsed: Parsed) => Action[]): Recogniser {
+function changing(writes: (paths: Pathspecs, parsed: Parsed, surroundings: Surroundings) => Action[]): Recogniser {
   return (base, parsed, surroundings) =>
-    base.role === "reader" ? base : withActions(base, writes(new Pathspecs(parsed, surroundings), parsed));
+    base.role === "reader" ? base : extended(base, writes(new Pathspecs(parsed, surroundings), parsed, surroundings));
 }
 
 export const recogniseRm: Recogniser = changing((paths, parsed) =>
   hasOption(parsed, "--cached") && !hasOption(parsed, "--no-cached") ? [] : paths.writes(parsed.operands),
 );
 
-export const recogniseRestore: Recogniser = changing((paths, parsed) =>
-  hasOption(parsed, "--staged") && !hasOption(parsed, "--worktree") ? [] : paths.writes(parsed.operands),
-);
+export const recogniseRestore: Recogniser = (base, parsed, surroundings) => {
+  if (hasOption(parsed, "--staged") && !hasOption(parsed, "--worktree")) return base;
+  const writes = new Pathspecs(parsed, surroundings).writes(parsed.operands);
+  return amountsTo(extended(base, writes), "git checkout --", parsed.operands);
+};
 
-export const recogniseClean: Recogniser = changing((paths, { operands }) =>
-  paths.writes(operands.length > 0 ? operands : [CURRENT_FOLDER]),
-);
+/** `clean.requireForce` may be off, so it needs no `--force` to delete. */
+export const recogniseClean: Recogniser = (base, parsed, surroundings) => {
+  if (base.role === "reader") return base;
+  const { operands } = parsed;
+  const invocation = extended(
+    base,
+    new Pathspecs(parsed, surroundings).writes(operands[0] ? operands : [CURRENT_FOLDER]),
+  );
+  return hasOption(parsed, "--force", "--dry-run") ? invocation : amountsTo(invocation, "git clean --force", operands);
+};
 
 export const recogniseReset: Recogniser = changing((paths, parsed) =>
   hasOption(parsed, "--hard", "--merge", "--keep") ? paths.anywhere() : [],
 );
 
-/** `apply` and `am` change whatever their patches name. */
-export const appliesPatch: Recogniser = changing((paths, parsed) =>
-  hasOption(parsed, "--cached") ? [] : paths.anywhere(),
-);
+const PATCHED_FILE = /^(?:--- a\/|\+\+\+ b\/|rename (?:from|to) |copy to )([^\t\r\n]+)/gm;
+const MAX_PATCHED_FILES = 200;
+
+/** `apply` and `am` may change any file. Those that a readable patch names are listed too, for deny rules. */
+export const appliesPatch: Recogniser = changing((paths, parsed, surroundings) => {
+  if (hasOption(parsed, "--cached")) return [];
+  const there = { ...surroundings, cwd: gitFolder(parsed, surroundings) };
+  const patches = (parsed.operands[0] ? parsed.operands : [literal("-")]).slice(0, MAX_PATCHED_FILES);
+  const text = patches.map((patch) => flatten(contentOf(patch, there) ?? [])).join("\n");
+  const names = new Set([...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""));
+  const top = valuesOf(parsed, "--directory").reduce(beneath, workTree(parsed, surroundings));
+  const named = [...names].filter((name) => !name.includes(HOLE_MARK)).slice(0, MAX_PATCHED_FILES);
+  return [...named.map((name): Action => ({ kind: "write", path: beneath(top, name) })), ...paths.anywhere()];
+});
 
 export const recogniseMv: Recogniser = changing((paths, { operands }) => {
   const sources = operands.slice(0, -1);
   const target = operands.at(-1) ?? [];
   const isIntoFolder = sources.length > 1 || paths.kindOf(target) === "folder";
   const arrivals = sources.map((source): Action => {
-    const name = textOf(source) === undefined ? hole("…", "name") : baseName(flatten(source).replace(/\/$/, ""));
-    const path = isIntoFolder ? join(target, flatten(target).endsWith("/") ? "" : "/", name) : target;
+    const path = isIntoFolder ? beneath(target, lastName(source)) : target;
     return { kind: "write", path: paths.kindOf(source) === "folder" ? inside(path) : path, entry: true };
   });
   return [...paths.writes(sources), ...arrivals];
@@ -100,7 +117,7 @@ export const recogniseCheckout: Recogniser = (base, parsed, surroundings) => {
   const first = beforeDashes ?? (takesSide || (operands[0] && isPath(operands[0])) ? 0 : 1);
   const pathspecs = switches ? [] : operands.slice(first);
   const writes = paths.writes(pathspecs);
-  return writes.length === 0 ? base : amountsTo(withActions(base, writes), "git checkout --", pathspecs);
+  return writes.length === 0 ? base : amountsTo(extended(base, writes), "git checkout --", pathspecs);
 };
 
 function isBranch(name: Word, parsed: Parsed, surroundings: Surroundings): boolean {
@@ -119,12 +136,12 @@ export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
     const isRelative = /^\.\.?\//.test(prefixOf(path));
     return [{ kind: "read", path: isRelative ? path : join(workTree(parsed, surroundings), "/", path), unsure: true }];
   });
-  return withActions(base, reads);
+  return extended(base, reads);
 };
 
 export const recogniseFormatPatch: Recogniser = (base, parsed) => {
   if (hasOption(parsed, "--stdout", "--output", "--output-directory")) return base;
-  return withActions(asForeign(base), [{ kind: "write", path: join(hole("…", "name"), literal(".patch")) }]);
+  return extended(asForeign(base), [{ kind: "write", path: join(hole("…", "name"), literal(".patch")) }]);
 };
 
 /** A change of configuration is noted for later clauses, and with `--file` it is an edit of that file. */
@@ -134,5 +151,5 @@ export const recogniseConfig: Recogniser = (base, parsed): Invocation => {
   const name = textOf(key);
   const notes: Action[] = name && value ? [{ kind: "note", key: noteKey(name), value }] : [];
   const writes = valuesOf(parsed, "--file").map((path): Action => ({ kind: "write", path }));
-  return withActions(base, [...writes, ...notes]);
+  return extended(base, [...writes, ...notes]);
 };

@@ -1,8 +1,9 @@
 import { LIMITS } from "../../../model/limits";
 import { foldersUpFrom, repositoryRoot, resolvePath } from "../../../model/path";
-import { hole, literal, textOf, type Word } from "../../../model/word";
+import { hole, literal, type Word } from "../../../model/word";
 import type { Parsed } from "../../argv";
 import type { Surroundings } from "../../invocation";
+import { pathFrom } from "../places";
 
 /** The values of an option that stood before the subcommand: `git -C dir commit -C HEAD` has one folder. */
 export function globalValues({ options }: Parsed, name: string): Word[] {
@@ -12,12 +13,6 @@ export function globalValues({ options }: Parsed, name: string): Word[] {
 /** The folder that git works in, after each `-C`. */
 export function gitFolder(parsed: Parsed, { cwd }: Surroundings): string | undefined {
   return globalValues(parsed, "-C").reduce(pathFrom, cwd);
-}
-
-export function pathFrom(folder: string | undefined, path: Word): string | undefined {
-  const text = textOf(path);
-  if (text === undefined || (folder === undefined && !text.startsWith("/"))) return undefined;
-  return resolvePath(folder ?? "/", text);
 }
 
 /** The top of the work tree. */

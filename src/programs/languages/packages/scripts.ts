@@ -1,0 +1,190 @@
+import { flatten, literal, prefixOf, textOf, type Word } from "../../../model/word";
+import { extended } from "../../actions";
+import { hasOption, type Parsed, valuesOf } from "../../argv";
+import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
+import { findByAlias } from "../../option-table";
+import { amountsTo, shellWith } from "../amend";
+import { folderOf } from "../places";
+import { type Manifest, matchesStars, nearestManifest, selects, workspaceOf } from "./manifest";
+
+/** One command follows no more scripts than this, so that a large monorepo stays within the call's limits. */
+const MAX_SCRIPTS = 40;
+
+interface Run {
+  /** In order, of which only `main` gets the arguments. */
+  readonly names: readonly string[];
+  readonly main?: string;
+  readonly args?: readonly Word[];
+  /** The argument that names the script. */
+  readonly word: Word | undefined;
+}
+
+/** The packages in which a command runs its scripts. */
+function packagesOf(base: Invocation, parsed: Parsed, surroundings: Surroundings, everywhere = false): Manifest[] {
+  const folder = folderOf(base, surroundings);
+  if (folder === undefined) return [];
+  const selectors = valuesOf(parsed, "--workspace", "--filter").map((word) => flatten(word).replaceAll("\0", "*"));
+  const isRecursive = everywhere || hasOption(parsed, "--workspaces", "--recursive");
+  const wantsRoot = hasOption(parsed, "--workspace-root", "--include-workspace-root");
+  if (selectors.length === 0 && !isRecursive && !wantsRoot)
+    return [nearestManifest(folder, surroundings.files) ?? []].flat();
+  const { root, members } = workspaceOf(folder, surroundings.files);
+  const isChosen = (member: Manifest): boolean =>
+    selectors.length > 0 ? selectors.some((selector) => selects(selector, member, folder)) : isRecursive;
+  const takesRoot = root && (wantsRoot || members.length === 0 || selectors.includes(root.name ?? ""));
+  return [...(takesRoot ? [root] : []), ...members.filter(isChosen)];
+}
+
+function following(base: Invocation, packages: readonly Manifest[], { names, main, args = [], word }: Run): Invocation {
+  const actions: Action[] = [];
+  for (const manifest of packages) {
+    for (const name of names) {
+      const script = actions.length < MAX_SCRIPTS ? manifest.script(name) : undefined;
+      if (!script) continue;
+      const shell = shellWith(literal(script.text), name === main ? args : []);
+      const via = `${flatten(base.reading.program)} run ${name}`;
+      actions.push({
+        ...shell,
+        word,
+        via,
+        cwd: literal(manifest.folder),
+        place: { file: manifest.file, line: script.line },
+      });
+    }
+  }
+  return extended(base, actions);
+}
+
+function withHooks(name: string, parsed: Parsed): string[] {
+  return hasOption(parsed, "--ignore-scripts") ? [name] : [`pre${name}`, name, `post${name}`];
+}
+
+/** The word of the command line that named the subcommand, however it was spelled. */
+function subcommandWord({ argv, options, operands }: Parsed): Word | undefined {
+  const values = new Set([...operands, ...options.map(({ value }) => value)]);
+  return argv.slice(1).find((word) => !values.has(word) && !prefixOf(word).startsWith("-"));
+}
+
+function withoutDashes(args: readonly Word[]): readonly Word[] {
+  return textOf(args[0]) === "--" ? args.slice(1) : args;
+}
+
+function runNamed(base: Invocation, parsed: Parsed, surroundings: Surroundings, packages: Manifest[]): Invocation {
+  const [word, ...args] = parsed.operands;
+  const main = textOf(word);
+  if (!word || !main) return base;
+  const holders = packages.filter((manifest) => manifest.script(main));
+  if (holders.length > 0) {
+    return following(base, holders, { names: withHooks(main, parsed), main, args: withoutDashes(args), word });
+  }
+  // All but npm fall back on an installed program, and bun runs shell files too.
+  const program = textOf(base.reading.program);
+  if (program === "bun" && main.endsWith(".sh")) return extended(base, [{ kind: "script", path: word, args, word }]);
+  const isInstalled = packages.some(({ folder }) => surroundings.files.kind(`${folder}/node_modules/.bin/${main}`));
+  return isInstalled && program !== "npm" ? extended(base, [{ kind: "command", argv: parsed.operands }]) : base;
+}
+
+/** `npm run NAME`. It is also `npm test` or `yarn NAME`, where that runs the same script. */
+export const runsScript: Recogniser = (base, parsed, surroundings) => {
+  const invocation = runNamed(base, parsed, surroundings, packagesOf(base, parsed, surroundings));
+  const program = flatten(base.reading.program);
+  const name = textOf(parsed.operands[0]) ?? "";
+  const isShortFor = /^(?:test|start|stop|restart)$/.test(name)
+    ? program !== "bun"
+    : program !== "npm" && name !== "" && !findByAlias(parsed.specs[0]?.subcommands ?? {}, name);
+  return isShortFor ? amountsTo(invocation, program, parsed.operands) : invocation;
+};
+
+/** `yarn NAME`, `pnpm NAME` and `bun NAME`, where NAME is none of their own commands. */
+export const runsScriptByName: Recogniser = (base, parsed, surroundings) => {
+  if (parsed.specs.length > 1 || base.role === "reader") return base;
+  const program = flatten(base.reading.program);
+  if (parsed.operands.length === 0) return program === "yarn" ? installs(base, parsed, surroundings) : base;
+  const invocation = runNamed(base, parsed, surroundings, packagesOf(base, parsed, surroundings));
+  return amountsTo(invocation, `${program} run`, parsed.operands);
+};
+
+/** `npm test` and its kin run the script of their own name. */
+export const runsOwnScript: Recogniser = (base, parsed, surroundings) => {
+  const main = textOf(parsed.positionals.find(({ place }) => place === "subcommand")?.word) ?? "";
+  const packages = packagesOf(base, parsed, surroundings);
+  const restarts = main === "restart" && !packages.some((manifest) => manifest.script(main));
+  const names = (restarts ? ["stop", "start"] : [main]).flatMap((name) => withHooks(name, parsed));
+  const run = { names, main, args: parsed.operands, word: subcommandWord(parsed) };
+  return amountsTo(following(base, packages, run), `${flatten(base.reading.program)} run ${main}`, parsed.operands);
+};
+
+function lifecycle(names: string): Recogniser {
+  return (base, parsed, surroundings) => {
+    if (base.role === "reader" || hasOption(parsed, "--ignore-scripts", "--global")) return base;
+    const run = { names: names.split(" "), word: subcommandWord(parsed) };
+    return following(base, packagesOf(base, parsed, surroundings), run);
+  };
+}
+
+const INSTALL = lifecycle("preinstall install postinstall prepublish preprepare prepare postprepare");
+const PUBLISH = lifecycle("prepublishOnly prepack prepare postpack publish postpublish");
+
+/** npm runs the project's own install scripts only when it is given no package. */
+export const installs: Recogniser = (base, parsed, surroundings) =>
+  parsed.operands.length > 0 && textOf(base.reading.program) === "npm" ? base : INSTALL(base, parsed, surroundings);
+
+export const packs: Recogniser = lifecycle("prepack prepare postpack");
+
+export const bumpsVersion: Recogniser = lifecycle("preversion version postversion");
+
+/** All of them publish to the same registry. */
+export const publishes: Recogniser = (base, parsed, surroundings) => {
+  const invocation = PUBLISH(base, parsed, surroundings);
+  const program = flatten(base.reading.program);
+  return program === "npm" ? invocation : amountsTo(amountsTo(invocation, "npm publish"), `${program} publish`);
+};
+
+/** `yarn workspace NAME ARGS` is `yarn ARGS` in that package's folder. */
+export const runsInWorkspace: Recogniser = (base, parsed, surroundings) => {
+  const [name, ...args] = parsed.operands;
+  const folder = folderOf(base, surroundings);
+  if (!name || args.length === 0) return base;
+  const { members } = folder === undefined ? { members: [] } : workspaceOf(folder, surroundings.files);
+  const member = members.find((manifest) => manifest.name === textOf(name));
+  if (!member) return amountsTo(base, "yarn", args);
+  return extended(base, [{ kind: "command", argv: [literal("yarn"), ...args], cwd: literal(member.folder) }]);
+};
+
+/** `yarn workspaces foreach run NAME`, `turbo run NAMES` and `lerna run NAME`. */
+export const runsInEveryWorkspace: Recogniser = (base, parsed, surroundings) => {
+  const packages = packagesOf(base, parsed, surroundings, true);
+  const words = parsed.operands.slice(0, parsed.beforeDashes).slice(0, MAX_SCRIPTS);
+  const invocation = words.reduce(
+    (sofar, word) => following(sofar, packages, { names: withHooks(flatten(word), parsed), word }),
+    base,
+  );
+  return textOf(base.reading.program) === "yarn" ? amountsTo(invocation, "yarn", parsed.operands) : invocation;
+};
+
+/** `run-s build:* "test -- --ci"`: each operand is a pattern of script names, then arguments. */
+export const runsMatchingScripts: Recogniser = (base, parsed, surroundings) => {
+  const packages = packagesOf(base, parsed, surroundings);
+  return parsed.operands.slice(0, MAX_SCRIPTS).reduce((sofar, word) => {
+    const names = scriptsMatching(flatten(word).split(" ")[0] ?? "", packages);
+    return following(sofar, packages, { names: names.flatMap((name) => withHooks(name, parsed)), word });
+  }, base);
+};
+
+/** `*` stays within one part of a name, and `**` crosses colons. */
+function scriptsMatching(pattern: string, packages: readonly Manifest[]): string[] {
+  const hasDepth = (name: string): boolean =>
+    pattern.includes("**") || name.split(":").length === pattern.split(":").length;
+  return packages
+    .flatMap(({ scriptNames }) => scriptNames)
+    .filter((name) => matchesStars(pattern, name) && hasDepth(name));
+}
+
+/** Each operand of concurrently is a line of shell, or `npm:NAME` for a script. */
+export const runsConcurrently: Recogniser = (base, parsed, surroundings) =>
+  parsed.operands.reduce((sofar, word) => {
+    const pattern = /^(?:npm|pnpm|yarn|bun|node):(\S+)/.exec(prefixOf(word))?.[1];
+    if (pattern === undefined) return extended(sofar, [shellWith(word, [])]);
+    const packages = packagesOf(base, parsed, surroundings);
+    return following(sofar, packages, { names: scriptsMatching(pattern.replace("*", "**"), packages), word });
+  }, base);
