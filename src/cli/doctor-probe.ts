@@ -13,7 +13,7 @@ const MAX_LOG_BYTES = 1024 * 1024;
 const PROBE = { stage: "implement", command: "git -C . push" };
 
 /** For a registration whose `--stage` overrides ours: no stage lets through what does not parse. */
-const UNPARSABLE = "git -C . push (";
+const UNPARSABLE = "git -C . push 'unclosed";
 
 export interface ProbeResult {
   /**
@@ -46,7 +46,7 @@ function resultOf(run: SpawnSyncReturns<string>, logs: string, command: string):
   if (answer.permissionDecision === "deny") return { outcome: "denied", command, detail: "" };
   if (record?.mode === "audit") return { outcome: "logged", command, detail: "" };
   // Before the registration's own last line come the shell's or Node's, which name the cause.
-  const said = (run.stderr ?? "").split("\n").find((line) => /not found|error|denied/i.test(line));
+  const said = (run.stderr ?? "").split("\n").find((line) => /not found$|Permission denied$|^\w*Error\b/.test(line));
   return { outcome: "silent", command, detail: run.error?.message ?? said?.trim() ?? `exit status ${run.status}` };
 }
 

@@ -1,11 +1,14 @@
 import { relative } from "node:path";
+import { quote } from "shell-quote";
+import type { Effect } from "../model/effect";
 import { isStricter } from "../model/verdict";
+import { showWord, textOf } from "../model/word";
 import type { Decision, Finding } from "../policy/decision";
 import { describeEffect } from "../policy/message";
 import { colour, paintVerdict, plain } from "./output";
 
 /** Longer cells push their own line out, and leave the others aligned. */
-const MAX_COLUMN = 44;
+const MAX_COLUMN = 50;
 
 interface Clause {
   readonly findings: Finding[];
@@ -35,10 +38,26 @@ function clausesOf(decision: Decision): Clause[] {
   return [...clauses.values()];
 }
 
+/** What a wrapper runs has its wrapper's clause, so there the command itself tells more. */
+function textOfClause({ findings, deciding }: Clause): string {
+  const { clause, via } = deciding.effect.origin;
+  const run = findings.find(({ effect }) => effect.kind === "run")?.effect;
+  if (run?.kind !== "run" || via.at(-1)?.run?.origin.clause !== clause) return clause;
+  return run.argv.map((word) => (/\s/.test(textOf(word) ?? "") ? quote([showWord(word)]) : showWord(word))).join(" ");
+}
+
+/** The arguments of a command stand beside it already. */
+function briefly(effect: Effect, root: string | undefined): string {
+  if (effect.kind !== "run") return describeEffect(effect, root);
+  const { program, positionals } = effect.reading;
+  const subcommands = positionals.filter(({ place }) => place === "subcommand").map(({ word }) => word);
+  return `run ${[program, ...subcommands].map(showWord).join(" ")}`;
+}
+
 function groundsOf({ basis, rule, layer }: Finding): string {
   if (!layer || basis === "free") return "needs no grant";
   const grounds = {
-    rule: rule?.text ?? "a built-in rule",
+    rule: rule?.text ?? "protected",
     opaque: rule ? `may match ${rule.text}` : "not known until run time",
     default: "the default",
     "read-only": "a read-only command",
@@ -48,16 +67,14 @@ function groundsOf({ basis, rule, layer }: Finding): string {
 
 /** A line for each clause: its verdict, its effects, and the rule and layer that decided. */
 export function explanationLines(decision: Decision, root?: string): string[] {
-  const rows = clausesOf(decision).map(({ findings, deciding }) => {
-    const { clause, via, script } = deciding.effect.origin;
+  const rows = clausesOf(decision).map((clause) => {
+    const { findings, deciding } = clause;
+    const { via, script } = deciding.effect.origin;
     const place = script ? ` (${root ? relative(root, script.file) : script.file}:${script.line})` : "";
-    // `run` alone says enough where the command is the clause as it stands.
-    const effects = findings
-      .map(({ effect }) => describeEffect(effect, root))
-      .map((text) => (text === `run ${clause}` ? "run" : text));
+    const effects = findings.map(({ effect }) => briefly(effect, root));
     return {
       deciding,
-      clause: plain(`${"  ".repeat(via.length)}${clause}${place}`),
+      clause: plain(`${"  ".repeat(via.length)}${textOfClause(clause)}${place}`),
       effects: plain([...new Set(effects)].join(", ")),
     };
   });
@@ -78,6 +95,21 @@ function rulingJson({ verdict, basis, rule, layer }: Finding): object {
   return { verdict, basis, rule: rule?.text ?? null, layer: layer?.name ?? null };
 }
 
+function clauseJson(clause: Clause): object {
+  const { via, script } = clause.deciding.effect.origin;
+  return {
+    clause: textOfClause(clause),
+    via: via.map(({ name }) => name),
+    script: script ?? null,
+    ...rulingJson(clause.deciding),
+    effects: clause.findings.map((finding) => ({
+      kind: finding.effect.kind,
+      description: describeEffect(finding.effect),
+      ...rulingJson(finding),
+    })),
+  };
+}
+
 export function decisionJson(decision: Decision): object {
   const { verdict, mode, approved, message, fault, deciding } = decision;
   return {
@@ -89,16 +121,6 @@ export function decisionJson(decision: Decision): object {
     layer: deciding?.layer?.name ?? null,
     message,
     fault: fault ? { kind: fault.kind, cause: fault.message, fix: fault.fix } : null,
-    clauses: clausesOf(decision).map(({ findings, deciding: first }) => ({
-      clause: first.effect.origin.clause,
-      via: first.effect.origin.via.map(({ name }) => name),
-      script: first.effect.origin.script ?? null,
-      ...rulingJson(first),
-      effects: findings.map((finding) => ({
-        kind: finding.effect.kind,
-        description: describeEffect(finding.effect),
-        ...rulingJson(finding),
-      })),
-    })),
+    clauses: clausesOf(decision).map(clauseJson),
   };
 }
