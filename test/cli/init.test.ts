@@ -1,0 +1,182 @@
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { registrationsIn } from "../../src/host/registration";
+import { CLI } from "../support/scratch";
+import { cliProject, link, POLICY, SETTINGS, snapshot } from "./support";
+
+const THEIRS = '{\n\t"model": "opus"\n}\n';
+const PUSH = "git -C . push";
+
+function commandIn(project, file = SETTINGS) {
+  return registrationsIn(project.readJson(file))[0].command;
+}
+
+describe("init", () => {
+  test("registers a hook that denies a push and lets honest work through", () => {
+    const project = cliProject();
+    const result = project.cli(["init"]);
+    expect(result).toMatchObject({ status: 0, stderr: "" });
+    expect(result.stdout).toMatch(/Created \.claude\/stagefence\.json.*\nCreated \.claude\/settings\.json.*Try next/s);
+    expect(project.readJson(POLICY)).toMatchObject({ mode: "enforce", defaultStage: "implement" });
+    expect(project.read(SETTINGS)).not.toMatch(/npx|\/tmp\//);
+    expect(project.runRegistered(commandIn(project), PUSH).status).toBe(2);
+    expect(project.runRegistered(commandIn(project), "git status")).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("a second time changes nothing", () => {
+    const project = cliProject({ [SETTINGS]: THEIRS });
+    project.cli(["init"]);
+    const before = snapshot(join(project.root, ".claude"));
+    const { files } = JSON.parse(project.cli(["init", "--json"]).stdout);
+    expect(files.map(({ action }) => action)).toEqual(["unchanged", "unchanged"]);
+    expect(snapshot(join(project.root, ".claude"))).toEqual(before);
+  });
+
+  test("--audit never blocks, even on a broken policy; plain init keeps that mode, and --enforce ends it", () => {
+    const project = cliProject();
+    project.cli(["init", "--audit"]);
+    project.cli(["init"]);
+    const policy = project.read(POLICY);
+    expect(project.runRegistered(commandIn(project), PUSH)).toMatchObject({ status: 0, stdout: "" });
+    project.write({ [POLICY]: "{ broken" });
+    expect(project.runRegistered(commandIn(project), PUSH)).toMatchObject({ status: 0, stdout: "" });
+    project.write({ [POLICY]: policy });
+    project.cli(["init", "--enforce"]);
+    expect(project.runRegistered(commandIn(project), PUSH).status).toBe(2);
+  });
+
+  test.each([
+    ["UTF-8", (text) => Buffer.from(text)],
+    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["big-endian UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+    ["Latin-1", (text) => Buffer.from(text, "latin1")],
+  ])("sets keys in a %s policy, and keeps its comments", (_, encode) => {
+    const project = cliProject({ [POLICY]: encode('{\r\n  // café\r\n  "stages": { "docs": {} },\r\n}\r\n') });
+    expect(project.cli(["init", "--audit", "--stage", "docs"]).status).toBe(0);
+    const expected =
+      '{\r\n  // café\r\n  "stages": { "docs": {} },\r\n  "mode": "audit",\r\n  "defaultStage": "docs",\r\n}\r\n';
+    expect(snapshot(project.root)[join(project.root, POLICY)]).toBe(encode(expected).toString("latin1"));
+  });
+
+  test("--stage mends a default stage that does not exist", () => {
+    const project = cliProject({ [POLICY]: { defaultStage: "gone" } });
+    expect(project.cli(["init", "--stage", "plan"]).status).toBe(0);
+    expect(project.readJson(POLICY)).toEqual({ defaultStage: "plan" });
+  });
+
+  test("from a subdirectory, writes at the project's root", () => {
+    const project = cliProject({ "src/deep/a.txt": "" });
+    project.cli(["init"], { cwd: join(project.root, "src/deep") });
+    expect(readdirSync(join(project.root, ".claude")).sort()).toEqual(["settings.json", "stagefence.json"]);
+    expect(readdirSync(join(project.root, "src/deep"))).toEqual(["a.txt"]);
+  });
+
+  test("keeps a symlink, its target's mode, and no draft", () => {
+    const project = cliProject({ "~/dotfiles/settings.json": THEIRS });
+    const target = join(project.home, "dotfiles/settings.json");
+    chmodSync(target, 0o640);
+    link(target, join(project.root, SETTINGS));
+    project.cli(["init"]);
+    expect(lstatSync(join(project.root, SETTINGS)).isSymbolicLink()).toBe(true);
+    expect(statSync(target).mode & 0o777).toBe(0o640);
+    expect(project.read("~/dotfiles/settings.json")).toContain("PreToolUse");
+    expect(readdirSync(join(project.home, "dotfiles"))).toEqual(["settings.json"]);
+  });
+
+  // biome-ignore format: a case is one line
+  test.each([
+    ["--dry-run", {}, ["--dry-run"], 0, /Would create.*Nothing was written/s],
+    ["an unknown stage", {}, ["--stage", "reveiw"], 2, /"reveiw".*review/s],
+    ["both modes", {}, ["--audit", "--enforce"], 2, /cannot be used with/],
+    ["both scopes", {}, ["--user", "--local"], 2, /cannot be used with/],
+    ["a trailing comma", { [SETTINGS]: '{\n  "model": "opus",\n}' }, [], 2, /settings\.json, line 2: it has a trailing comma/],
+    ["a value of the wrong type", { [SETTINGS]: { permissions: { deny: "Bash" } } }, [], 2, /"permissions\.deny" is not a list/],
+    ["an event that is no list", { [SETTINGS]: { hooks: { ConfigChange: {} } } }, [], 2, /"hooks\.ConfigChange".*not a list/],
+    ["a folder for settings", { [`${SETTINGS}/a`]: "" }, [], 2, /not a regular file/],
+    ["a file for .claude", { ".claude": "" }, [], 2, /cannot be/],
+    ["a broken policy", { [POLICY]: { stagse: {} } }, ["--audit"], 2, /stagefence\.json:2/],
+  ])("with %s, writes nothing", (_, files, args, status, message) => {
+    const project = cliProject(files);
+    const before = snapshot(project.folder);
+    const result = project.cli(["init", ...args]);
+    expect(result.status).toBe(status);
+    expect(result.stdout + result.stderr).toMatch(message);
+    expect(result.stderr).not.toMatch(/\n\s+at /);
+    expect(snapshot(project.folder)).toEqual(before);
+  });
+
+  // biome-ignore format: a case is one line
+  test.each([
+    ["no install", {}, false, [], /finds no install.*will be blocked.*npm install/],
+    ["only a local install, for --user", {}, true, ["--user"], /finds no global install/],
+    ["hooks switched off", { ".claude/settings.local.json": { disableAllHooks: true } }, true, [], /disableAllHooks/],
+  ])("with %s, warns and succeeds", (_, files, installed, args, warning) => {
+    const result = cliProject(files, { installed }).cli(["init", ...args]);
+    expect(result.status).toBe(0);
+    expect(result.stderr).toMatch(warning);
+  });
+
+  test("--user serves a project that has nothing, through a global install", () => {
+    const project = cliProject({}, { installed: false });
+    link(CLI, join(project.bin, "stagefence"));
+    expect(project.cli(["init", "--user"])).toMatchObject({ status: 0, stderr: "" });
+    expect(existsSync(join(project.root, ".claude"))).toBe(false);
+    expect(project.runRegistered(commandIn(project, `~/${SETTINGS}`), PUSH).stdout).toContain('"deny"');
+  });
+
+  test("--user follows CLAUDE_CONFIG_DIR", () => {
+    const project = cliProject();
+    mkdirSync(join(project.home, "work"));
+    project.cli(["init", "--user"], { env: { CLAUDE_CONFIG_DIR: join(project.home, "work") } });
+    expect(commandIn(project, "~/work/settings.json")).toContain("stagefence");
+  });
+});
+
+describe("uninstall", () => {
+  test.each([
+    [SETTINGS, [], []],
+    [".claude/settings.local.json", ["--local"], ["--local"]],
+    [".claude/settings.local.json", ["--local"], []],
+    [`~/${SETTINGS}`, ["--user"], ["--user"]],
+  ])("gives %s back after init %j, with %j", (file, initArgs, args) => {
+    const project = cliProject({ [file]: THEIRS });
+    project.cli(["init", ...initArgs]);
+    expect(project.read(file)).not.toBe(THEIRS);
+    expect(project.cli(["uninstall", ...args])).toMatchObject({ status: 0, stderr: "" });
+    expect(project.read(file)).toBe(THEIRS);
+  });
+
+  test("works while the policy is broken, and keeps it; --dry-run keeps everything", () => {
+    const project = cliProject();
+    project.cli(["init"]);
+    project.write({ [POLICY]: "{ broken" });
+    expect(project.cli(["uninstall", "--dry-run"]).stdout).toContain("Would remove");
+    expect(project.read(SETTINGS)).toContain("PreToolUse");
+    project.cli(["uninstall"]);
+    expect([project.read(SETTINGS), project.read(POLICY)]).toEqual(["{}\n", "{ broken"]);
+  });
+
+  test("with nothing registered, says so and writes nothing", () => {
+    const project = cliProject();
+    expect(project.cli(["uninstall"])).toMatchObject({ status: 0, stdout: "There is no registration to remove.\n" });
+    expect(snapshot(project.folder)).toEqual({});
+  });
+
+  test("names the registrations that it leaves", () => {
+    const byHand = { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "stagefence hook" }] }] } };
+    const project = cliProject({ [SETTINGS]: byHand });
+    project.cli(["init", "--user"]);
+    expect(project.cli(["uninstall"]).stderr).toMatch(/Delete it by hand.*uninstall --user/s);
+    expect(project.readJson(SETTINGS)).toEqual(byHand);
+  });
+
+  test("leaves alone a registration in a file that is no longer JSON", () => {
+    const project = cliProject();
+    project.cli(["init"]);
+    const broken = `// note\n${project.read(SETTINGS)}`;
+    project.write({ [SETTINGS]: broken });
+    expect(project.cli(["uninstall"])).toMatchObject({ status: 2, stderr: expect.stringContaining("line 1") });
+    expect(project.read(SETTINGS)).toBe(broken);
+  });
+});
