@@ -1,7 +1,7 @@
 import { Fault } from "../model/fault";
 import type { Files, Machine } from "../model/files";
 import { baseName, foldersUpFrom, isWithin, parentOf, realPath, repositoryRoot, resolvePath } from "../model/path";
-import { namesPack, packNames, shippedPack } from "./built-in";
+import { builtInStages, namesPack, packNames, shippedPack } from "./built-in";
 import { faultAt, isPresent, type Place } from "./json-text";
 import { type PolicyFile, readPolicyFile } from "./policy-file";
 import { listed } from "./schema";
@@ -26,7 +26,7 @@ interface Target {
 }
 
 /** Throws a fault at the `extends` entry that is being followed. */
-type Complain = (cause: string, fix: string) => never;
+type Complain = (cause: string, fix: string, missingFile?: string) => never;
 
 export function readFamily(file: string, machine: Machine, shared: boolean): Family {
   const { files } = machine;
@@ -49,9 +49,11 @@ export function readFamily(file: string, machine: Machine, shared: boolean): Fam
     const policyFile = { ...read, shared: read.shared || shared };
     for (const [index, specifier] of listed(policyFile.json.extends).entries()) {
       const place: Place = Array.isArray(policyFile.json.extends) ? ["extends", index] : ["extends"];
-      const complainHere: Complain = (cause, fix) => {
+      const complainHere: Complain = (cause, fix, missingFile = file) => {
         const fault = faultAt(policyFile, place, cause, fix);
-        throw new Fault("policy", fault.message, fault.fix, [...new Set([policyFile.file, file, ...above])]);
+        throw new Fault("policy", fault.message, fault.fix, [
+          ...new Set([policyFile.file, missingFile, file, ...above]),
+        ]);
       };
       const next = locate(specifier.trim(), [parentOf(real), parentOf(target.file)], machine, complainHere);
       visit(next, policyFile.shared, [...above, real], complainHere);
@@ -78,7 +80,11 @@ function locate(specifier: string, from: readonly [string, string], machine: Mac
     const wanted = resolvePath(from[0], path);
     const file = policyAt(wanted, files);
     if (file) return { file };
-    return complain(`there is no policy at ${wanted}.`, "Correct the path, which starts at this file's own folder.");
+    return complain(
+      `there is no policy at ${wanted}.`,
+      "Correct the path, which starts at this file's own folder.",
+      wanted,
+    );
   }
   const [, name, subpath = ""] = PACKAGE.exec(path) ?? [];
   if (name === undefined) {
@@ -90,15 +96,24 @@ function locate(specifier: string, from: readonly [string, string], machine: Mac
   const packageFolder = findPackage(name, from, files);
   if (packageFolder === undefined) {
     const isLocal = policyAt(resolvePath(from[0], path), files) !== undefined;
-    const fix = isLocal
-      ? `Did you mean "./${specifier}"? A file's path starts with "./".`
-      : `Install the project's dependencies (npm install), or add it: npm install --save-dev ${name}`;
+    const fix = isLocal ? `Did you mean "./${specifier}"? A file's path starts with "./".` : missingPackageFix(name);
     return complain(`the package "${name}" is not installed.`, fix);
   }
   const file = policyAt(resolvePath(packageFolder, subpath), files);
   if (file && isWithin(file, packageFolder)) return { file, packageFolder };
   const fix = 'Correct the name, or have the package list that file under "files" in its package.json.';
   return complain(`the package "${name}" at ${packageFolder} has no ${subpath || POLICY_NAME}.`, fix);
+}
+
+/** Nobody should be told to install a stranger's package because it has the name of one of our stages or packs. */
+function missingPackageFix(name: string): string {
+  const pack = packNames().find((candidate) => candidate.endsWith(`/${name}.json`));
+  if (pack !== undefined) return `Did you mean "${pack}"?`;
+  if (name === "stagefence") return `Name one of its rule packs: ${packNames().join(" or ")}.`;
+  if (builtInStages().some(({ json }) => Object.hasOwn(json.stages ?? {}, name))) {
+    return `That is a built-in stage. Write "defaultStage": "${name}", or extend it inside a stage.`;
+  }
+  return `Run npm install. If it is not among the project's dependencies, run npm install --save-dev ${name}.`;
 }
 
 /** A path may name a policy's folder, or leave out `.json`. A package's `exports` play no part. */

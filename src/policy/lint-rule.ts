@@ -64,6 +64,7 @@ function commandFlaw({ tool, text }: Rule, command: string): Flaw | undefined {
   const mends: readonly (readonly [RegExp, string, string])[] = [
     [/^command:\s*/, "", '"command:" is compared as text'],
     [/^(\S+(?: [\w-]+)*): \*$/, "$1:*", "the colon is compared as text"],
+    [/ [–—](\w\w)/, " --$1", "a word processor has replaced its hyphens with a dash"],
     [/:\*\*$/, ":*", "the colon is compared as text"],
     [/^([\w -]+):\*( .*)/s, "$1 *$2", '":*" only counts at the end'],
     [/^([\w -]+):\*, ?([\w -]+:\*)$/, `$1:*), ${tool}($2`, "a rule takes one command"],

@@ -52,7 +52,8 @@ function searchUp(start: string, { files, home }: Machine): Project | undefined 
     const file = policyPath(root);
     if (isPresent(file, files)) {
       // The home folder's policy is the user's, and does not make all of home one project.
-      if (realPath(root, files) !== realPath(home, files)) return { root, file };
+      const isHome = isPresent(policyPath(home), files) && realPath(root, files) === realPath(home, files);
+      if (!isHome) return { root, file };
       break;
     }
     if (root === repository) break;

@@ -1,3 +1,4 @@
+import { Fault } from "../model/fault";
 import type { Files } from "../model/files";
 import { builtInSpec } from "../programs/catalogue";
 import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
@@ -23,6 +24,15 @@ const SHELL_BUILTINS =
 
 export function readPolicyFile(file: string, files: Files, shared: boolean): PolicyFile {
   const source = readText(file, files);
+  try {
+    return { ...source, json: checkedJson(source), shared };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Fault("policy", `${file}:1: the policy is nested too deeply.`, "Flatten it.", [file]);
+  }
+}
+
+function checkedJson(source: JsonText): PolicyJson {
   const value = parseJson(source);
   const { version, programs } = (value ?? {}) as { version?: unknown; programs?: unknown };
   // A newer format may have keys that we would call unknown, so this comes first.
@@ -34,7 +44,7 @@ export function readPolicyFile(file: string, files: Files, shared: boolean): Pol
   const checked = schema.safeParse(value, { reportInput: true, jitless: true });
   if (!checked.success) throw schemaFault(source, firstIssue(checked.error.issues) as never, schema);
   checkProgramNames(source, checked.data);
-  return { ...source, json: checked.data, shared };
+  return checked.data;
 }
 
 function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {

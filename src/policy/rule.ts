@@ -7,6 +7,8 @@ export interface RuleProblem {
 }
 
 const RULE = /^([A-Za-z*][\w.*-]*)\s*(?:\((.*)\))?$/s;
+/** What comes along unseen when a rule is copied from a web page or a chat. */
+const ZERO_WIDTH = /[\u00AD\u200B\u2060\uFEFF]/g;
 const ESCAPED = /\\./gs;
 const ESCAPED_OR_QUOTED = /\\.|"[^"]*"|'[^']*'/gs;
 
@@ -58,8 +60,9 @@ function isBalanced(text: string): boolean {
 
 /** Reads one rule in Claude Code's syntax. A tool that we do not know is no problem here: lint reports it. */
 export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
-  const [, written, inside] = RULE.exec(text.trim()) ?? [];
-  if (written === undefined) return { problem: shapeProblem(text.trim()) };
+  const visible = text.replace(ZERO_WIDTH, "").trim();
+  const [, written, inside] = RULE.exec(visible) ?? [];
+  if (written === undefined) return { problem: shapeProblem(visible) };
   const name = properlyCased(written) ?? written.replace(/^mcp__/i, "mcp__");
   const tool = canonicalTool(name) ?? name;
   const base = reason === undefined ? { tool, source } : { tool, source, reason };
@@ -103,6 +106,7 @@ function shapeProblem(text: string): string {
 
 function specifierProblem(tool: string, specifier: string): string | undefined {
   if (specifier === "" || specifier === ":*") return `the parentheses name nothing; for every use, write ${tool}`;
+  if (specifier.includes("\uFFFD")) return "it holds a character that is not UTF-8; save the file as UTF-8";
   if (tool.startsWith("mcp__")) return `an MCP rule takes no parentheses; did you mean ${tool}?`;
   if (/[()]/.test(specifier) && balancedView(specifier) === undefined && !isCommandText(tool, specifier)) {
     return "its parentheses do not pair up; close each rule, and put a comma between rules";
