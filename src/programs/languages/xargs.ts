@@ -17,7 +17,7 @@ export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surr
   const isPerLine = replacing !== undefined && replacing.names[0] !== "-J";
   const text = input && "text" in input && !hasOption(parsed, "-a") ? input.text : undefined;
   const known = text && batchesOf(text, parsed, isPerLine);
-  const anything = [hole("xargs's input", "any", !isPerLine)];
+  const anything = [hole("<input>", "any", !isPerLine)];
   const batches = known?.isExact ? known.batches : [...(known?.batches ?? []), anything];
   const lines = batches.map((items) => {
     if (!placeholder) return [...template, ...items];
@@ -28,7 +28,7 @@ export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surr
   // To GNU xargs, a later -L or -n 2 cancels -I.
   const mayAppend =
     isPerLine && (hasOption(parsed, "-L", "-l") || valuesOf(parsed, "-n").some((n) => textOf(n) !== "1"));
-  if (mayAppend) lines.push([...template, hole("xargs's input", "any", true)]);
+  if (mayAppend) lines.push([...template, hole("<input>", "any", true)]);
   return {
     ...base,
     actions: [
@@ -91,7 +91,7 @@ export function recogniseParallel(base: Invocation, parsed: Parsed, { input }: S
   const isExact = items.length > 0 && marks.length <= 1 && isPlain;
   const filled = substitute(template, PARALLEL_PLACEHOLDER, literal('"$@"'));
   const text = filled === template ? join(template, ' "$@"') : filled;
-  const runs = [...items, ...(isExact ? [] : [hole("parallel's input", "any", true)])].map(
+  const runs = [...items, ...(isExact ? [] : [hole("<input>", "any", true)])].map(
     (item): Action =>
       end === 0
         ? { kind: "shell", text: item, keepsInput: false }
