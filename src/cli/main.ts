@@ -12,6 +12,7 @@ import { register as report } from "./report";
 import { register as run } from "./run";
 import { register as stage } from "./stage";
 import { register as suggest } from "./suggest";
+import { register as test } from "./test";
 import { register as uninstall } from "./uninstall";
 
 /** In the order that `--help` lists them. */
@@ -24,6 +25,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   flags,
   run,
   doctor,
+  test,
   log,
   report,
   replay,
