@@ -97,7 +97,7 @@ export const TOOLCHAINS: BuiltInSpecs = {
       output: query("-json -raw -no-color"),
       state: { subcommands: { list: query() } },
       workspace: { subcommands: { list: query(), show: query() } },
-      fmt: { ...CHANGE, ignore: "-check -diff -recursive -write=?", recognise: formats(unless("-check", "-write")) },
+      fmt: { ...CHANGE, ignore: "-check -diff -recursive -write=?", recognise: formats(unless("-check")) },
     },
   },
   "java|javac": { ignore: "-version|--version", when: { "0 --version": { is: "reader" } } },

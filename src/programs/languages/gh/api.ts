@@ -54,7 +54,8 @@ const GRAPHQL_EQUIVALENTS: Readonly<Record<string, string>> = {
 };
 
 /** Reduces `gh api` to `gh api METHOD endpoint`, so that no appended option can ride on a grant. */
-export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
+export const recogniseApi: Recogniser = (base, given, surroundings) => {
+  const parsed = withoutEqualsSigns(given);
   const fields = fieldsOf(parsed);
   const files = [...fields.flatMap(({ file }) => (file ? [file] : [])), ...valuesOf(parsed, "--input")];
   const reads = files.filter((path) => textOf(path) !== "-").map((path): Action => ({ kind: "read", path }));
@@ -83,6 +84,14 @@ export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
   });
   return lost(known, doubt ?? (onlyReads ? undefined : redirectionOf(endpoint, fields, parsed)));
 };
+
+/** gh reads `-X=PUT` as `-X PUT`. */
+function withoutEqualsSigns(parsed: Parsed): Parsed {
+  const options = parsed.options.map((option) =>
+    option.value && prefixOf(option.value).startsWith("=") ? { ...option, value: dropPrefix(option.value, 1) } : option,
+  );
+  return { ...parsed, options };
+}
 
 function fieldsOf(parsed: Parsed): Field[] {
   return optionsNamed(parsed, "-f", "-F").map(({ names, value: word = [] }) => {

@@ -6,7 +6,10 @@ import type { Output } from "../../spec";
 import { amountsTo, asForeign } from "../amend";
 
 /** `gh co` is an alias that every new install has, and `gh pr merge --help` only prints. */
-export const recogniseGh: Recogniser = (base, { argv, specs, operands }) => {
+export const recogniseGh: Recogniser = (base, parsed) => {
+  const { argv, specs, operands } = parsed;
+  // `--list=false` switches a reading mode off again.
+  if (valuesOf(parsed, "--list", "--view", "--no-browser").length > 0) return asForeign(base);
   const words = argv.slice(1).map((word) => textOf(word) ?? "-");
   const asksForHelp = words.at(-1) === "--help" && words.slice(0, -1).every((word) => /^[a-z][a-z-]*$/.test(word));
   // An extension or an alias gets `--help` as an argument, and may do anything with it.

@@ -1,6 +1,17 @@
-import { dropPrefix, join, joinAll, literal, type Piece, prefixOf, textOf, type Word } from "../../../model/word";
+import {
+  dropPrefix,
+  flatten,
+  join,
+  joinAll,
+  literal,
+  type Piece,
+  prefixOf,
+  textOf,
+  type Word,
+} from "../../../model/word";
 import type { Parsed } from "../../argv";
 import type { Action, Invocation, Surroundings } from "../../invocation";
+import { findByAlias } from "../../option-table";
 import { shellWith } from "../amend";
 import { workTree } from "./repository";
 import { noteKey, readConfiguration, type Setting, settingsInOptions } from "./settings";
@@ -18,11 +29,13 @@ const OTHER_COMMANDS =
 export function resolveAlias(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
   const [word, ...args] = parsed.operands;
   const name = textOf(word)?.toLowerCase();
-  if (!word || !name || OTHER_COMMANDS.includes(` ${textOf(word)} `)) return undefined;
+  const isOwn = (command: string): boolean =>
+    OTHER_COMMANDS.includes(` ${command} `) || findByAlias(parsed.specs[0]?.subcommands ?? {}, command) !== undefined;
+  if (!word || !name || isOwn(flatten(word))) return undefined;
   const { settings, isComplete } = readConfiguration(parsed, surroundings);
   const meaningsOf = (alias: string): Word[] => candidates(`alias.${alias}`, settings, surroundings);
   const meanings = meaningsOf(name);
-  if (meanings.length === 0 || leadsBackTo(name, meaningsOf)) return undefined;
+  if (meanings.length === 0 || leadsToLoop(name, (alias) => (isOwn(alias) ? [] : meaningsOf(alias)))) return undefined;
   const inner = { via: `git ${textOf(word)}`, word };
   const actions = meanings.flatMap((meaning): Action[] => {
     if (!prefixOf(meaning).startsWith("!")) {
@@ -47,15 +60,15 @@ function candidates(key: string, settings: readonly Setting[], { recall }: Surro
 const MAX_CHAIN = 100;
 
 /** git refuses a loop of aliases and runs nothing. */
-function leadsBackTo(name: string, meaningsOf: (alias: string) => Word[]): boolean {
-  let current = name;
-  for (let step = 0; step < MAX_CHAIN; step++) {
+function leadsToLoop(name: string, meaningsOf: (alias: string) => Word[]): boolean {
+  const seen = new Set<string>();
+  for (let current = name; !seen.has(current); ) {
+    seen.add(current);
     const [only, other] = meaningsOf(current);
-    if (!only || other) return false;
+    if (!only || other || seen.size > MAX_CHAIN) return false;
     current = textOf(splitAlias(only)[0])?.toLowerCase() ?? "";
-    if (current === name) return true;
   }
-  return false;
+  return true;
 }
 
 /** The options before the alias. `-C` is left out: the outer command has moved there already. */

@@ -82,15 +82,17 @@ class Build {
   }
 
   visit(target: string, word: Word | undefined, inherited: ReadonlyMap<string, string> = new Map(), depth = 0): void {
-    if (this.visited.has(target) || this.visited.size > MAX_VISITS || depth > MAX_DEPTH) return;
+    if (!this.spend() || this.visited.has(target) || this.visited.size > MAX_VISITS || depth > MAX_DEPTH) return;
     this.visited.add(target);
     const { rules, stem } = this.rulesFor(target, depth);
     const locals = new Map(inherited);
     const prerequisites: string[] = [];
     for (const { variable, prerequisites: names } of rules) {
+      if (!this.spend()) return;
       if (variable && locals.size < MAX_PATTERNS)
         locals.set(variable[0], this.makefile.variables.expand(variable[1], locals));
-      for (const name of names) if (this.spend()) prerequisites.push(name.replace("%", () => stem));
+      this.steps += names.length;
+      for (const name of names) prerequisites.push(name.replace("%", () => stem));
     }
     for (const name of prerequisites) this.visit(name, word, locals, depth + 1);
     locals

@@ -3,7 +3,7 @@ export const NOT_PLAIN = "${1}";
 
 const MAX_DEPTH = 40;
 /** Characters looked at or made while expanding one Makefile. Past it, every reference is a hole. */
-const BUDGET = 2_000_000;
+const BUDGET = 1_000_000;
 
 const DEFAULTS: Readonly<Record<string, string>> = {
   MAKE: "make",
@@ -99,6 +99,7 @@ export class Variables {
     if (name === "strip") return text.trim();
     if (name === "eval") this.isIncomplete = true;
     if (name !== "call") return /^(?:info|warning|error|eval)$/.test(name) ? "" : NOT_PLAIN;
+    this.budget -= locals.size;
     const [macro = "", ...args] = text.split(",");
     const numbered = args.slice(0, 9).map((value, index): [string, string] => [String(index + 1), value]);
     return this.reference(macro.trim(), new Map([...locals, ...numbered]), depth);

@@ -55,8 +55,13 @@ function following(base: Invocation, packages: readonly Manifest[], { names, mai
   return extended(base, actions);
 }
 
+function ignoresScripts(parsed: Parsed): boolean {
+  const isOn = valuesOf(parsed, "--ignore-scripts").every((value) => textOf(value) === "true");
+  return isOn && hasOption(parsed, "--ignore-scripts") && !hasOption(parsed, "--no-ignore-scripts");
+}
+
 function withHooks(name: string, parsed: Parsed): string[] {
-  return hasOption(parsed, "--ignore-scripts") ? [name] : [`pre${name}`, name, `post${name}`];
+  return ignoresScripts(parsed) ? [name] : [`pre${name}`, name, `post${name}`];
 }
 
 /** The word of the command line that named the subcommand, however it was spelled. */
@@ -116,7 +121,7 @@ export const runsOwnScript: Recogniser = (base, parsed, surroundings) => {
 
 function lifecycle(names: string): Recogniser {
   return (base, parsed, surroundings) => {
-    if (base.role === "reader" || hasOption(parsed, "--ignore-scripts", "--global")) return base;
+    if (base.role === "reader" || ignoresScripts(parsed) || hasOption(parsed, "--global")) return base;
     const run = { names: names.split(" "), word: subcommandWord(parsed) };
     return following(base, packagesOf(base, parsed, surroundings), run);
   };

@@ -1,0 +1,96 @@
+import { spawnSync } from "node:child_process";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { invoke } from "../../../src/programs/invoke";
+import { parseGitConfig } from "../../../src/programs/languages/git/config-file";
+import { scratchProject } from "../../support/scratch";
+import { surroundingsIn, wordsOf } from "./outline";
+
+const numRuns = Number(process.env.FUZZ_RUNS ?? 300);
+const project = scratchProject();
+
+const textOf = (pieces, maxLength) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((parts) => parts.join(""));
+
+const VALUE = ["push", "a b", " ", '"', '"x ;"', "\\\n", '\\"', "\\\\", "\\n", "\\q", "#", ";", "=", "!", "'", "[x]"];
+const LINE = [
+  "[alias]",
+  "[Alias] ",
+  '[a "B\\"c"]',
+  "[a.B]",
+  "[",
+  "x",
+  "Y-1",
+  "x =",
+  " y=",
+  "\n",
+  "\r\n",
+  "\n\t",
+  "# c",
+];
+
+const configs = fc
+  .array(
+    fc.oneof(
+      textOf(VALUE, 4).map((value) => `\nk = ${value}\n`),
+      textOf(LINE, 3),
+    ),
+    { maxLength: 4 },
+  )
+  .map((lines) => `[alias]\n${lines.join("")}`);
+
+test("whatever configuration real git accepts, ours reads the same", () => {
+  let accepted = 0;
+  const agrees = (input) => {
+    const ours = parseGitConfig(input);
+    const git = spawnSync("git", ["config", "--file", "-", "--list", "-z"], {
+      input,
+      encoding: "utf8",
+      env: project.env,
+    });
+    if (git.status !== 0) return;
+    accepted++;
+    const entries = git.stdout.split("\0").slice(0, -1);
+    const theirs = entries.map((entry) => (entry.includes("\n") ? entry : `${entry}\ntrue`));
+    expect(ours?.map(({ key, value }) => `${key}\n${value}`)).toEqual(theirs);
+  };
+  fc.assert(fc.property(configs, agrees), { seed: 3, numRuns });
+  expect(accepted).toBeGreaterThan(numRuns / 10);
+});
+
+const MAKE = [
+  ...["x", "A", "%", " ", ":", "::", "=", ":=", "+=", "!=", ";", "|", "#", "\\", "\n", "\n", "\n\t", "\nx: A\n\t", "@"],
+  ...[
+    "$",
+    "$(",
+    "${",
+    ")",
+    "}",
+    "$(A)",
+    "$(call A,",
+    "$(shell ",
+    "$(eval ",
+    "$@",
+    ",",
+    "\nA = ",
+    "\nifeq (",
+    "\nifdef ",
+  ],
+  ...["\nelse ", "\nendif", "\ndefine A\n", "\nendef", "\ninclude -", "\n.ONESHELL:", "__proto__", "constructor"],
+];
+
+test("any Makefile leaves make foreign, with lines of shell that have a place in it", () => {
+  let followed = 0;
+  const isSound = (input) => {
+    const { role, actions } = invoke(wordsOf("make -f -"), surroundingsIn(project, { input }));
+    expect(role).toBe("foreign");
+    for (const { kind, place } of actions) {
+      followed++;
+      expect(kind).toBe("shell");
+      expect(place.line).toBeGreaterThan(0);
+      expect(place.line).toBeLessThanOrEqual(input.split("\n").length);
+    }
+  };
+  fc.assert(fc.property(textOf(MAKE, 60), isSound), { seed: 3, numRuns });
+  expect(followed).toBeGreaterThan(0);
+});
