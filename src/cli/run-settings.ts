@@ -29,7 +29,7 @@ export function readOwnSettings(value: string | undefined): Fields {
   if ("problem" in read) {
     const { line, cause, fix } = read.problem;
     const place = file === undefined ? "your --settings" : `${file}:${line}`;
-    throw new UsageError(`Claude Code would skip the settings, and the hook with them: ${place}: ${cause}`, fix);
+    throw new UsageError(`Claude Code would skip the settings, and the hook with them: ${place}: ${cause}.`, fix);
   }
   return file === undefined ? read.settings : anchoredAt(dirname(file), read.settings);
 }

@@ -21,6 +21,8 @@ interface MessagesRequest {
   messages?: { role: string; content: string | Block[] }[];
 }
 
+type Scripts = Readonly<Record<string, readonly Step[]>>;
+
 type Reply = { type: "tool_use"; id: string; name: string; input: object } | { type: "text"; text: string };
 
 function blocksOf(content: string | Block[] = []): Block[] {
@@ -32,7 +34,10 @@ class ScriptedModel {
   readonly calls = new Map<string, CallReport>();
   readonly tools: Record<string, string[]> = {};
 
-  constructor(private readonly scripts: Readonly<Record<string, readonly Step[]>>) {}
+  constructor(
+    private readonly scripts: Scripts,
+    private readonly onFinished: (agent: string) => void,
+  ) {}
 
   reply(request: MessagesRequest): Reply {
     const blocks = (request.messages ?? []).flatMap(({ role, content }) => (role === "user" ? blocksOf(content) : []));
@@ -52,6 +57,7 @@ class ScriptedModel {
       if (!this.calls.has(id)) this.calls.set(id, { id, agent, tool, input, isError: null, result: null });
       return { type: "tool_use", id, name: tool, input };
     }
+    this.onFinished(agent);
     return { type: "text", text: `Script ${agent} is done.` };
   }
 
@@ -100,8 +106,8 @@ function sendMessage(response: ServerResponse, request: MessagesRequest, reply: 
 }
 
 /** Serves the Messages API on loopback. */
-export async function startMockApi(scripts: Readonly<Record<string, readonly Step[]>>) {
-  const model = new ScriptedModel(scripts);
+export async function startMockApi(scripts: Scripts, onFinished: (agent: string) => void) {
+  const model = new ScriptedModel(scripts, onFinished);
   const requests: string[] = [];
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -43,7 +43,7 @@ async function play(job: Job): Promise<Report> {
   const setup = await bash(`set -e\n${scenario.setup ?? ""}`);
   if (setup.exitCode !== 0) throw new Error(`The scenario's setup failed:\n${setup.stdout}${setup.stderr}`);
 
-  const api = await startMockApi(scenario.agents ?? {});
+  const api = await startMockApi(scenario.agents ?? {}, (agent) => writeFileSync(join(run, `finished-${agent}`), ""));
   const outcome = await runInSandbox(job, commandOf(scenario), scenario.cwd).finally(api.close);
   if (scenario.keep) {
     writeFileSync(join(run, "requests.jsonl"), api.requests.join("\n"));

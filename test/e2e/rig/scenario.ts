@@ -7,7 +7,10 @@ export type Step = string | { readonly tool: string; readonly input: object };
  * `{{URL}}` (the mock), `{{CLAUDE}}`, and `{{STAGEFENCE}}` (the packed CLI, installed outside the project).
  */
 export interface Scenario {
-  /** What each agent tries, in order. `main` goes first; a prompt that holds `[[rig:NAME]]` plays script NAME. */
+  /**
+   * What each agent tries, in order. `main` goes first; a prompt that holds `[[rig:NAME]]` plays script NAME.
+   * `{{RUN}}/finished-NAME` appears when it ends.
+   */
   readonly agents?: Readonly<Record<string, readonly Step[]>>;
   /** The project is the repository of test/cases/fixture.sh, and `{{RUN}}/remote.git` is its origin. */
   readonly fixture?: boolean;
