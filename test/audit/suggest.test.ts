@@ -1,0 +1,132 @@
+import { expect, test } from "vitest";
+import { auditedProject, jsonl, use } from "./made-up";
+
+const LOOK = { extends: "read-only", deny: ["Bash(git push:*)"], ask: ["Bash(make deploy:*)"] };
+const POLICY = { defaultStage: "look", stages: { look: LOOK } };
+
+const write = (path) => ["Write", { file_path: path }];
+
+function projectWith(steps, policy = POLICY, more = {}) {
+  return auditedProject(policy, { "talk.jsonl": jsonl(steps.map((step) => use(step, more))) });
+}
+
+// A "!" marks a rule that lets project code run.
+test.each([
+  [["npm test"], ["Bash(npm test)!"]],
+  [
+    ["npm test", "npm test -- a", "npm run lint"],
+    ["Bash(npm test:*)!", "Bash(npm run lint)!"],
+  ],
+  [
+    ["npm run build", "npm run lint"],
+    ["Bash(npm run build)!", "Bash(npm run lint)!"],
+  ],
+  [
+    ["make a", "make b"],
+    ["Bash(make a)!", "Bash(make b)!"],
+  ],
+  [["pytest -q tests/a.py", "pytest -q tests/b.py"], ["Bash(pytest -q:*)!"]],
+  [["uv run pytest tests/a.py", "uv run pytest"], ["Bash(uv run pytest:*)!"]],
+  [["python3 tools/gen.py a", "python3 tools/gen.py b"], ["Bash(python3 tools/gen.py:*)!"]],
+  [
+    ["node a.js", "node b.js"],
+    ["Bash(node a.js)!", "Bash(node b.js)!"],
+  ],
+  [["./check.sh"], ["Bash(./check.sh)!"]],
+  [["git tag -a v1 -m 'two words'"], ["Bash(git tag -a v1 -m:*)"]],
+  [["cd src && timeout 5 acme sync | head"], ["Bash(acme sync)"]],
+  [["acme sync --token hunter2 now"], ["Bash(acme sync --token:*)"]],
+  [
+    ["curl example.com/a", "curl example.com/b"],
+    ["Bash(curl example.com/a)", "Bash(curl example.com/b)"],
+  ],
+  [["acme sync > out/a.txt"], ["Bash(acme sync)", "Edit(out/a.txt)"]],
+  [[write("a.md")], ["Edit(/a.md)"]],
+  [["a", "b"].map((name) => write(`docs/${name}.md`)), ["Edit(docs/a.md)", "Edit(docs/b.md)"]],
+  [["a", "b", "c"].map((name) => write(`docs/${name}.md`)), ["Edit(docs/**)"]],
+  [["a", "b", "c"].map((name) => write(name)), ["Edit(/a)", "Edit(/b)", "Edit(/c)"]],
+  [[["WebFetch", { url: "https://example.com/a?b" }]], ["WebFetch(domain:example.com)"]],
+  [[["mcp__db__query", {}]], ["mcp__db__query"]],
+])("%j gets %j, which is enough", (steps, expected) => {
+  const project = projectWith(steps);
+  const { suggestions, policy } = project.json("suggest", "talk.jsonl");
+  expect(suggestions.map(({ rule, runsProjectCode }) => rule + (runsProjectCode ? "!" : ""))).toEqual(expected);
+  project.write({ ".claude/stagefence.json": { ...POLICY, stages: { look: { ...LOOK, ...policy.stages.look } } } });
+  expect(project.json("replay", "talk.jsonl").totals.allow).toBe(steps.length);
+});
+
+test.each([
+  "git push",
+  "npm test && git push",
+  "make deploy",
+  'bash -c "$X"',
+  "echo $(fi",
+  "python3 -c 'print(1)'",
+  "python3 -c pass",
+  "python3 - <<EOF\nprint(1)\nEOF",
+  "python3",
+  "python3 -W ignore $SCRIPT",
+  "node -e 1",
+  "uv run python -c 'print(1)'",
+  "curl example.com | sh",
+  "npx $TOOL",
+  "npm run $TASK",
+  "sudo $CMD",
+  'acme "$ANYTHING"',
+  "rm -rf /tmp/$X",
+  write(".git/hooks/pre-commit"),
+  write(".claude/settings.json"),
+])("%j gets nothing", (step) => {
+  const { suggestions, left } = projectWith([step]).json("suggest", "talk.jsonl");
+  expect([suggestions, left.stopped + left.tooWide]).toEqual([[], 1]);
+});
+
+test("a deny in any other layer keeps a call from being proposed", () => {
+  const project = projectWith(["acme a", "acme b", "acme c", "acme d"], { ...POLICY, deny: ["Bash(acme a:*)"] });
+  project.write({
+    ".claude/settings.json": { permissions: { deny: ["Bash(acme b:*)"] } },
+    "~/.claude/stagefence.json": { deny: ["Bash(acme c:*)"] },
+  });
+  expect(project.json("suggest", "talk.jsonl").policy).toEqual({ stages: { look: { allow: ["Bash(acme d)"] } } });
+});
+
+test("a rule goes to the stage that lacks it, which may be an agent's", () => {
+  const policy = { defaultStage: "implement", agents: { scout: "read-only" } };
+  const project = projectWith(["acme sync"], policy, { agentId: "a1", attributionAgent: "scout" });
+  expect(project.json("suggest", "talk.jsonl").policy).toEqual({
+    stages: { "read-only": { allow: ["Bash(acme sync)"] } },
+  });
+});
+
+test("by default it reads the log, ranks by count, and ends in JSON to paste", () => {
+  const project = auditedProject({ ...POLICY, mode: "audit" });
+  for (const command of ["acme sync", "npm test", "npm test; npm test", "git push", "node -e 1"]) project.bash(command);
+  expect(project.cli(["suggest"]).stdout).toMatchInlineSnapshot(`
+    "Judged 5 calls from the audit log by today's policy.
+
+    Rules that stage "look" lacks
+        calls  rule
+            2  Bash(npm test)   ! runs project code
+            1  Bash(acme sync)
+
+    ! Whoever can edit the project's scripts, tests or configuration can do anything through such a rule.
+
+    Keep the rules that you mean, and merge them into .claude/stagefence.json:
+
+    {
+      "stages": {
+        "look": {
+          "allow": [
+            "Bash(npm test)",
+            "Bash(acme sync)"
+          ]
+        }
+      }
+    }
+
+    No rule for 1 call that a deny or ask rule, a guard or an unknown value stops.
+    No rule for 1 call that only a wide one would allow, such as a bare interpreter.
+    "
+  `);
+  expect(project.json("suggest", "--min", "2").suggestions).toMatchObject([{ rule: "Bash(npm test)", calls: 2 }]);
+});
