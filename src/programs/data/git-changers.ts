@@ -35,20 +35,21 @@ const PICK: BuiltInSpec = {
 /** Their options are listed so that a deny rule knows each by all its names, and a message is never an operand. */
 export const GIT_CHANGERS: BuiltInSpecs = {
   "add|stage": {
-    ignore: `-n|--dry-run -v|--verbose -A|--all -u|--update -f|--force -N|--intent-to-add --renormalize --sparse
+    ignore: `-n|--dry-run -v|--verbose -A|--all -u|--update -f|--force --renormalize --sparse
       --ignore-errors --ignore-missing --chmod= ${PATHSPEC_FILE}`,
-    options: { "-i|--interactive -p|--patch -e|--edit --refresh": "foreign" },
+    options: { "-i|--interactive -p|--patch -e|--edit --refresh -N|--intent-to-add": "foreign" },
     operands: "text...",
     when: DRY_RUN,
   },
   commit: {
-    ignore: `-q|--quiet -v|--verbose -m|--message= -a|--all --amend -n|--no-verify --verify --no-edit -e|--edit --author=
+    ignore: `-q|--quiet -v|--verbose -m|--message= --amend -n|--no-verify --verify --no-edit -e|--edit --author=
       --date= -c|--reedit-message= -C|--reuse-message= --fixup= --squash= --trailer= -s|--signoff -S|--gpg-sign=?
       --no-gpg-sign --cleanup= -i|--include -o|--only --allow-empty --allow-empty-message --reset-author --dry-run
       --short --branch --porcelain --long -z|--null -u|--untracked-files=? ${PATHSPEC_FILE}`,
-    options: { "-F|--file= -t|--template=": "read", "-p|--patch --interactive": "foreign" },
+    options: { "-F|--file= -t|--template=": "read", "-a|--all -p|--patch --interactive": "foreign" },
     operands: "text...",
-    when: DRY_RUN,
+    // With files to add, even a dry run stores them.
+    when: { "0 --dry-run": { is: "reader" } },
   },
   push: PUSH,
   "send-pack": PUSH,

@@ -74,7 +74,7 @@ export const GIT_READERS: BuiltInSpecs = {
   },
   "format-patch": {
     is: "reader",
-    ignore: `* -NUM --stdout --suffix= --start-number= -v|--reroll-count= --filename-max-length= --subject-prefix=
+    ignore: `* -NUM --stdout --no-stdout --suffix= --start-number= -v|--reroll-count= --filename-max-length= --subject-prefix=
       --cover-from-description= --add-header= --to= --cc= --in-reply-to= --signature= --base= --interdiff=
       --range-diff= --creation-factor= -U=? -M=? -C=? -B=? -S= -G= -I= -O=`,
     options: {

@@ -7,7 +7,7 @@ const project = scratchProject({ "q.graphql": "{ a }", "m.graphql": "mutation { 
 describe("subcommands", () =>
   cases(
     project,
-    String.raw`
+    `
     gh pr view $X --json title → reader
     gh -R o/r pr ls --search 'merge --web' → reader
     gh pr -R o/r diff 1 → reader
@@ -42,7 +42,7 @@ describe("subcommands", () =>
 describe("the method and endpoint of gh api", () =>
   cases(
     project,
-    String.raw`
+    `
     gh api '/repos/o/r/pulls?state=all' --paginate → reader; as gh api GET repos/o/r/pulls
     gh api 'https://api.github.com/user#x' → reader; as gh api GET user
     gh api https://example.com/user → foreign; as gh api GET https://example.com/user
@@ -68,7 +68,7 @@ describe("the method and endpoint of gh api", () =>
 describe("rules", () =>
   cases(
     project,
-    String.raw`
+    `
     gh api repos/* → reader; as gh api GET repos/*
     gh api -X DELETE → foreign; as gh api DELETE
     gh api graphql → reader; as gh api QUERY graphql
@@ -102,7 +102,7 @@ test.each([
 describe("what a request amounts to", () =>
   cases(
     project,
-    String.raw`
+    `
     gh api -X PUT repos/o/r/pulls/1/merge → foreign; = gh pr merge; as gh api PUT repos/o/r/pulls/1/merge
     gh api -X PUT repos/$X/pulls/$X/%6derge/ → foreign; unknown; = gh pr merge; as gh api PUT repos/$X/pulls/$X/%6derge/
     gh api repos/o/r/pulls/1/merge → reader; as gh api GET repos/o/r/pulls/1/merge
@@ -114,7 +114,7 @@ describe("what a request amounts to", () =>
 describe("GraphQL", () => {
   cases(
     project,
-    String.raw`
+    `
     gh api graphql -f 'query={ viewer { login } }' → reader; as gh api QUERY graphql
     gh api /graphql -f 'query=query Q { mutation(a: "} mutation {") }' -F n=$X → reader; as gh api QUERY graphql
     gh api graphql -f "query={ pr(number: $N) { a } }" → reader; as gh api QUERY graphql

@@ -40,7 +40,7 @@ const project = scratchProject({
 describe("from files and options", () =>
   cases(
     project,
-    String.raw`
+    `
     git st docs → plumbing; command git status -sb docs
     git PUB -f → plumbing; command git push origin main -f
     git -C src -c color.ui=never --no-pager st → plumbing; chdir src; command git -c color.ui=never --no-pager status -sb

@@ -14,7 +14,7 @@ const project = scratchProject({
 describe("reading", () =>
   cases(
     project,
-    String.raw`
+    `
     git --version → reader
     git status -sb $MANY → reader
     git --no-pager -C src log --oneline -5 -- a.ts → reader; chdir src
@@ -38,6 +38,7 @@ describe("reading", () =>
     git ls-remote --heads origin → reader
     git ls-remote --upload-pack=evil . → reader; unknown; shell evil "$@" <…>
     git format-patch -1 --stdout → reader
+    git format-patch --stdout --no-std → foreign; write ….patch
     git format-patch -1 → foreign; write ….patch
     git format-patch -1 --to --stdout → foreign; write ….patch
     git format-patch -o out main → reader; write out/…
@@ -58,7 +59,7 @@ describe("reading", () =>
 describe("modes", () =>
   cases(
     project,
-    String.raw`
+    `
     git branch -avv → reader
     git branch --list 'f*' → reader
     git branch -r --contains HEAD~1 → reader
@@ -111,7 +112,9 @@ describe("modes", () =>
     git add -n . → reader
     git add -n --no-dry-run . → foreign
     git add $X → foreign
-    git commit --dry-run -a → reader
+    git commit --dry-run → reader
+    git commit --dry-run -a → foreign
+    git add -nN . → foreign
     git commit -n -m 'git push' → foreign
     git commit -F notes.txt → foreign; read notes.txt
     git fetch --dry-run → foreign`,
@@ -120,7 +123,7 @@ describe("modes", () =>
 describe("what it prints", () =>
   cases(
     project,
-    String.raw`
+    `
     git merge-base main HEAD → reader; prints revision
     git rev-parse --show-toplevel → reader; prints repository
     git -C docs rev-parse --show-toplevel → reader; chdir docs; prints path
@@ -148,7 +151,7 @@ describe("what it prints", () =>
 describe("changes to the work tree", () =>
   cases(
     project,
-    String.raw`
+    `
     git rm src/a.ts → foreign; write src/a.ts
     git rm -r docs → foreign; write docs/…
     git rm 'docs/*.md' ':!docs/a.md' → foreign; write docs/…
@@ -184,7 +187,7 @@ describe("changes to the work tree", () =>
 describe("pushes", () =>
   cases(
     project,
-    String.raw`
+    `
     git push -f origin main → foreign
     git push origin $MANY → foreign
     git push origin +main → foreign; = git push --force origin main
@@ -207,7 +210,7 @@ describe("pushes", () =>
 describe("inner commands", () =>
   cases(
     project,
-    String.raw`
+    `
     git submodule foreach --recursive git push -f → reader; command git push -f in ROOT/…
     git submodule --quiet foreach 'git push || :' → reader; shell git push || : in ROOT/…
     git submodule foreach 'git push' origin → reader; shell git push "$@" <origin> in ROOT/…
@@ -221,7 +224,7 @@ describe("inner commands", () =>
 describe("settings on the command line", () =>
   cases(
     project,
-    String.raw`
+    `
     git -c color.ui=never -c core.quotePath=off -c diff.renames status → reader
     git -c core.pager= -c core.fsmonitor=false log → reader
     git -c 'core.pager=tee x' log → reader; shell tee x

@@ -140,7 +140,8 @@ export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
 };
 
 export const recogniseFormatPatch: Recogniser = (base, parsed) => {
-  if (hasOption(parsed, "--stdout", "--output", "--output-directory")) return base;
+  const prints = hasOption(parsed, "--stdout") && !hasOption(parsed, "--no-stdout");
+  if (prints || hasOption(parsed, "--output", "--output-directory")) return base;
   return extended(asForeign(base), [{ kind: "write", path: join(hole("…", "name"), literal(".patch")) }]);
 };
 
