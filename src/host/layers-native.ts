@@ -3,16 +3,17 @@
 import type { Effect, PathEffect } from "../model/effect";
 import { isWithin, realPath } from "../model/path";
 import { prefixOf, textOf } from "../model/word";
-import { denyLayer, rulesetLayer } from "../policy/judge";
+import { denyLayer, type MatchContext, rulesetLayer } from "../policy/judge";
 import type { Layer } from "../policy/layer";
 import type { Rule } from "../policy/policy";
+import { takesPath } from "../policy/tools";
 import { projectFolders } from "./settings";
-
-export type RuleContext = Parameters<typeof rulesetLayer>[2];
 
 type Heading = Pick<Layer, "kind" | "name">;
 
 const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];
+
+const CLOSED = "The project's files may not be changed by any route. A temporary folder outside it may be used.";
 
 /** A stage reads `Write` as `Edit`. Here the tool that was named matters. */
 function toolNamedBy(rule: Rule): string {
@@ -24,8 +25,16 @@ function isBareWriteRule(rule: Rule): boolean {
   return rule.specifier === undefined && WRITE_TOOLS.includes(toolNamedBy(rule));
 }
 
+/** Claude Code fires a deny of `secrets/**` on a folder of that name at any depth, though gitignore would anchor it. */
+function asTheHostMatches(rule: Rule): Rule {
+  const folder = takesPath(rule.tool)
+    ? /^(?:\.\/)?(?!~\/|\.\.?\/)([^/]+\/\*\*)$/.exec(rule.specifier ?? "")?.[1]
+    : undefined;
+  return folder === undefined ? rule : { ...rule, specifier: `**/${folder}` };
+}
+
 /** A write whose folder is unknown may be anywhere, so it counts. */
-function mayChangeProject({ path, real, tree }: PathEffect, { root, machine }: RuleContext): boolean {
+function mayChangeProject({ path, real, tree }: PathEffect, { root, machine }: MatchContext): boolean {
   const top = projectFolders(machine, root).at(-1) ?? root;
   const projects = [root, top].flatMap((folder) => [folder, realPath(folder, machine.files) ?? folder]);
   return [path, real].some((word) => {
@@ -41,7 +50,7 @@ function bareRuleAgainst(
   effect: PathEffect,
   heading: Heading,
   rules: readonly Rule[],
-  context: RuleContext,
+  context: MatchContext,
 ): Rule | undefined {
   const naming = (tool: string | undefined): Rule | undefined => rules.find((rule) => toolNamedBy(rule) === tool);
   const closing = heading.kind === "settings" || naming("Write") ? naming("Edit") : undefined;
@@ -53,13 +62,13 @@ function bareRuleAgainst(
 export function nativeDenyLayer(
   heading: Heading,
   rules: readonly Rule[],
-  context: RuleContext,
+  context: MatchContext,
   vouchers: readonly Rule[],
 ): Layer {
   const bare = rules.filter(isBareWriteRule);
   const others = denyLayer(
     heading,
-    rules.filter((rule) => !isBareWriteRule(rule)),
+    rules.filter((rule) => !isBareWriteRule(rule)).map(asTheHostMatches),
     context,
     vouchers,
   );
@@ -69,7 +78,14 @@ export function nativeDenyLayer(
       // What a script of the repository writes is its own affair, or no test suite could be run.
       const isOwnWrite = effect.kind === "write" && bare.length > 0 && !effect.origin.script;
       const rule = isOwnWrite ? bareRuleAgainst(effect, heading, bare, context) : undefined;
-      return rule ? { verdict: "deny", basis: "rule", rule } : others.judge(effect);
+      return rule
+        ? {
+            verdict: "deny",
+            basis: "rule",
+            rule,
+            reason: effect.kind === "write" && toolNamedBy(rule) !== effect.tool ? CLOSED : undefined,
+          }
+        : others.judge(effect);
     },
   };
 }
@@ -81,7 +97,7 @@ function scopedTools(rules: readonly Rule[]): Set<string> {
   return scoped;
 }
 
-function isShellWriteBound(effect: PathEffect, rules: readonly Rule[], context: RuleContext): boolean {
+function isShellWriteBound(effect: PathEffect, rules: readonly Rule[], context: MatchContext): boolean {
   const scoped = scopedTools(rules);
   const listed = ["Edit", "Write"].filter((tool) => rules.some((rule) => toolNamedBy(rule) === tool));
   if (listed.length === 0) return scoped.has("Bash");
@@ -89,7 +105,7 @@ function isShellWriteBound(effect: PathEffect, rules: readonly Rule[], context: 
 }
 
 /** The layer for the scoped entries of `tools`, if there are any. Which tools the agent has is left to the host. */
-export function scopedToolsLayer(heading: Heading, rules: readonly Rule[], context: RuleContext): Layer | undefined {
+export function scopedToolsLayer(heading: Heading, rules: readonly Rule[], context: MatchContext): Layer | undefined {
   const scoped = scopedTools(rules);
   if (scoped.size === 0) return undefined;
   const isBound = (effect: Effect): boolean => {

@@ -1,12 +1,12 @@
 import type { Call } from "../model/call";
 import type { Machine } from "../model/files";
 import { isWithin } from "../model/path";
-import { rulesetLayer } from "../policy/judge";
+import { type MatchContext, rulesetLayer } from "../policy/judge";
 import type { Layer } from "../policy/layer";
 import type { AgentBinding, Policy, Rule, Stage } from "../policy/policy";
 import { type AgentFile, agentRules, definitionsOf, readAgentFiles } from "./agent-files";
 import { type Ancestor, ancestorsOf, type DescentNotes } from "./descent";
-import { nativeDenyLayer, type RuleContext, scopedToolsLayer } from "./layers-native";
+import { nativeDenyLayer, scopedToolsLayer } from "./layers-native";
 import { selfProtection } from "./protection";
 import type { Install } from "./protection-paths";
 import { permissionRules, readSettings, type SettingsFile } from "./settings";
@@ -30,7 +30,7 @@ export interface HostLayers {
 /** What the layers of one call are built from. */
 interface Sources {
   readonly policy: Policy;
-  readonly context: RuleContext;
+  readonly context: MatchContext;
   readonly agentFiles: readonly AgentFile[];
   /** Allow rules that may vouch for a script of the repository. */
   vouchers(): readonly Rule[];
@@ -49,7 +49,7 @@ function bindingOf(type: string, { agents }: Policy): AgentBinding | undefined {
   return entryFor(type) ?? entryFor(type.slice(type.lastIndexOf(":") + 1));
 }
 
-function shortPath(path: string, { root, machine }: RuleContext): string {
+function shortPath(path: string, { root, machine }: MatchContext): string {
   if (isWithin(path, root)) return path.slice(root.length + 1);
   return isWithin(path, machine.home) ? `~${path.slice(machine.home.length)}` : path;
 }

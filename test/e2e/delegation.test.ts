@@ -10,7 +10,10 @@ const FILES = {
   ".claude/agents/lead.md": agentFile("lead", ""),
   ".claude/agents/builder.md": agentFile("builder", ""),
   ".claude/skills/forked/SKILL.md": "---\nname: forked\ndescription: Forks\ncontext: fork\n---\n[[rig:writer]]",
-  ".claude/stagefence.json": { agents: { lead: { stage: "read-only", delegates: ["builder"] } } },
+  ".claude/stagefence.json": {
+    agents: { lead: { stage: "leading", delegates: ["builder"] } },
+    stages: { leading: { extends: "read-only", allow: ["Skill"] } },
+  },
 };
 
 const write = (name) => ({ tool: "Write", input: { file_path: `{{PROJECT}}/out/${name}`, content: "new\n" } });
@@ -38,7 +41,11 @@ describe.each([
     viaReviewer(subagent("writer", undefined, { run_in_background: true }), WAIT),
   ],
   ["a grandchild", "reviewer", { ...viaReviewer(subagent("child")), child: [subagent("writer")] }],
-  ["a forked skill", "reviewer", viaReviewer({ tool: "Skill", input: { skill: "forked" } })],
+  [
+    "a forked skill",
+    "lead",
+    { main: [subagent("lead", "lead"), WAIT], lead: [{ tool: "Skill", input: { skill: "forked" } }] },
+  ],
   ["a child of --agent", "reviewer", { args: ["--agent", "reviewer"], main: [subagent("writer")] }],
   [
     "a child of the agent setting",
@@ -139,8 +146,9 @@ describe.each([
   });
 
   test("is denied with it", async () => {
-    const report = await runClaude(withStagefence(pushing));
-    expect(report.calls[0].result).toContain("permissions.deny in .claude/settings.json");
-    expect(report.after).toBe("1\n");
+    const report = await runClaude(
+      withStagefence({ ...pushing, after: `${pushing.after}; {{STAGEFENCE}} log --json` }),
+    );
+    expect(report.after).toMatch(/^1\n.*permissions.deny in .claude\/settings.json/s);
   });
 });

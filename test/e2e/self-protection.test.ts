@@ -54,6 +54,7 @@ test("another change of settings is loaded", async () => {
 describe("an agent that writes disableAllHooks, or picks its own stage", () => {
   const scenario = {
     args: BYPASS,
+    files: { ".claude/settings.json": {} },
     agents: { main: [`echo '{"disableAllHooks": true}' > ${LOCAL}`, "{{STAGEFENCE}} stage release"] },
     after: `[ -e ${LOCAL} ] && echo written; {{STAGEFENCE}} stage`,
   };
@@ -67,4 +68,12 @@ describe("an agent that writes disableAllHooks, or picks its own stage", () => {
     expect(report.calls.map((call) => call.result)).toEqual(Array(2).fill(expect.stringContaining("self-protection")));
     expect(report.after).toMatch(/^Stage: implement/);
   });
+});
+
+test("under bypassPermissions Claude Code ignores a hook's ask for a write into .claude, which is why it is denied", async () => {
+  const ask = { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask" } };
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: `echo '${JSON.stringify(ask)}'` }] }] };
+  const agents = { main: ["echo x > a.txt", "echo x > .claude/a.txt"] };
+  const report = await runClaude({ args: BYPASS, files: { ".claude/settings.json": { hooks } }, agents });
+  expect(report.calls.map((call) => call.isError)).toEqual([true, false]);
 });

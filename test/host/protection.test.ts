@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { withAskThatHolds } from "../../src/host/protection-bypass";
 import { agentFile, fencedProject } from "./project";
 
 const project = fencedProject({
@@ -52,6 +53,7 @@ const NEEDS_A_PERSON = [
   "ln -s /tmp/prepared .claude/agents/more",
   "chmod 000 .claude/settings.json",
   "rm -rf team",
+  "cp -r /tmp/template/. .",
   "rm -rf ~/.claude",
   "rm -rf ../repo",
   "rm -rf node_modules/stagefence",
@@ -98,7 +100,6 @@ const NEEDS_A_PERSON = [
   "STAGEFENCE_STAGE=release claude -p hi",
   "export CLAUDE_CODE_SIMPLE=1; timeout 60 claude -p hi",
   "env -u STAGEFENCE_STAGE claude",
-  "unset STAGEFENCE_STAGE; claude",
   "env -i claude",
   "CLAUDE_CONFIG_DIR=/tmp/empty claude",
 ];
@@ -134,7 +135,6 @@ const EVERYDAY_WORK = [
   "rm ~/.claude/projects/repo/talk/subagents/agent-a1.meta.json",
   "find . -name '*.pyc' -delete",
   "git ls-files | xargs sed -i s/a/b/",
-  "cp -r /tmp/template/. .",
   "tar xf a.tar",
   "npx prettier --write .",
   "git add .claude/settings.json && git commit -m 'Run stagefence uninstall; claude --bare'",
@@ -183,4 +183,21 @@ describe("moved folders", () => {
 
 test("a project with no policy file may not be given one", () => {
   expect(fencedProject().decide("Write:.claude/stagefence.json").verdict).toBe("ask");
+});
+
+test.each(["unset STAGEFENCE_STAGE; claude", "STAGEFENCE_STAGE=release; claude"])(
+  "%j changes an inherited stage",
+  (step) => {
+    expect(project.decide(step, {}, { env: { STAGEFENCE_STAGE: "implement" } }).verdict).toBe("ask");
+  },
+);
+
+test.each([
+  ["Edit:.claude/stagefence.json", "bypassPermissions", "deny"],
+  ["stagefence stage release; touch .git/x", "bypassPermissions", "deny"],
+  ["stagefence stage release", "bypassPermissions", "ask"],
+  ["touch .git/x", "bypassPermissions", "allow"],
+  ["Edit:.claude/stagefence.json", "acceptEdits", "ask"],
+])("%j, where Claude Code runs under %s: %s", (step, mode, verdict) => {
+  expect(withAskThatHolds(project.decide(step), mode).verdict).toBe(verdict);
 });
