@@ -4,6 +4,8 @@ import type { Files } from "../model/files";
 
 const MAX_POLICY_BYTES = 1024 * 1024;
 
+const STRING_OR_LINE_COMMENT = /("(?:[^"\\]|\\.)*"?)|\/\/[^\r\n]*/g;
+
 /** Keys and list indexes from the top of a file. */
 export type Place = readonly PropertyKey[];
 
@@ -36,7 +38,7 @@ export function isPresent(file: string, files: Files): boolean {
 export function readText(file: string, files: Files): JsonText {
   const text = files.text(file, MAX_POLICY_BYTES);
   if (text === undefined) throw unreadable(file, files);
-  if (!text.includes("\0")) return { file, text: text.replace(/^\uFEFF/, "") };
+  if (!text.includes("\0")) return { file, text: text.startsWith("\uFEFF") ? text.slice(1) : text };
   // Windows PowerShell's `>` writes UTF-16. JSON starts with ASCII, so the first byte tells the byte order.
   const bytes = files.bytes(file, MAX_POLICY_BYTES);
   const isBigEndian = bytes?.[0] === 0xfe || bytes?.[0] === 0;
@@ -60,9 +62,10 @@ export function parseJson(source: JsonText): unknown {
   return parsePlain(source.text) ?? parseCarefully(source);
 }
 
-/** The fast path, for strict JSON that needs no closer look. */
-function parsePlain(text: string): unknown {
-  if (/\\u00[3-7]|"__proto__"/.test(text)) return undefined;
+/** The fast path, for JSON with at most line comments. Gives nothing if the text needs a closer look. */
+function parsePlain(written: string): unknown {
+  if (written.includes("\\u00") || written.includes('"__proto__"')) return undefined;
+  const text = written.includes("//") ? written.replace(STRING_OR_LINE_COMMENT, "$1") : written;
   try {
     const value: unknown = JSON.parse(text);
     // A key that was overwritten takes its colon with it.

@@ -1,8 +1,9 @@
 import type { Verdict } from "../model/verdict";
 import { literal } from "../model/word";
-import { readingOf } from "../programs/invoke";
+import { NOWHERE, readingOf } from "../programs/invoke";
 import type { LintFinding } from "./lint";
 import { covers } from "./lint-shadow";
+import { CommandPattern } from "./match-pattern";
 import type { Rule } from "./policy";
 import { closestName } from "./spelling";
 import { KNOWN_TOOLS, takesCommand, takesPath } from "./tools";
@@ -10,6 +11,8 @@ import { KNOWN_TOOLS, takesCommand, takesPath } from "./tools";
 type Flaw = Pick<LintFinding, "kind" | "message" | "fix">;
 
 const OTHER_SCOPED_TOOLS: readonly string[] = ["WebFetch", "Agent", "Skill"];
+
+const BY_PARAMETER = /^(model|isolation|run_in_background|dangerouslyDisableSandbox|subagent_type|file_path):/;
 
 /** Folders at the top of a disk that are rarely at the top of a repository. */
 const SYSTEM_FOLDER = /^\/(Users|home|root|etc|tmp|var|usr|opt|proc|private|mnt|Volumes)(\/|$)/;
@@ -20,10 +23,22 @@ export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): F
   if (!KNOWN_TOOLS.includes(tool))
     return tool.startsWith("mcp__") || tool.includes("*") ? undefined : unknownTool(rule);
   if (specifier === undefined) return undefined;
+  if (BY_PARAMETER.test(specifier)) {
+    const message = `${text} matches by a parameter of the call, which stagefence does not compare.`;
+    return { kind: "malformed", message, fix: "Move it to Claude Code's own settings." };
+  }
+  if (verdict === "allow" && tool === "Bash" && isCompound(specifier)) {
+    const message = `${text} never grants anything, because each command and each write is judged alone.`;
+    return { kind: "malformed", message, fix: "Write a rule for each command, and an Edit rule for each file." };
+  }
   if (takesPath(tool)) return pathFlaw(rule, specifier);
   if (takesCommand(tool)) return commandFlaw(rule, specifier) ?? exactCommand(rule, specifier, verdict, list);
   if (OTHER_SCOPED_TOOLS.includes(tool)) return undefined;
   return { kind: "malformed", message: `${text} has a specifier, which ${tool} does not take.`, fix: `Write ${tool}.` };
+}
+
+function isCompound(command: string): boolean {
+  return new CommandPattern(command, { root: "/", machine: { ...NOWHERE, env: {} }, programs: {} }).hasOperators;
 }
 
 function unknownTool({ tool, text, specifier }: Rule): Flaw {
@@ -50,6 +65,10 @@ function pathFlaw(rule: Rule, path: string): Flaw | undefined {
       message: `${rule.text} names a path inside the project: one leading slash is the project's root.`,
       fix: `For the absolute path, write ${rewritten(`/${path}`)}. For the one in the project, ${rewritten(`.${path}`)}.`,
     };
+  }
+  if (path.startsWith("!")) {
+    const fix = "List the paths that you mean. To make an exception to an allow rule, add a deny rule.";
+    return { kind: "malformed", message: `${rule.text} makes no exception: its "!" is part of the name.`, fix };
   }
   if (/^(["']).*\1$/.test(path)) return malformed("its quotes are part of the name", path.slice(1, -1));
   if (/\\[\w.]/.test(path)) return malformed("folders are set apart by /", path.replaceAll("\\", "/"));

@@ -3,10 +3,9 @@ import type { Files } from "../model/files";
 import { builtInSpec } from "../programs/catalogue";
 import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
 import type { Rule, RuleSource } from "./policy";
-import { programsSchema } from "./program-schema";
 import { parseRule, splitRules } from "./rule";
 import { listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
-import { firstIssue, schemaFault } from "./schema-fault";
+import { schemaFault } from "./schema-fault";
 
 /** One policy file that has passed the schema. */
 export interface PolicyFile extends JsonText {
@@ -34,17 +33,24 @@ export function readPolicyFile(file: string, files: Files, shared: boolean): Pol
 
 function checkedJson(source: JsonText): PolicyJson {
   const value = parseJson(source);
-  const { version, programs } = (value ?? {}) as { version?: unknown; programs?: unknown };
+  const quick = policySchema((key) => source.text.includes(`"${key}"`)).safeParse(value);
+  const json = quick.success ? quick.data : checkedInFull(value, source);
+  checkProgramNames(source, json);
+  return json;
+}
+
+/** Only the whole schema knows which key a misspelt one stands for. */
+function checkedInFull(value: unknown, source: JsonText): PolicyJson {
+  const { version } = (value ?? {}) as { version?: unknown };
   // A newer format may have keys that we would call unknown, so this comes first.
   if (typeof version === "number" && version > POLICY_VERSION) {
     const cause = `the policy is of version ${version}, and this stagefence reads version ${POLICY_VERSION}.`;
     throw faultAt(source, ["version"], cause, "Upgrade stagefence.");
   }
-  const schema = policySchema(programs === undefined ? undefined : programsSchema());
-  const checked = schema.safeParse(value, { reportInput: true, jitless: true });
-  if (!checked.success) throw schemaFault(source, firstIssue(checked.error.issues) as never, schema);
-  checkProgramNames(source, checked.data);
-  return checked.data;
+  const schema = policySchema();
+  const checked = schema.safeParse(value, { reportInput: true });
+  if (checked.success) return checked.data;
+  throw schemaFault(source, checked.error.issues, schema);
 }
 
 function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {

@@ -1,11 +1,13 @@
 import type { Rule, RuleSource } from "./policy";
-import { canonicalTool, properlyCased, takesCommand, takesPath } from "./tools";
+import { canonicalTool, KNOWN_TOOLS, properlyCased, takesCommand, takesPath } from "./tools";
 
 export interface RuleProblem {
   /** What is wrong and how to mend it, as a clause that follows the rule's text. */
   readonly problem: string;
 }
 
+/** Most rules need no tidying. Each regular expression costs a call about 0.2 ms to compile, so one serves them all. */
+const PLAIN = /^(?:([A-Za-z]+)|(Bash)\((\w[\w./*=-]*(?: [\w./*=-]+)*(?::\*)?)\)|(Read|Edit|Write)\(([\w./*~-]{2,})\))$/;
 const RULE = /^([A-Za-z*][\w.*-]*)\s*(?:\((.*)\))?$/s;
 /** What comes along unseen when a rule is copied from a web page or a chat. */
 const ZERO_WIDTH = /[\u00AD\u200B\u2060\uFEFF]/g;
@@ -14,8 +16,11 @@ const ESCAPED_OR_QUOTED = /\\.|"[^"]*"|'[^']*'/gs;
 
 /** The rules in a comma-joined string. A comma inside parentheses belongs to its rule. */
 export function splitRules(text: string): string[] {
-  const pieces = text.includes(",") ? splitOutside(text, /,/) : [text];
-  return pieces.flatMap((piece) => splitAtSpaces(piece.trim())).filter((piece) => piece !== "");
+  const pieces = text.split(",").map((piece) => piece.trim());
+  if (pieces.every((piece) => PLAIN.test(piece))) return pieces;
+  return splitOutside(text, /,/)
+    .flatMap((piece) => splitAtSpaces(piece.trim()))
+    .filter((piece) => piece !== "");
 }
 
 /** `--allowedTools` also takes `Read Grep`. But `git push` is one malformed rule, not two unknown tools. */
@@ -60,22 +65,28 @@ function isBalanced(text: string): boolean {
 
 /** Reads one rule in Claude Code's syntax. A tool that we do not know is no problem here: lint reports it. */
 export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
+  const plain = PLAIN.exec(text);
+  const tool = plain?.[1] ?? plain?.[2] ?? plain?.[4] ?? "";
+  const read = KNOWN_TOOLS.includes(tool) ? { text, tool, specifier: plain?.[3] ?? plain?.[5] } : readCarefully(text);
+  return "problem" in read ? read : { ...read, reason, source };
+}
+
+function readCarefully(text: string): Pick<Rule, "text" | "tool" | "specifier"> | RuleProblem {
   const visible = text.replace(ZERO_WIDTH, "").trim();
   const [, written, inside] = RULE.exec(visible) ?? [];
   if (written === undefined) return { problem: shapeProblem(visible) };
   const name = properlyCased(written) ?? written.replace(/^mcp__/i, "mcp__");
   const tool = canonicalTool(name) ?? name;
-  const base = reason === undefined ? { tool, source } : { tool, source, reason };
   if (/^mcp_{0,2}$|^mcp__(_|.*__$)/i.test(name)) {
     return { problem: "an MCP rule is mcp__server, mcp__server__* or mcp__server__tool" };
   }
-  if (inside === undefined) return { ...base, text: name };
+  if (inside === undefined) return { tool, text: name };
   const specifier = tidy(tool, inside.trim());
-  if (specifier === "*") return { ...base, text: `${name}(*)` };
+  if (specifier === "*") return { tool, text: `${name}(*)` };
   const problem = specifierProblem(tool, specifier);
   if (problem !== undefined) return { problem };
   const subject = name === "SlashCommand" ? specifier.replace(/^\//, "") : specifier;
-  return { ...base, text: `${name}(${specifier})`, specifier: subject };
+  return { tool, text: `${name}(${specifier})`, specifier: subject };
 }
 
 function tidy(tool: string, specifier: string): string {

@@ -27,17 +27,24 @@ const BORROWED_KEYS: Readonly<Record<string, string>> = {
 };
 
 /** Words zod's first issue for the person who must mend the file. */
-export function schemaFault(source: JsonText, issue: Issue, schema: z.core.$ZodType, above: Place = []): Fault {
+export function schemaFault(
+  source: JsonText,
+  issues: readonly Issue[],
+  schema: z.core.$ZodType,
+  above: Place = [],
+): Fault {
+  // A misspelt key also makes the right one missing, and the misspelling is the better clue.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
   const place = [...above, ...issue.path];
   const found = issue.input === undefined ? "it is missing" : `found ${showValue(issue.input)}`;
   const expected = (what: string, hint = ""): Fault =>
     faultAt(source, place, `expected ${what}, but ${found}.`, hint || "Correct the value.");
   switch (issue.code) {
     case "invalid_union": {
-      const issues = issue.errors.flatMap((branch) => firstIssue(branch) ?? []);
-      const fitting = issues.find((each) => each.code !== "invalid_type" || each.path.length > 0);
+      const isOtherType = ({ code, path }: Issue): boolean => code === "invalid_type" && path.length === 0;
+      const fitting = issue.errors.find((branch) => !branch.every(isOtherType));
       if (fitting) return schemaFault(source, fitting, schema, place);
-      return expected(issues.map((each) => typeName(each)).join(" or "));
+      return expected(issue.errors.flat().map(typeName).join(" or "));
     }
     case "unrecognized_keys": {
       const [key = ""] = issue.keys;
@@ -56,11 +63,6 @@ export function schemaFault(source: JsonText, issue: Issue, schema: z.core.$ZodT
     default:
       return expected(typeName(issue), issue.input === undefined ? "Add it." : "");
   }
-}
-
-/** A misspelt key also makes the right one missing, and the misspelling is the better clue. */
-export function firstIssue(issues: readonly Issue[]): Issue | undefined {
-  return issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
 }
 
 function typeName(issue: Issue): string {

@@ -148,7 +148,7 @@ export function distinct(rules: readonly Rule[]): Rule[] {
   for (const rule of rules) {
     const first = byText.get(rule.text);
     const source = first && (first.source.shared || !rule.source.shared) ? first.source : rule.source;
-    byText.set(rule.text, first ? { ...first, ...rule, source } : rule);
+    byText.set(rule.text, first ? { ...rule, reason: rule.reason ?? first.reason, source } : rule);
   }
   return [...byText.values()];
 }

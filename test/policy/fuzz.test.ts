@@ -76,6 +76,15 @@ test("a rule is refused with a reason, or reads the same once tidied", () => {
   fc.assert(property, RUNS);
 });
 
+test("the fast path reads a rule as the careful one does", () => {
+  const specifier = fc.string({ unit: fc.constantFrom(..."ab *:/.~-"), maxLength: 6 });
+  const property = fc.property(fc.constantFrom("Bash", "Read", "Write"), specifier, (tool, text) => {
+    // A leading space turns the fast path away.
+    expect(parseRule(`${tool}(${text})`, SOURCE)).toEqual(parseRule(` ${tool}(${text})`, SOURCE));
+  });
+  fc.assert(property, RUNS);
+});
+
 test("splitting loses nothing but separators", () => {
   const bare = (text) => text.replace(/[\s,]/g, "");
   const property = fc.property(fc.array(ruleText), (parts) => {

@@ -1,0 +1,96 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { lintPolicy } from "../../src/policy/lint";
+import { CHECKOUT } from "../support/scratch";
+import { POLICY, policyProject } from "./project";
+
+const page = (name) => readFileSync(join(CHECKOUT, "docs", name), "utf8");
+
+const blocksIn = (text) => [...text.matchAll(/^```jsonc\n(.*?)^```/gms)].map(([, block]) => block);
+
+/** The files of each recipe, by its heading. */
+const RECIPES = Object.fromEntries(
+  page("recipes.md")
+    .split(/^## /m)
+    .slice(1)
+    .map((section) => {
+      const files = blocksIn(section).map((block) => /^\/\/ (\S+)\n(.*)/s.exec(block).slice(1));
+      return [section.split("\n")[0], Object.fromEntries(files)];
+    }),
+);
+
+/** Runs `stagefence test`, which must pass, and gives how many examples came from files and not from the bundle. */
+function examplesPassed(project, cwd = project.root) {
+  const { status, stdout } = project.cli(["test", "--json"], { cwd });
+  const { examples } = JSON.parse(stdout);
+  expect(examples.filter((example) => example.status !== "passed")).toEqual([]);
+  expect(status).toBe(0);
+  return examples.filter(({ file }) => file.startsWith("/")).length;
+}
+
+const { "A shared package": SHARED, ...SINGLE } = RECIPES;
+
+test.each(Object.keys(SINGLE))("the recipe: %s", (title) => {
+  const project = policyProject(SINGLE[title]);
+  expect(examplesPassed(project)).toBeGreaterThan(4);
+  expect(lintPolicy(project.load())).toEqual([]);
+});
+
+test.each(["policy.md", "stages.md", "sharing.md"])("the policy shown in %s", (name) => {
+  const [policy] = blocksIn(page(name));
+  const project = policyProject({ [POLICY]: policy });
+  examplesPassed(project);
+  expect(lintPolicy(project.load())).toEqual([]);
+});
+
+describe("the recipe: a shared package, packed and installed in two repositories", () => {
+  const { [POLICY]: adding, ...packageFiles } = SHARED;
+  const lifting = {
+    extends: "@acme/agent-policy",
+    stages: {
+      implement: { allow: "Bash, Bash(terraform apply:*), Bash(./apply.sh), Edit, Read(.env)", unattended: true },
+    },
+  };
+  const author = policyProject(packageFiles);
+  const repos = {
+    adds: policyProject({ [POLICY]: adding, "package.json": {} }),
+    lifts: policyProject({ [POLICY]: lifting, "package.json": {}, "apply.sh": "#!/bin/sh\nterraform apply\n" }),
+  };
+  const npm = ({ root, env }, ...args) =>
+    execFileSync("npm", [...args, "--offline", "--silent"], { cwd: root, env, encoding: "utf8" }).trim();
+  const run = (repo, command) => repos[repo].hook(repos[repo].payload("Bash", { command }));
+  let uninstalled = {};
+
+  beforeAll(() => {
+    uninstalled = run("adds", "ls");
+    const tarball = join(author.root, npm(author, "pack", "./agent-policy"));
+    for (const repo of Object.values(repos)) npm(repo, "install", "--save-dev", "--no-audit", tarball);
+  });
+
+  test("its examples pass in its own folder", () => {
+    expect(examplesPassed(author, join(author.root, "agent-policy"))).toBe(3);
+  });
+
+  test("its examples pass beside a repository's own", () => expect(examplesPassed(repos.adds)).toBe(5));
+
+  test("before the install, calls are blocked with the fix", () => {
+    expect(uninstalled).toMatchObject({ status: 2, stderr: expect.stringContaining("npm install") });
+  });
+
+  test.each([
+    ["adds", "terraform apply", 2, "CI applies changes"],
+    ["adds", "touch migrations/1.sql", 2, "The database team"],
+    ["adds", "touch vendor/a", 2, "Edit(/vendor/**)"],
+    ["adds", "terraform plan", 0, ""],
+    ["lifts", "terraform apply", 2, "CI applies changes"],
+    ["lifts", "./apply.sh", 2, "CI applies changes"],
+    ["lifts", "touch migrations/1.sql", 2, "The database team"],
+    ["lifts", "cat .env", 2, "holds secrets"],
+    ["lifts", "git push", 2, "Bash(git push:*)"],
+    ["lifts", "touch vendor/a", 0, ""],
+  ])("in the one that %s a rule, %s exits %i", (repo, command, status, text) => {
+    expect(run(repo, command)).toMatchObject({ status, stderr: expect.stringContaining(text) });
+  });
+});
