@@ -17,7 +17,6 @@ import { register as uninstall } from "./uninstall";
 
 /** In the order that `--help` lists them. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
-  // init, uninstall, check, stage, flags, run, doctor, test, log, report, replay, suggest
   init,
   uninstall,
   check,
