@@ -16,7 +16,8 @@ const INSTALLED = /^\/(usr|bin|sbin|lib|etc|opt|nix|snap|Library|System|Applicat
 /** Walks a script of the repository for deny rules. One that is already being walked adds nothing. */
 export function follow(text: Word, place: NonNullable<Source["place"]>, site: Site): Outcome | undefined {
   const { frame, state } = site;
-  const key = `${place.file}:${place.line}`;
+  // A package.json may hold all of its scripts on one line.
+  const key = `${place.file}:${place.line}:${prefixOf(text).slice(0, 200)}`;
   if (frame.active.includes(key)) return undefined;
   const inner: Frame = { ...denyOnly(frame), active: [...frame.active, key] };
   return walkText(text, state, { ...inner, origin: { ...inner.origin, script: place } }, place);

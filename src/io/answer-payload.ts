@@ -35,11 +35,12 @@ interface Progress {
 
 /** All that the hook does for one payload. It never throws. */
 export function answerPayload(payload: unknown, options: HookOptions): Answer {
-  return answerInput(() => payload, options);
+  const { output, stderr, exitCode } = answerInput(() => payload, options);
+  return { output, stderr, exitCode };
 }
 
 /** The same, for a payload that has yet to be read, which may fail. */
-export function answerInput(read: () => unknown, options: HookOptions): Answer {
+export function answerInput(read: () => unknown, options: HookOptions): Answer & { readonly decision?: Decision } {
   const machine = thisMachine(options.env);
   const progress: Progress = { event: "PreToolUse", folder: machine.env.CLAUDE_PROJECT_DIR || "/" };
   let started = process.uptime();
@@ -79,7 +80,7 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer {
       stageChosenBy: fence?.chosen?.by,
     });
   }
-  return answerFor(decision, event);
+  return { ...answerFor(decision, event), decision };
 }
 
 function policyIfSound(machine: Machine, { folder }: Progress): Policy | undefined {

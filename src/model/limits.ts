@@ -17,7 +17,9 @@ export const LIMITS = {
   followedScripts: 200,
   /** A larger script is not followed: it is a foreign program. */
   scriptBytes: 256 * 1024,
+  /** A process that a busy machine starved gets a second try, of `starvedMilliseconds`. */
   milliseconds: 2000,
+  starvedMilliseconds: 16_000,
 } as const;
 
 export function limitFault(limit: string): Fault {

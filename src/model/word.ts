@@ -13,6 +13,8 @@ export interface Hole {
   readonly shape: Shape;
   /** It may become no word or several, as an unquoted `$x` does. */
   readonly many: boolean;
+  /** It holds no slash, as a glob's `*` does not. */
+  readonly oneLevel?: boolean;
 }
 
 export type Piece = string | Hole;

@@ -99,9 +99,18 @@ function gradeSpelling(pattern: PathPattern, word: Word, { tree }: PathEffect, c
   if (!staysBeneath(word)) return "possible";
   if (holes.length === 0 && !tree) return "never";
   const known = holes.length === 0 ? text : prefixOf(word).replace(/\/[^/]*$/, "") || "/";
-  const mayMeet = (base: string): boolean =>
-    isWithin(known, base) || (holes.length > 0 && base.startsWith(prefixOf(word)));
+  const mayMeet = (base: string): boolean => isWithin(known, base) || (holes.length > 0 && mayReach(word, base, tree));
   return pattern.bases.some(mayMeet) ? "possible" : "never";
+}
+
+/** Whether some value of the holes puts the path in a folder that lies deeper than its literal start. */
+function mayReach(word: Word, folder: string, tree: boolean): boolean {
+  if (!holesOf(word).every(({ oneLevel }) => oneLevel)) return folder.startsWith(prefixOf(word));
+  const outline = flatten(word).replaceAll(HOLE_MARK, "*").split("/");
+  const names = folder.split("/");
+  return (
+    (tree || outline.length >= names.length) && names.every((name, at) => matchesWildcard(outline[at] ?? "*", name))
+  );
 }
 
 /** Whether no hole can lead out of the folder before it, as `docs/$x` can with `x=../src`. */

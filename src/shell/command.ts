@@ -19,6 +19,7 @@ import {
   take,
   through,
 } from "./frame";
+import { syntaxFault } from "./parse";
 import { withRedirects } from "./redirects";
 import { type Definition, joinStates, type State } from "./state";
 import { append, assign, dropLocals, lookUp, markExported } from "./variables";
@@ -40,6 +41,10 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
     }));
   }
   const { name, args } = node;
+  // The parser takes `echo (` for the start of a function, and then forgets the bracket.
+  if (/^[ \t]*\(/.test(frame.source.text.slice(name.end, name.end + 16)) && !frame.origin.denyOnly) {
+    throw syntaxFault(`unexpected \`(\` after \`${name.text.slice(0, 40)}\``);
+  }
   if (isDeclaration(name.text) && !state.functions.get(name.text)) {
     return withRedirects(node.redirects, site, (inner) =>
       declare(name.text, args, { state: site.state, frame: inner }),

@@ -1,4 +1,4 @@
-import { hole, joinAll, literal, textOf, type Word } from "../model/word";
+import { joinAll, literal, textOf, type Word } from "../model/word";
 import type { Outside, Site } from "./frame";
 import { isWild, isWildToken, matcherOf, type Pattern, tokensOf, unprotect } from "./pattern";
 
@@ -20,7 +20,8 @@ export function expandGlob(pattern: Pattern, { state, frame }: Site): Word[] {
 }
 
 export function withHoles(pattern: Pattern): Word {
-  return joinAll(tokensOf(pattern).map((token) => (isWildToken(token) ? hole(token, "name", true) : unprotect(token))));
+  const wild = (source: string): Word => [{ source, shape: "name", many: true, oneLevel: source !== "**" }];
+  return joinAll(tokensOf(pattern).map((token) => (isWildToken(token) ? wild(token) : unprotect(token))));
 }
 
 function search(pattern: Pattern, folder: string, matchesHidden: boolean, { files, budget }: Outside): string[] {

@@ -208,6 +208,7 @@ function walkCase({ word, items }: Case, site: Site): Outcome {
   const branches: Outcome[] = [];
   let fallenThrough: State | undefined;
   let isDecided = false;
+  const testsOn = items.some(({ terminator }) => terminator === ";;&");
   for (const { pattern, body, terminator } of items) {
     const matches = pattern.map((node) => {
       const text = patternOf(segmentsOf(node, site));
@@ -220,7 +221,7 @@ function walkCase({ word, items }: Case, site: Site): Outcome {
     if (outcome) branches.push(outcome);
     fallenThrough = terminator === ";&" && outcome ? afterwards(outcome) : undefined;
     if (terminator === ";;&" && outcome) site.state = joinStates(site.state, afterwards(outcome));
-    isDecided ||= matches.includes(true) && terminator !== ";;&" && terminator !== ";&";
+    isDecided ||= matches.includes(true) && !testsOn;
   }
   branches.push(settled(isDecided ? deadEnd(site.state) : site.state, true));
   return { ...branches.reduce(joinOutcomes), output: undefined };
