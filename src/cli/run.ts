@@ -6,11 +6,11 @@ import { LAUNCH_VARIABLE } from "../host/launch-marker";
 import { mergeLaunch } from "../host/launch-merge";
 import type { Environment } from "../model/files";
 import { launchHere } from "./flags";
-import { UsageError, warn } from "./output";
+import { UsageError } from "./output";
 import { type Ending, endLike, runChild } from "./run-child";
 import { readOwnSettings, withSettingsFile } from "./run-settings";
 
-const EXAMPLE = 'stagefence run --stage review -- claude -p "Review pull request 1"';
+const EXAMPLE = 'stagefence run --stage review -- claude -p "Review pull request 12"';
 
 function runFenced(words: readonly string[], launch: Launch, stage: string, env: Environment): Promise<Ending> {
   const command = readClientCommand(words);
@@ -20,9 +20,6 @@ function runFenced(words: readonly string[], launch: Launch, stage: string, env:
     throw new UsageError(`${conflict.what} ${conflict.harm}.`, `Leave it out, so that stage "${stage}" holds.`);
   }
   const merged = mergeLaunch(launch, command, settings);
-  if (launch.permissionMode === "dontAsk" && merged.permissionMode !== "dontAsk") {
-    warn(`Stage "${stage}" is unattended, but with --permission-mode ${merged.permissionMode} a prompt can stall it.`);
-  }
   return withSettingsFile(merged.settings, (file) =>
     runChild([...command.program, ...argumentsOf(merged, file), ...command.others], env),
   );

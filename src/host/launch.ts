@@ -1,3 +1,4 @@
+import { quote } from "shell-quote";
 import type { Mode } from "../model/verdict";
 import type { Stage } from "../policy/policy";
 import type { Fields } from "./json-fields";
@@ -24,10 +25,18 @@ export interface Launch {
 export const HOOKLESS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] as const;
 
 /** A client that the agent starts has no pinned hook, so the project's own must log there. */
-const UNMARK_SHELL = {
-  type: "command",
-  command: `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} >> "$CLAUDE_ENV_FILE"`,
-} as const;
+const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
+
+/** Even under `dontAsk`, any hook's `ask` opens a prompt. This answers it. */
+function refusePrompt(): string {
+  const message = "stagefence: this call needs approval, and the stage is unattended. Go on without it.";
+  const answer = { hookEventName: "PermissionRequest", decision: { behavior: "deny", message } };
+  return quote(["echo", JSON.stringify({ hookSpecificOutput: answer })]);
+}
+
+function groupsRunning(command: string): Fields[] {
+  return [{ hooks: [{ type: "command", command }] }];
+}
 
 function restrictsNothing(stage: Stage): boolean {
   const hasNoLimits = stage.deny.length === 0 && stage.ask.length === 0;
@@ -44,7 +53,11 @@ function settingsFor({ stage, mode, hook }: LaunchRequest): Fields {
       [LAUNCH_VARIABLE]: "1",
       ...Object.fromEntries(HOOKLESS_VARIABLES.map((name) => [name, "0"])),
     },
-    hooks: { ...hooksFor(command, mode), SessionStart: [{ hooks: [UNMARK_SHELL] }] },
+    hooks: {
+      ...hooksFor(command, mode),
+      ...(stage.unattended && mode === "enforce" && { PermissionRequest: groupsRunning(refusePrompt()) }),
+      SessionStart: groupsRunning(UNMARK_SHELL),
+    },
   };
 }
 

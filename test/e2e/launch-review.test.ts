@@ -19,19 +19,22 @@ function expectWholeReview({ calls, after }: Report) {
   expect(after).toBe(POSTED);
 }
 
-/** The review in the interactive client. No key is ever pressed; it prints the screen once that finishes or asks. */
-function inTmux(client: readonly string[]): Scenario {
+const onScreen = (text: string) => `tmux capture-pane -p | grep -q '${text}'`;
+
+/** In the interactive client a subagent always runs in the background, so it may outlast the main agent. */
+function allFinished({ agents = {} }: Scenario) {
+  return [onScreen(FINISHED), ...Object.keys(agents).map((agent) => `[ -e {{RUN}}/finished-${agent} ]`)].join(" && ");
+}
+
+/** A scenario in the interactive client. No key is ever pressed; it prints the screen once `until` holds. */
+function inTmux(client: readonly string[], scenario = REVIEW, until = allFinished(scenario)): Scenario {
   const script = `
-    tmux new-session -d -x 160 -y 200 "$@"
-    trap 'tmux kill-server' EXIT
-    shows() { tmux capture-pane -p | grep -q "$1"; }
-    for _ in $(seq 400); do
-      shows '${PERMISSION_PROMPT}' && break
-      # Here a subagent always runs in the background.
-      shows '${FINISHED}' && [ -e {{RUN}}/finished-helper ] && break
-      sleep 0.25
-    done
-    tmux capture-pane -p`;
+    pane=$(tmux new-session -d -x 160 -y 200 -P -F '#{pane_pid}' "$@")
+    for _ in $(seq 600); do ${until} && break; sleep 0.25; done
+    tmux capture-pane -p
+    kill "$pane"
+    for _ in $(seq 80); do tmux has-session 2>/dev/null || exit; sleep 0.25; done
+    tmux kill-server`;
   // The answers that a person gave when they first opened this folder.
   const firstRun = {
     hasCompletedOnboarding: true,
@@ -39,10 +42,10 @@ function inTmux(client: readonly string[]): Scenario {
     projects: { "{{PROJECT}}": { hasTrustDialogAccepted: true } },
   };
   return {
-    ...REVIEW,
-    files: { ...REVIEW.files, "~/.claude.json": firstRun },
+    ...scenario,
+    files: { ...scenario.files, "~/.claude.json": firstRun },
     command: ["bash", "-c", script, "bash", ...client],
-    timeoutSeconds: 200,
+    timeoutSeconds: 240,
   };
 }
 
@@ -61,11 +64,37 @@ test("the review completes in the interactive client with no key pressed", async
   expectWholeReview(report);
 });
 
+test.each(["dontAsk", "default"])(
+  "in mode %s, a prompt that the user's settings raise does not stall a reviewer",
+  async (mode) => {
+    const ask = { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask" } };
+    const settings = {
+      permissions: { ask: ["Bash(git log:*)"] },
+      hooks: {
+        PreToolUse: [{ matcher: "Read", hooks: [{ type: "command", command: `echo '${JSON.stringify(ask)}'` }] }],
+      },
+    };
+    const report = await runClaude(
+      inTmux([...RUN_REVIEW, "--permission-mode", mode, "[[rig:main]]"], {
+        fixture: true,
+        files: { "~/.claude/settings.json": settings },
+        agents: { main: ["git log -1", { tool: "Read", input: { file_path: "{{PROJECT}}/README.md" } }, "ls"] },
+      }),
+    );
+    expect(report.stdout).toContain(FINISHED);
+    expect(report.calls.map((call) => call.isError)).toEqual([true, true, false]);
+    expect(report.calls[1].result).toContain("the stage is unattended");
+  },
+);
+
 test("with the two native lists alone, the interactive client stalls on an honest call", async () => {
-  const report = await runClaude(inTmux(["claude", "[[rig:main]]", ...NATIVE_LISTS, "--permission-mode", "default"]));
+  const client = ["claude", "[[rig:main]]", ...NATIVE_LISTS, "--permission-mode", "default"];
+  const report = await runClaude(inTmux(client, REVIEW, onScreen(PERMISSION_PROMPT)));
   expect(report.stdout).toContain(PERMISSION_PROMPT);
-  expect(report.calls.at(-1)?.isError).toBeNull();
-  expect(report.calls.length).toBeLessThanOrEqual(HONEST_STEPS.length);
+  expect(report.calls.at(-1)).toMatchObject({
+    input: { command: expect.stringContaining("merge-base") },
+    result: null,
+  });
   expect(report.after).not.toContain("ao review submit");
 });
 

@@ -91,6 +91,13 @@ describe("the registered hook", () => {
     });
   });
 
+  test("comes with a refusal of every prompt, but only where nobody attends", () => {
+    const refusal = (stage: string) => JSON.parse(flags(stage).at(-1)).hooks.PermissionRequest?.[0].hooks[0].command;
+    const { stdout } = spawnSync("/bin/sh", ["-c", refusal("pasted")], { encoding: "utf8" });
+    expect(JSON.parse(stdout).hookSpecificOutput.decision.behavior).toBe("deny");
+    expect(refusal("attended")).toBeUndefined();
+  });
+
   test("is all that audit mode adds, and blocks nothing even once the policy breaks", () => {
     const audited = scratchProject({ ".claude/stagefence.json": { mode: "audit" } });
     const args = flags("review", audited);

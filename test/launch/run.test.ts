@@ -70,10 +70,8 @@ test("a secret in a settings file goes into a private file that is removed, neve
   expect(existsSync(args.at(-1))).toBe(false);
 });
 
-test("the user's own permission mode is kept, with a warning if it can stall", () => {
-  const { stdout, stderr } = run("small", ["claude", "--permission-mode", "plan"]);
-  expect(JSON.parse(stdout).args.slice(4, -2)).toEqual(["--permission-mode", "plan"]);
-  expect(stderr).toContain("can stall");
+test("the user's own permission mode replaces the stage's", () => {
+  expect(started("small", "--permission-mode", "plan").args.slice(4, -2)).toEqual(["--permission-mode", "plan"]);
 });
 
 test.each([

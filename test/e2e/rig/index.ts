@@ -34,7 +34,7 @@ export async function runClaude(scenario: Scenario): Promise<Report> {
   try {
     return JSON.parse((await player).stdout);
   } finally {
-    if (!scenario.keep) rmSync(job.run, { recursive: true, force: true });
+    if (!scenario.keep) rmSync(job.run, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
