@@ -1,9 +1,12 @@
 import { ARCHIVES } from "./data/archives";
+import { CONTAINERS } from "./data/containers";
 import { FILE_TOOLS } from "./data/files";
+import { FORMATTERS } from "./data/formatters";
 import { GH } from "./data/gh";
 import { GIT } from "./data/git";
 import { INTERPRETERS } from "./data/interpreters";
 import { PACKAGE_MANAGERS } from "./data/packages";
+import { NODE_PACKAGES } from "./data/packages-node";
 import { SEARCH_TOOLS } from "./data/search";
 import { SYSTEM_TOOLS } from "./data/system";
 import { TEXT_TOOLS } from "./data/text";
@@ -20,10 +23,13 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   FILE_TOOLS,
   WRAPPERS,
   INTERPRETERS,
-  PACKAGE_MANAGERS,
+  NODE_PACKAGES,
   GH,
+  PACKAGE_MANAGERS,
   SYSTEM_TOOLS,
   TOOLCHAINS,
+  CONTAINERS,
+  FORMATTERS,
   ARCHIVES,
 ];
 

@@ -1,5 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
-import { recogniseDocker, runsEntrypoint } from "../languages/toolchains";
+import { recogniseDocker, runsEntrypoint, showsSecrets } from "../languages/toolchains";
 
 const QUERY: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
 const CHANGE: BuiltInSpec = { operands: "text..." };
@@ -36,6 +36,7 @@ const COMPOSE: BuiltInSpec = {
     images: QUERY,
     top: QUERY,
     port: QUERY,
+    events: QUERY,
     version: QUERY,
     config: { ...QUERY, options: { "-o|--output=": "write", "--lock-image-digests": "foreign" } },
     down: { ignore: "-v|--volumes --remove-orphans --rmi=", operands: "text..." },
@@ -100,6 +101,8 @@ export const CONTAINERS: BuiltInSpecs = {
       system: { subcommands: { df: QUERY, info: QUERY, events: QUERY } },
       context: { subcommands: { ...INSPECTS, show: QUERY } },
       service: { subcommands: { ...INSPECTS, ps: QUERY, logs: QUERY } },
+      stack: { subcommands: { ls: QUERY, ps: QUERY, services: QUERY } },
+      node: { subcommands: INSPECTS },
       network: { subcommands: INSPECTS },
       volume: { subcommands: INSPECTS },
       manifest: { subcommands: { inspect: QUERY } },
@@ -113,7 +116,7 @@ export const CONTAINERS: BuiltInSpecs = {
       -A|--all-namespaces --insecure-skip-tls-verify -h|--help`,
     options: KUBE_EFFECTS,
     subcommands: {
-      get: KUBE_QUERY,
+      get: { ...KUBE_QUERY, recognise: showsSecrets },
       describe: KUBE_QUERY,
       logs: KUBE_QUERY,
       top: KUBE_QUERY,

@@ -2,7 +2,8 @@ import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { inTurn } from "../languages/amend";
 import { recogniseBranch, recogniseStash } from "../languages/git/equivalents";
 import { runsAtTop, runsInSubmodules } from "../languages/git/inner-commands";
-import { printsByFormat, printsTags } from "../languages/git/output";
+import { listsOrFails } from "../languages/git/modes";
+import { printsByFormat, printsRemotes, printsTags } from "../languages/git/output";
 import { recogniseConfig } from "../languages/git/paths";
 import { LOG, QUERY, REF_FILTERS } from "./git-readers";
 
@@ -10,7 +11,11 @@ export const CHANGE: BuiltInSpec = { operands: "text..." };
 
 export const DRY_RUN = { "--dry-run": { is: "reader" } } as const;
 
-const PRUNE: BuiltInSpec = { ignore: "-n|--dry-run -v|--verbose --expire=", operands: "text...", when: DRY_RUN };
+const PRUNE: BuiltInSpec = {
+  ignore: "-n|--dry-run -v|--verbose --expire= --expire-unreachable= --all",
+  operands: "text...",
+  when: DRY_RUN,
+};
 
 const LISTING = "--list|--contains|--no-contains|--merged|--no-merged|--points-at";
 
@@ -34,7 +39,7 @@ const CONFIG: BuiltInSpec = {
 /** Subcommands that read in one mode and change the repository in another. */
 export const GIT_MODES: BuiltInSpecs = {
   branch: {
-    ignore: `${REF_FILTERS} -l|--list -a|--all -r|--remotes -v|--verbose -q|--quiet --show-current --abbrev=?
+    ignore: `${REF_FILTERS} -l|--list -a|--all -r|--remotes|--remote -v|--verbose -q|--quiet --show-current --abbrev=?
       --no-abbrev`,
     options: {
       "-d|--delete -D -m|--move -M -c|--copy -C -f|--force -u|--set-upstream-to= --unset-upstream": "foreign",
@@ -42,7 +47,7 @@ export const GIT_MODES: BuiltInSpecs = {
     },
     operands: "text...",
     when: { 0: { is: "reader" }, [LISTING]: { is: "reader" } },
-    recognise: inTurn(recogniseBranch, printsByFormat),
+    recognise: inTurn(listsOrFails, recogniseBranch, printsByFormat),
   },
   tag: {
     ignore: `${REF_FILTERS} -l|--list -n=? -v|--verify`,
@@ -53,7 +58,7 @@ export const GIT_MODES: BuiltInSpecs = {
     },
     operands: "text...",
     when: { 0: { is: "reader" }, [`${LISTING}|-n|--verify`]: { is: "reader" } },
-    recognise: printsTags,
+    recognise: inTurn(listsOrFails, printsTags),
   },
   stash: {
     optionsFirst: true,
@@ -88,16 +93,17 @@ export const GIT_MODES: BuiltInSpecs = {
       "rename-section": CONFIG,
       "remove-section": CONFIG,
     },
-    recognise: recogniseConfig,
+    recognise: inTurn(listsOrFails, recogniseConfig),
   },
   remote: {
     is: "reader",
     ignore: "-v|--verbose",
+    recognise: printsRemotes,
     subcommands: { show: QUERY, "get-url": QUERY, prune: PRUNE, "remove|rm": CHANGE, add: CHANGE, "set-url": CHANGE },
   },
   reflog: {
     ...LOG,
-    subcommands: { show: LOG, list: QUERY, exists: QUERY, expire: CHANGE, delete: CHANGE, drop: CHANGE, write: CHANGE },
+    subcommands: { show: LOG, list: QUERY, exists: QUERY, expire: PRUNE, delete: CHANGE, drop: CHANGE, write: CHANGE },
   },
   notes: {
     is: "reader",
@@ -127,7 +133,7 @@ export const GIT_MODES: BuiltInSpecs = {
     subcommands: {
       verify: { is: "reader", ignore: "-q|--quiet", operands: "read" },
       "list-heads": { is: "reader", operands: "read text..." },
-      create: { ignore: "*", operands: "write text..." },
+      create: { is: "reader", ignore: "*", options: { "--output=": "write" }, operands: "output text..." },
     },
   },
   "symbolic-ref": {

@@ -1,6 +1,7 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { inTurn } from "../languages/amend";
 import { runsHelper } from "../languages/git/inner-commands";
+import { recogniseMergeTree } from "../languages/git/modes";
 import { printsByFormat, printsDescription, printsParsedRevision, printsRevisionList } from "../languages/git/output";
 import { readsBlobs, recogniseFormatPatch } from "../languages/git/paths";
 
@@ -140,6 +141,5 @@ export const GIT_READERS: BuiltInSpecs = {
     operands: "read...",
     when: { "--in-place": { is: "foreign", operands: "write..." } },
   },
-  // With two commits it stores the merged tree.
-  "merge-tree": { ignore: "--trivial-merge", operands: "text...", when: { 3: { is: "reader" } } },
+  "merge-tree": { operands: "text...", recognise: recogniseMergeTree },
 };

@@ -12,6 +12,7 @@ import {
   runsOwnScript,
   runsScript,
   runsScriptByName,
+  setsScripts,
 } from "../languages/packages/scripts";
 
 /** Closed: nearly every setting is also an option, and some name a program or a folder to write in. */
@@ -62,6 +63,7 @@ function managerCommands(shared: Pick<BuiltInSpec, "ignore" | "options">): Built
     "info|view": query,
     outdated: query,
     why: query,
+    help: query,
     audit: command(AUDIT),
   };
 }
@@ -137,16 +139,17 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       whoami: QUERY,
       ping: QUERY,
       fund: AUDIT,
+      sbom: { ...AUDIT, ignore: "--sbom-format= --omit=" },
       audit: AUDIT,
       root: LOCATION,
       prefix: LOCATION,
       "config|c": CONFIG,
-      pkg: { subcommands: { get: QUERY } },
+      pkg: { subcommands: { get: QUERY, set: { ...CHANGE, recognise: setsScripts } } },
       "dist-tag|dist-tags": LISTS,
       "owner|author": LISTS,
     },
   },
-  "npx|pnpx|bunx": NPX,
+  "npx|pnpx|bunx": { ...NPX, when: VERSION },
   pnpm: {
     ...PNPM,
     optionsFirst: true,

@@ -1,6 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { runsAfterDashes, runsPackage } from "../languages/packages/runners";
-import { NODE_PACKAGES } from "./packages-node";
 
 const CHANGE: BuiltInSpec = { operands: "text..." };
 const RUN: BuiltInSpec = { operands: "command" };
@@ -28,12 +27,13 @@ const UV_TOOL: BuiltInSpec = { ignore: `${UV_GLOBAL} ${UV_RUN}`, operands: "comm
 const BREW_QUERY = query("--json=? --formula --cask --versions --installed --tree -1 -v|--verbose");
 
 export const PACKAGE_MANAGERS: BuiltInSpecs = {
-  ...NODE_PACKAGES,
   "pip|pip3": {
     is: "reader",
     ignore: `${VERSION} -q|--quiet -v|--verbose --no-color --disable-pip-version-check`,
     subcommands: {
       ...PIP_QUERIES,
+      help: query(),
+      inspect: PIP_QUERY,
       index: { subcommands: { versions: query() } },
       config: { subcommands: { list: query(), get: query() } },
       cache: { subcommands: { dir: query(), info: query(), list: query() } },

@@ -9,8 +9,6 @@ import {
   unless,
   withoutToolchain,
 } from "../languages/toolchains";
-import { CONTAINERS } from "./containers";
-import { FORMATTERS } from "./formatters";
 
 const CHANGE: BuiltInSpec = { operands: "text..." };
 
@@ -105,6 +103,4 @@ export const TOOLCHAINS: BuiltInSpecs = {
     ignore: "--version",
     when: { "0 --version": { is: "reader" } },
   },
-  ...CONTAINERS,
-  ...FORMATTERS,
 };

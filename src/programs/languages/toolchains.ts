@@ -78,3 +78,9 @@ export const recogniseDocker: Recogniser = (base, parsed) => {
   const flags = parsed.options.filter(({ value }) => !value).map(({ names }) => literal(names[0] ?? ""));
   return amountsTo(base, program, [short ? literal(short) : verb, ...flags, ...rest]);
 };
+
+/** Like `gh auth token`, printing a cluster's secrets is more than reading the project. */
+export const showsSecrets: Recogniser = (base, parsed) => {
+  const namesSecrets = /(?:^|,)secrets?\b/i.test(prefixOf(parsed.operands[0] ?? []));
+  return namesSecrets && hasOption(parsed, "--output", "--template") ? asForeign(base) : base;
+};

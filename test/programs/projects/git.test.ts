@@ -45,10 +45,12 @@ describe("reading", () =>
     git archive HEAD → reader
     git archive -o a.tar HEAD → reader; write a.tar
     git bundle verify a.bundle → reader; read a.bundle
-    git bundle create a.bundle HEAD → foreign; write a.bundle
+    git bundle create - HEAD → reader
+    git bundle create a.bundle HEAD → reader; write a.bundle
     git hash-object -w a → foreign; read a
     git fsck --lost → foreign
     git merge-tree a b → foreign
+    git merge-tree $SHA a b → reader
     git interpret-trailers --in-place m → foreign; write m
     git commit --help → reader
     git commit -m --help → foreign
@@ -69,6 +71,10 @@ describe("modes", () =>
     git branch --unset-upstream → foreign
     git branch --sort=refname new → foreign
     git branch $X → foreign
+    git branch --list $X → reader
+    git branch --list $X new → foreign
+    git tag -l $MANY → foreign
+    git config --get $X → reader
     git branch -D old → foreign; = git branch --delete --force old
     git branch -df old → foreign; = git branch -D old
     git tag -n5 'v*' → reader
@@ -93,12 +99,14 @@ describe("modes", () =>
     git config $MANY → foreign
     git config set Alias.P push → foreign; note git config alias.p push
     git config -f x a.b c → foreign; read x; write x; note git config a.b c
+    git remote → reader; prints revision
     git remote -v → reader
     git remote show origin → reader
     git remote prune -n origin → reader
     git remote update → foreign
     git reflog -5 main → reader
     git reflog expire --all → foreign
+    git reflog expire -n --all → reader
     git reflog $X → foreign; unknown
     git notes → reader
     git notes remove → foreign

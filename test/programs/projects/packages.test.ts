@@ -87,6 +87,11 @@ test.each([
   expect(action.cwd).toEqual([project.root]);
 });
 
+describe("a script that an earlier clause set", () =>
+  cases(project, "npm run x → foreign; shell y @package.json:1", {
+    notes: { [`script ${project.root}/package.json x`]: "y" },
+  }));
+
 describe("runners", () =>
   cases(
     project,
@@ -127,7 +132,8 @@ describe("queries", () =>
     npm version → reader
     npm config get registry → reader
     npm config set a b → foreign
-    npm pkg set a=b → foreign
+    npm pkg set a=b scripts.x=y → foreign; write ROOT/package.json; note script ROOT/package.json x y
+    npx --version → reader
     npm root -g → reader; prints path
     pnpm -v → reader
     pnpm why react → reader

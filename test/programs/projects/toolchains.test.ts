@@ -82,6 +82,8 @@ describe("containers", () =>
     kubectl --context get delete pod a → foreign
     kubectl get pods --kubeconfig x → foreign
     kubectl cluster-info dump --output-directory=x → foreign
+    kubectl get secrets → reader
+    kubectl get cm,secret -oyaml → foreign
     kubectl config use-context a → foreign
     kubectl exec -it pod -c app -- git push -f → foreign; remote-command git push -f
     helm -n a get values b → reader

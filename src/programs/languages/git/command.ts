@@ -7,16 +7,15 @@ import { resolveAlias } from "./aliases";
 import { type Setting, settingsInOptions } from "./settings";
 
 /** Settings that change only what git prints or records. An alias does nothing until it is used. */
-const HARMLESS_KEY = new RegExp(
-  "^(?:(?:advice|alias|am|apply|author|blame|branch|checkout|color|column|commit|committer|feature|fetch|format|gc" +
-    "|grep|i18n|index|log|mailmap|maintenance|pack|pretty|pull|push|rebase|rerere|safe|stash|status|tag|user" +
-    "|versionsort)\\..*" +
-    "|core\\.(?:abbrev|autocrlf|commentchar|commitgraph|eol|filemode|ignorecase|longpaths|precomposeunicode" +
-    "|preloadindex|quotepath|safecrlf|symlinks|untrackedcache|warnambiguousrefs|whitespace)" +
-    "|diff\\.(?!external$|(?:gui)?tool$)[a-z]+|merge\\.(?:conflictstyle|ff|log|renames|renamelimit|stat)" +
-    "|http\\.(?:postbuffer|version|lowspeed(?:limit|time))|init\\.defaultbranch|gpg\\.format" +
-    "|protocol\\.(?:version|file\\.allow)|remote\\..*\\.(?:push|fetch|mirror|prune)|submodule\\.recurse)$",
-);
+const HARMLESS_KEYS: readonly RegExp[] = [
+  /^(?:advice|alias|am|apply|author|blame|branch|checkout|color|column|commit|committer|feature|fetch|format|gc)\./,
+  /^(?:grep|i18n|index|log|mailmap|maintenance|pack|pretty|pull|push|rebase|rerere|safe|stash|status|tag|user)\./,
+  /^core\.(?:abbrev|autocrlf|commentchar|commitgraph|eol|filemode|ignorecase|longpaths|precomposeunicode)$/,
+  /^core\.(?:preloadindex|quotepath|safecrlf|symlinks|untrackedcache|warnambiguousrefs|whitespace)$/,
+  /^(?:diff\.(?!(?:gui)?tool$)[a-z]+|merge\.(?:conflictstyle|ff|log|renames|renamelimit|stat)|versionsort\.suffix)$/,
+  /^(?:http\.(?:postbuffer|version|lowspeed(?:limit|time))|init\.defaultbranch|gpg\.format|submodule\.recurse)$/,
+  /^(?:protocol\.(?:version|file\.allow)|remote\..*\.(?:push|fetch|mirror|prune))$/,
+];
 
 const PAGER_KEY = /^(?:core\.pager|pager\..*|interactive\.difffilter)$/;
 
@@ -45,13 +44,16 @@ function settingActions({ key, value }: Setting): Action[] {
   const isOff = text !== undefined && /^(?:|true|false|yes|no|on|off|0|1)$/i.test(text);
   const via = `git -c ${key}`;
   if (PAGER_KEY.test(key)) return isOff ? [] : [{ ...shellWith(value, []), via }];
+  // This one takes a boolean, where others would run a program called `yes`.
+  if (key === "core.fsmonitor" && isOff) return [];
   if (COMMAND_KEY.test(key)) {
     // A credential helper is the name of a git command, unless it starts with `!`.
     const isHelperName = key.endsWith(".helper") && !text?.startsWith("!");
     const line = text?.startsWith("!") ? literal(text.slice(1)) : value;
-    if (isOff) return [];
+    if (text === "") return [];
     if (!isHelperName) return [{ ...shellWith(line, [UNSEEN_ARGUMENTS]), via }];
   }
-  if (HARMLESS_KEY.test(key) || (key === "core.hookspath" && text === "/dev/null")) return [];
+  if (HARMLESS_KEYS.some((pattern) => pattern.test(key)) || (key === "core.hookspath" && text === "/dev/null"))
+    return [];
   return [unknown(`\`${via}\` may change what git runs`)];
 }

@@ -45,6 +45,9 @@ export const printsRevisionList: Recogniser = (base, parsed) => {
 export const printsTags: Recogniser = (base, parsed) =>
   printing(base, parsed, listsBareNames(parsed) && !hasOption(parsed, "-n") && "revision");
 
+export const printsRemotes: Recogniser = (base, parsed) =>
+  printing(base, parsed, parsed.specs.length === 2 && ownOptions(parsed).length === 0 && "revision");
+
 /** The value of `--dirty` is appended as it is. */
 export const printsDescription: Recogniser = (base, parsed) =>
   printing(base, parsed, valuesOf(parsed, "--dirty", "--broken").length === 0 && "revision");

@@ -1,4 +1,4 @@
-import { flatten, literal, prefixOf, textOf, type Word } from "../../../model/word";
+import { dropPrefix, flatten, literal, prefixOf, textOf, type Word } from "../../../model/word";
 import { extended } from "../../actions";
 import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
@@ -21,6 +21,22 @@ interface Run {
 
 /** The packages in which a command runs its scripts. */
 function packagesOf(base: Invocation, parsed: Parsed, surroundings: Surroundings, everywhere = false): Manifest[] {
+  return chosenPackages(base, parsed, surroundings, everywhere).map((manifest) => ({
+    ...manifest,
+    // The clause that sets a script may not have run, so the old text still counts.
+    script(name) {
+      const old = manifest.script(name);
+      const noted = textOf(surroundings.recall(scriptKey(manifest, name)));
+      return noted === undefined ? old : { text: old ? `${old.text}\n${noted}` : noted, line: old?.line ?? 1 };
+    },
+  }));
+}
+
+function scriptKey({ file }: Manifest, name: string): string {
+  return `script ${file} ${name}`;
+}
+
+function chosenPackages(base: Invocation, parsed: Parsed, surroundings: Surroundings, everywhere: boolean): Manifest[] {
   const folder = folderOf(base, surroundings);
   if (folder === undefined) return [];
   const selectors = valuesOf(parsed, "--workspace", "--filter").map((word) => flatten(word).replaceAll("\0", "*"));
@@ -143,6 +159,18 @@ export const publishes: Recogniser = (base, parsed, surroundings) => {
   const invocation = PUBLISH(base, parsed, surroundings);
   const program = flatten(base.reading.program);
   return program === "npm" ? invocation : amountsTo(amountsTo(invocation, "npm publish"), `${program} publish`);
+};
+
+/** `npm pkg set scripts.NAME=TEXT` edits package.json, and a later clause may run that script. */
+export const setsScripts: Recogniser = (base, parsed, surroundings) => {
+  const actions = packagesOf(base, parsed, surroundings).flatMap((manifest): Action[] => {
+    const notes = parsed.operands.flatMap((word): Action[] => {
+      const [all, name] = /^scripts\.([^=]+)=/.exec(prefixOf(word)) ?? [];
+      return all && name ? [{ kind: "note", key: scriptKey(manifest, name), value: dropPrefix(word, all.length) }] : [];
+    });
+    return [{ kind: "write", path: literal(manifest.file) }, ...notes];
+  });
+  return extended(base, actions);
 };
 
 /** `yarn workspace NAME ARGS` is `yarn ARGS` in that package's folder. */
