@@ -2,12 +2,15 @@ import { relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { thisMachine } from "../io/disk";
 import type { Machine } from "../model/files";
+import { BUILT_IN } from "../policy/built-in";
 import { POLICY_NAME } from "../policy/extends";
 import { isPresent } from "../policy/json-text";
+import { lintPolicy } from "../policy/lint";
 import { findProject, policyFrom, policyPath } from "../policy/load";
 import type { Example, Policy } from "../policy/policy";
+import { didYouMean } from "../policy/spelling";
 import { decisionJson, explanationLines } from "./explanation";
-import { colour, counted, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError } from "./output";
+import { colour, counted, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
 import { type Outcome, runExamples } from "./test-examples";
 
 interface Options {
@@ -15,32 +18,48 @@ interface Options {
   readonly json?: boolean;
 }
 
+interface Target {
+  readonly policy: Policy;
+  readonly stage: string | undefined;
+}
+
 export function register(program: Command): void {
   program
     .command("test")
     .description("check that the policy's examples get the verdicts they expect; nothing is run or logged")
-    .argument("[policy]", `a policy file or its folder (default: ./${POLICY_NAME}, else the project's policy)`)
+    .argument(
+      "[target]",
+      `a stage, or a policy file or its folder (default: ./${POLICY_NAME}, else the project's policy)`,
+    )
     .option("--stage <name>", "run only this stage's examples")
     .option("--json", "print the result as JSON")
     .action(test);
 }
 
-function openPolicy(given: string | undefined, machine: Machine): Policy {
+/** The one argument is a policy's path if a policy is there, and otherwise a stage's name. */
+function openTarget(given: string | undefined, options: Options, machine: Machine): Target {
   const present = (...paths: (string | undefined)[]): string | undefined =>
     paths.find((path) => path !== undefined && isPresent(path, machine.files));
   const project = findProject(machine.env.CLAUDE_PROJECT_DIR || process.cwd(), machine);
-  if (given === undefined) {
-    return policyFrom(present(resolve(POLICY_NAME), project.file, policyPath(machine.home)), project.root, machine);
+  const policyAt = (path: string): string | undefined =>
+    machine.files.kind(path) === "folder" ? present(resolve(path, POLICY_NAME), policyPath(path)) : present(path);
+  const file = given === undefined ? undefined : policyAt(resolve(given));
+  if (file !== undefined) {
+    // Another project's policy is tested in that project.
+    const owner = resolve(file, "../..");
+    const root = file === policyPath(owner) && owner !== machine.home ? owner : project.root;
+    return { policy: policyFrom(file, root, machine), stage: options.stage };
   }
-  const path = resolve(given);
-  const isFolder = machine.files.kind(path) === "folder";
-  const file = isFolder ? present(resolve(path, POLICY_NAME), policyPath(path)) : present(path);
-  if (file === undefined) {
-    throw new UsageError(`There is no policy at ${path}.`, "Check the path. To pick a stage, use --stage NAME.");
+  const policy = policyFrom(
+    present(resolve(POLICY_NAME), project.file, policyPath(machine.home)),
+    project.root,
+    machine,
+  );
+  if (given !== undefined && (options.stage !== undefined || !policy.stageNames.includes(given))) {
+    const fix = `${didYouMean(given, policy.stageNames)}Give a policy's path, or a stage: ${policy.stageNames.join(", ")}.`;
+    throw new UsageError(`There is no policy at ${resolve(given)}.`, fix);
   }
-  // Another project's policy is tested in that project.
-  const owner = resolve(file, "../..");
-  return policyFrom(file, file === policyPath(owner) && owner !== machine.home ? owner : project.root, machine);
+  return { policy, stage: given ?? options.stage };
 }
 
 function showFile(file: string): string {
@@ -57,23 +76,24 @@ function countOf(outcomes: readonly Outcome[], status: Outcome["status"]): numbe
   return outcomes.filter((outcome) => outcome.status === status).length;
 }
 
-function mismatchLines({ example, status, decision }: Outcome): string[] {
+function mismatchLines({ example, status, decision }: Outcome, root: string): string[] {
   const { verdict, fault } = decision;
   const got = fault ? "it cannot be judged" : `got ${paintVerdict(verdict)}`;
-  const why = fault ? [plainLines(`${fault.message} ${fault.fix}`)] : explanationLines(decision);
+  const why = fault ? [plainLines(`${fault.message} ${fault.fix}`)] : explanationLines(decision, root);
   return [
     `  ${status === "failed" ? colour.red("failed") : colour.yellow("overridden")}: ${colour.bold(showCall(example))}`,
-    `    ${showFile(example.file)} expects ${paintVerdict(example.expect)}, but ${got}:`,
-    ...(status === "failed" ? why : why.slice(0, 3)).map((line) => `      ${line}`),
+    `    ${example.file === BUILT_IN ? "The built-in stage" : showFile(example.file)} expects ${paintVerdict(example.expect)}, but ${got}:`,
+    ...why.map((line) => `      ${line}`),
   ];
 }
 
-function stageLines(stage: string | undefined, outcomes: readonly Outcome[]): string[] {
+function stageLines(stage: string | undefined, all: readonly Outcome[], root: string): string[] {
+  const outcomes = all.filter((outcome) => outcome.stage === stage);
   const mark = countOf(outcomes, "failed") > 0 ? colour.red("FAIL") : colour.green("ok  ");
   const name = stage === undefined ? "with no stage" : plain(stage);
   return [
     `${mark} ${name} ${colour.dim(`(${counted(outcomes.length, "example")})`)}`,
-    ...outcomes.filter(({ status }) => status !== "passed").flatMap(mismatchLines),
+    ...outcomes.filter(({ status }) => status !== "passed").flatMap((outcome) => mismatchLines(outcome, root)),
   ];
 }
 
@@ -83,12 +103,7 @@ function printOutcomes(policy: Policy, outcomes: readonly Outcome[]): void {
   const hasOwn = outcomes.some(({ example }) => policy.sources.includes(example.file));
   print(
     policy.file === undefined ? "There is no policy: testing the built-in stages." : `Testing ${showFile(policy.file)}`,
-    ...stages.flatMap((name) =>
-      stageLines(
-        name,
-        outcomes.filter(({ stage }) => stage === name),
-      ),
-    ),
+    ...stages.flatMap((stage) => stageLines(stage, outcomes, policy.root)),
     "",
     `${countOf(outcomes, "passed")} passed, ${countOf(outcomes, "failed")} failed.`,
   );
@@ -107,8 +122,13 @@ function outcomeJson({ example, stage, status, decision }: Outcome): object {
 
 function test(given: string | undefined, options: Options): void {
   const machine = thisMachine();
-  const policy = openPolicy(given, machine);
-  const outcomes = runExamples(policy, machine, options.stage);
+  const { policy, stage } = openTarget(given, options, machine);
+  const outcomes = runExamples(policy, machine, stage);
+  // A policy package is never registered, so `doctor` is not run on it.
+  for (const finding of lintPolicy(policy)) {
+    if (stage !== undefined && finding.stage !== stage) continue;
+    warn(`${finding.stage === undefined ? "" : `stage "${finding.stage}": `}${finding.message} ${finding.fix}`);
+  }
   const failed = countOf(outcomes, "failed");
   if (failed > 0) process.exitCode = EXIT.finding;
   if (!options.json) {
