@@ -1,3 +1,4 @@
+import { pinnedStage } from "../host/config-change";
 import { fieldsOf } from "../host/json-fields";
 import { logFolder } from "../io/log-writer";
 import { type ChosenStage, chooseStage } from "../io/state";
@@ -37,14 +38,18 @@ function asHookSees(machine: Machine, files: readonly LoadedSettings[]): Machine
   return { ...machine, env: { ...machine.env, ...Object.fromEntries(variables) } };
 }
 
-function openPolicy(machine: Machine, root: string): Pick<Examination, "policy" | "chosen" | "findings"> {
+function openPolicy(
+  machine: Machine,
+  root: string,
+  stageFlag?: string,
+): Pick<Examination, "policy" | "chosen" | "findings"> {
   let policy: Policy | undefined;
   try {
     const loaded = loadPolicy(root, machine);
     // A stage's faults show when it is first used, which may be weeks from now.
     for (const name of loaded.stageNames) loaded.stage(name);
     policy = loaded;
-    const chosen = chooseStage(undefined, machine, policy);
+    const chosen = chooseStage(stageFlag, machine, policy);
     if (chosen) policy.stage(chosen.name);
     return { policy, chosen, findings: [] };
   } catch (error) {
@@ -70,8 +75,8 @@ function checkHook({ command, file }: PlacedRegistration, machine: Machine, root
         ? failed(`The registered command let ${call} through, though the policy enforces.`, "Remove --audit from it.")
         : passed(`The registered command ran, and logged a denial of ${call} without blocking it.`);
     case "faulty":
-      // A broken policy is a finding already.
-      if (!policy) return { findings: [], notes: [] };
+      // A broken policy and an unknown stage are findings already.
+      if (!policy || result.fault === "stage") return { findings: [], notes: [] };
       return failed(
         `The installed hook cannot judge calls: ${result.detail}`,
         "Install the same release of stagefence as this command.",
@@ -95,8 +100,9 @@ function subfolderNotes(registrations: readonly PlacedRegistration[], root: stri
 export function examine(given: Machine, root: string): Examination {
   const files = loadSettings(given, root);
   const machine = asHookSees(given, files);
-  const { policy, chosen, findings: policyFindings } = openPolicy(machine, root);
   const registrations = registrationsOf(files, "PreToolUse");
+  const stageFlag = registrations.map(pinnedStage).find(Boolean);
+  const { policy, chosen, findings: policyFindings } = openPolicy(machine, root, stageFlag);
   const distinct = new Map(registrations.map((registration) => [registration.command, registration]));
   const checks = [
     ...[...distinct.values()].map((registration) => checkHook(registration, machine, root, policy)),

@@ -26,6 +26,8 @@ export interface ProbeResult {
   readonly command: string;
   /** What it said was wrong. */
   readonly detail: string;
+  /** The kind of fault, when it is `faulty`. */
+  readonly fault?: string;
 }
 
 /** `npx` puts its own download on PATH, where Claude Code will not find it. */
@@ -41,7 +43,7 @@ function resultOf(run: SpawnSyncReturns<string>, logs: string, command: string):
   const record = lines.map((line) => fieldsOf(parseJson(line))).find(({ verdict }) => verdict === "deny");
   const answer = fieldsOf(fieldsOf(parseJson(run.stdout ?? "")).hookSpecificOutput);
   if (record?.fault !== undefined && record.fault !== "syntax") {
-    return { outcome: "faulty", command, detail: String(record.reason ?? record.fault) };
+    return { outcome: "faulty", command, detail: String(record.reason), fault: String(record.fault) };
   }
   if (answer.permissionDecision === "deny") return { outcome: "denied", command, detail: "" };
   if (record?.mode === "audit") return { outcome: "logged", command, detail: "" };

@@ -82,9 +82,10 @@ function agentLines({ agents }: Policy): string[] {
   return lines.length > 0 ? ["", "Agents", ...lines] : [];
 }
 
-function findingLines({ kind, file, line, message, fix }: DoctorFinding, show: Show): string[] {
+function findingLines({ kind, file, line, stage, message, fix }: DoctorFinding, show: Show): string[] {
   const place = file === undefined ? "" : ` in ${show(file)}${line === undefined ? "" : `:${line}`}`;
-  return ["", `${colour.red(colour.bold(kind))}${place}`, `  ${plain(message)}`, `  Fix: ${plain(fix)}`];
+  const inStage = stage === undefined ? "" : `, stage "${plain(stage)}"`;
+  return ["", `${colour.red(colour.bold(kind))}${place}${inStage}`, `  ${plain(message)}`, `  Fix: ${plain(fix)}`];
 }
 
 function printExamination(examination: Examination, all: boolean, show: Show): void {

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { portableCommand } from "../host/registration";
+import { eventsFor, portableCommand } from "../host/registration";
 import { configFolder } from "../host/settings";
 import { thisMachine } from "../io/disk";
 import type { Machine } from "../model/files";
@@ -90,32 +90,37 @@ function warningsFor(
   ];
 }
 
-function nextSteps({ mode }: Policy, options: InitOptions): string[] {
+function nextSteps({ root, policy }: Plan, options: InitOptions, machine: Machine): string[] {
+  // A local install is not on PATH. Without `--no`, npx would look for the name on the registry if it were gone.
+  const isLocal = machine.files.kind(resolvePath(root, "node_modules/.bin/stagefence")) !== undefined;
+  const program = isLocal ? "npx --no stagefence" : "stagefence";
   const scope = options.user ? " --user" : options.local ? " --local" : "";
+  const step = (args: string, purpose: string): string => `  ${colour.bold(`${program} ${args.padEnd(25)}`)}${purpose}`;
   const steps = [
-    ["stagefence check 'git -C . push'", "see how a command is judged"],
-    ["stagefence doctor", "check that the hook holds"],
+    step("check 'git -C . push'", "see how a command is judged"),
+    step("doctor", "check that the hook holds"),
   ];
-  if (mode === "audit") {
-    steps.push(["stagefence report", "see what would have been denied"]);
-    steps.push([`stagefence init --enforce${scope}`, "start blocking it"]);
-  }
-  return steps.map(([command = "", purpose]) => `  ${colour.bold(command.padEnd(36))}${purpose}`);
+  if (policy.mode === "enforce") return steps;
+  return [
+    ...steps,
+    step("report", "see what would have been denied"),
+    step(`init --enforce${scope}`, "start blocking it"),
+  ];
 }
 
-function printPlan({ policy, policyChange, settingsChange }: Plan, options: InitOptions, home: string): void {
+function printPlan(plan: Plan, options: InitOptions, machine: Machine): void {
+  const { policy, policyChange, settingsChange } = plan;
   const verbs = options.dryRun
     ? { created: "Would create", updated: "Would update", unchanged: "Would keep" }
     : { created: "Created", updated: "Updated", unchanged: "Kept" };
   const line = ({ action, file }: Change, what: string): string =>
-    `${verbs[action]} ${colour.bold(plain(shownPath(file.path, home)))}: ${plain(what)}`;
+    `${verbs[action]} ${colour.bold(plain(shownPath(file.path, machine.home)))}: ${plain(what)}`;
   const stage = policy.defaultStage === undefined ? "no default stage" : `default stage "${policy.defaultStage}"`;
   const already = settingsChange.action === "unchanged" ? "already " : "";
-  const duty = policy.mode === "enforce" ? "blocks if it cannot run" : "never blocks";
   print(
     line(policyChange, `${policy.mode} mode, ${stage}.`),
-    line(settingsChange, `the hook is ${already}registered for every tool, and ${duty}.`),
-    ...(options.dryRun ? ["Nothing was written."] : ["", "Try next:", ...nextSteps(policy, options)]),
+    line(settingsChange, `hook ${already}registered for ${eventsFor(policy.mode).join(", ")}.`),
+    ...(options.dryRun ? ["Nothing was written."] : ["", "Try next:", ...nextSteps(plan, options, machine)]),
   );
 }
 
@@ -136,7 +141,7 @@ function init(options: InitOptions): void {
     });
     return;
   }
-  printPlan(plan, options, machine.home);
+  printPlan(plan, options, machine);
   for (const warning of warnings) warn(warning);
 }
 

@@ -30,7 +30,7 @@ function optionalKeys(keys: string, schema: z.ZodMiniType): Record<string, z.Zod
 function settingsSchema(): z.ZodMiniType {
   const object = (shape: Record<string, z.ZodMiniType> = {}): z.ZodMiniType => z.object(shape, "an object");
   const list = (item: z.ZodMiniType = z.unknown()): z.ZodMiniType => z.array(item, "a list");
-  const oneOf = (names: string[]): z.ZodMiniType => z.enum(names, names.map((name) => `"${name}"`).join(" or "));
+  const oneOf = (names: string[]): z.ZodMiniType => z.enum(names, `one of: ${names.join(", ")}`);
   const text = z.string("a string");
   const positive = z.number("a number above 0").check(z.positive("a number above 0"));
   const handler = z.looseObject({ type: oneOf(HANDLER_TYPES), timeout: z.optional(positive) }, "an object").check(

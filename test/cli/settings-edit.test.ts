@@ -99,7 +99,7 @@ test.each([
   ['{"disableAllHooks": "false"}', '1: "disableAllHooks" is not true or false'],
   ['{"cleanupPeriodDays": 0}', '1: "cleanupPeriodDays" is not a number above 0'],
   ['{"permissions": {\n"allow": "Bash"}}', '2: "permissions.allow" is not a list'],
-  ['{"permissions": {"defaultMode": "yolo"}}', '1: "permissions.defaultMode" is not "acceptEdits" or'],
+  ['{"permissions": {"defaultMode": "yolo"}}', '1: "permissions.defaultMode" is not one of: acceptEdits, auto'],
   ['{"hooks": []}', '1: "hooks" is not an object'],
   ['{"hooks": {"PreToolUse": [\n{"type": "command", "command": "x"}]}}', '2: "hooks.PreToolUse[0].hooks" is not a list'],
   ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}', '1: "hooks.PreToolUse[0].hooks[0].command" is not a string'],
