@@ -2,7 +2,7 @@
 // us, so they are read modestly, and only ever deny.
 import type { Effect, PathEffect } from "../model/effect";
 import { isWithin, realPath } from "../model/path";
-import { prefixOf, textOf } from "../model/word";
+import { prefixOf, showWord, textOf } from "../model/word";
 import { denyLayer, type MatchContext, rulesetLayer } from "../policy/judge";
 import type { Layer } from "../policy/layer";
 import type { Rule } from "../policy/policy";
@@ -12,6 +12,8 @@ import { projectFolders } from "./settings";
 type Heading = Pick<Layer, "kind" | "name">;
 
 const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];
+
+const IN_TEMPORARY_FOLDER = /^\$(?:TMPDIR|\{TMPDIR(?::?-\/tmp)?\})\/(?!.*\.\.)/s;
 
 const CLOSED = "The project's files may not be changed by any route. A temporary folder outside it may be used.";
 
@@ -33,8 +35,9 @@ function asTheHostMatches(rule: Rule): Rule {
   return folder === undefined ? rule : { ...rule, specifier: `**/${folder}` };
 }
 
-/** A write whose folder is unknown may be anywhere, so it counts. */
-function mayChangeProject({ path, real, tree }: PathEffect, { root, machine }: MatchContext): boolean {
+/** A write whose folder is unknown may be anywhere, so it counts, unless a script makes it: few have no such write. */
+function mayChangeProject({ path, real, tree, origin }: PathEffect, { root, machine }: MatchContext): boolean {
+  if (prefixOf(path) === "" && (origin.script || IN_TEMPORARY_FOLDER.test(showWord(path)))) return false;
   const top = projectFolders(machine, root).at(-1) ?? root;
   const projects = [root, top].flatMap((folder) => [folder, realPath(folder, machine.files) ?? folder]);
   return [path, real].some((word) => {
@@ -53,9 +56,11 @@ function bareRuleAgainst(
   context: MatchContext,
 ): Rule | undefined {
   const naming = (tool: string | undefined): Rule | undefined => rules.find((rule) => toolNamedBy(rule) === tool);
+  const named = naming(effect.tool);
   const closing = heading.kind === "settings" || naming("Write") ? naming("Edit") : undefined;
-  const isCovered = (heading.kind === "settings" && effect.tool !== undefined) || mayChangeProject(effect, context);
-  return naming(effect.tool) ?? (isCovered ? closing : undefined);
+  if (named || !closing) return named;
+  if (heading.kind === "settings" && effect.tool !== undefined) return closing;
+  return mayChangeProject(effect, context) ? { ...closing, reason: CLOSED } : undefined;
 }
 
 /** The layer for `permissions.deny` or `disallowedTools`. */
@@ -63,29 +68,17 @@ export function nativeDenyLayer(
   heading: Heading,
   rules: readonly Rule[],
   context: MatchContext,
-  vouchers: readonly Rule[],
+  vouchers: () => readonly Rule[],
 ): Layer {
   const bare = rules.filter(isBareWriteRule);
-  const others = denyLayer(
-    heading,
-    rules.filter((rule) => !isBareWriteRule(rule)).map(asTheHostMatches),
-    context,
-    vouchers,
-  );
+  const others = rules.filter((rule) => !isBareWriteRule(rule)).map(asTheHostMatches);
   return {
     ...heading,
     judge(effect) {
-      // What a script of the repository writes is its own affair, or no test suite could be run.
-      const isOwnWrite = effect.kind === "write" && bare.length > 0 && !effect.origin.script;
-      const rule = isOwnWrite ? bareRuleAgainst(effect, heading, bare, context) : undefined;
-      return rule
-        ? {
-            verdict: "deny",
-            basis: "rule",
-            rule,
-            reason: effect.kind === "write" && toolNamedBy(rule) !== effect.tool ? CLOSED : undefined,
-          }
-        : others.judge(effect);
+      const closing = effect.kind === "write" ? bareRuleAgainst(effect, heading, bare, context) : undefined;
+      // Allow lists grow long, and only a script's effects can be vouched for.
+      const allow = effect.origin.denyOnly ? vouchers() : [];
+      return denyLayer(heading, closing ? [closing, ...others] : others, context, allow).judge(effect);
     },
   };
 }

@@ -60,7 +60,7 @@ function limitsOf(type: string, relation: string, { policy, context, agentFiles,
   const layers = definitionsOf(type, agentFiles).flatMap((file) => {
     const { rules } = agentRules(file, "disallowedTools");
     const name = `the disallowedTools of ${agent}`;
-    return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "agent", name }, rules, context, vouchers())];
+    return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "agent", name }, rules, context, vouchers)];
   });
   const stageName = bindingOf(type, policy)?.stage;
   if (stageName === undefined) return layers;
@@ -90,7 +90,7 @@ function settingsLayers(settings: readonly SettingsFile[], { context, vouchers }
   return settings.flatMap((file) => {
     const { rules } = permissionRules(file, "deny");
     const name = `permissions.deny in ${shortPath(file.path, context)}`;
-    return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "settings", name }, rules, context, vouchers())];
+    return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "settings", name }, rules, context, vouchers)];
   });
 }
 

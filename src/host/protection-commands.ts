@@ -22,7 +22,7 @@ const HOOKLESS_FLAGS = ["--bare", "--safe-mode", "--restricted", "--managed-sett
 const SETTING_SOURCES = ["user", "project", "local"];
 const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun)$/;
 const PACKAGE_CHANGES = /^(?:uninstall|remove|rm|r|un|unlink|link|ln|install|i|add|update|up|upgrade|patch|edit)$/;
-const RUNTIMES = /^(?:node|nodejs|bun|deno|tsx)$/;
+const RUNTIMES = /^(?:node|nodejs|deno|tsx)$/;
 
 /** A command's name without its folder or version, and its arguments with a mark for each hole. */
 interface Command {
@@ -41,11 +41,17 @@ function nameOfScript(path: string, hookFolder: string | undefined): string | un
   return /(?:^|\/)claude(?:-code(?:@[^/]*)?(?:\/[\w./-]+)?)?$/.test(path) ? "claude" : undefined;
 }
 
+/** How many of a command's first words may name what it really runs: `yarn stagefence`, `bun run stagefence`. */
+function reachOf(program: string, texts: readonly string[]): number {
+  if (PACKAGE_MANAGERS.test(program)) return texts[1] === "run" ? 3 : 2;
+  return RUNTIMES.test(program) ? texts.length : 1;
+}
+
 /** `node node_modules/stagefence/dist/cli.cjs stage x` is `stagefence stage x`. */
 function commandOf({ argv }: RunEffect, hookFolder: string | undefined): Command {
   const texts = argv.map(flatten);
   const program = withoutVersion(baseName(texts[0] ?? ""));
-  const scripts = (RUNTIMES.test(program) ? texts : texts.slice(0, 1)).map((text) => nameOfScript(text, hookFolder));
+  const scripts = texts.slice(0, reachOf(program, texts)).map((text) => nameOfScript(text, hookFolder));
   const at = scripts.findIndex((name) => name !== undefined);
   const start = Math.max(at, 0) + 1;
   return { name: scripts[at] ?? program, words: argv.slice(start), args: texts.slice(start) };

@@ -1,7 +1,7 @@
 import type { Call } from "../model/call";
 import type { Effect, PathEffect } from "../model/effect";
 import { resolvePath } from "../model/path";
-import { flatten } from "../model/word";
+import { flatten, holesOf, prefixOf } from "../model/word";
 import type { Layer } from "../policy/layer";
 import { pathsChangedByCode } from "./protection-code";
 import { changeByCommand } from "./protection-commands";
@@ -11,8 +11,15 @@ import { type Change, pathGuard, type Surroundings } from "./protection-paths";
 const MAKES_FOLDERS = /^(?:mkdir|rmdir)$/;
 const ONLY_REMOVES = /^(?:rm|unlink|find)$/;
 
-function changesOf({ path, real, tree, program = "" }: PathEffect): Change[] {
+/** `find . -name stagefence.json -delete` says which of the files beneath `.` it is after. */
+const FINDS_FENCE =
+  /(?<!(?:-not|!)\s)-i?(?:name|path)\s+["']?[*./]*(?:stagefence\.json|settings(?:\.local)?\.json|\.claude[/*]*)["']?\s(?!\s*-prune)/;
+
+function changesOf({ path, real, tree, origin, program = "" }: PathEffect): Change[] {
   if (MAKES_FOLDERS.test(program)) return [];
+  if (holesOf(path).length > 0 && prefixOf(path).endsWith("/") && FINDS_FENCE.test(origin.clause)) {
+    return [path, real].map((word) => ({ path: resolvePath("/", prefixOf(word)), sweeps: true }));
+  }
   // `git clean -fd` and `git restore .` are everyday work, unless they name a file of the fence.
   const sweeps = tree && program !== "git";
   return [path, real].map((word) => ({ path: flatten(word), sweeps, removes: ONLY_REMOVES.test(program) }));

@@ -31,7 +31,7 @@ const scenario = ({ args = [], files = {}, ...agents }) => ({
 });
 const denialsOf = (report, agent) => report.calls.filter((call) => call.agent === agent).map((call) => call.result);
 
-const viaReviewer = (...steps) => ({ main: [subagent("reviewer", "reviewer"), WAIT], reviewer: steps });
+const viaReviewer = (...steps) => ({ main: [subagent("reviewer", "reviewer")], reviewer: steps });
 
 describe.each([
   ["a child", "reviewer", viaReviewer(subagent("writer"))],

@@ -20,7 +20,11 @@ test.each([
   [NO_WRITES, "rm -rf ..", "deny"],
   [NO_WRITES, "git diff > /tmp/elsewhere.diff 2>/dev/null", "allow"],
   [NO_WRITES, 't=$(mktemp); git diff > "$t"; rm "$t"', "allow"],
+  [NO_WRITES, 'git diff > "$TMPDIR/a.diff"', "allow"],
+  [NO_WRITES, 'git diff > "$TMPDIR/../a.diff"', "deny"],
+  [NO_WRITES, "echo 'rm a.txt' > /tmp/fix.sh; bash /tmp/fix.sh", "deny"],
   [NO_WRITES, "npm test", "allow"],
+  ["disallowedTools: NotebookEdit", "NotebookEdit:a.ipynb", "deny"],
   ["disallowedTools: Write", "Write:a.txt", "deny"],
   ["disallowedTools: Write", "Edit:a.txt", "allow"],
   ["disallowedTools: Edit", "Write:a.txt", "allow"],
@@ -61,6 +65,16 @@ test.each([
   const decision = project.decide(step, AGENT);
   expect(decision).toMatchObject({ verdict, approved: false });
   expect(decision.fault).toBeUndefined();
+});
+
+test("a script's writes in the project count against an agent that may not write, unless an allow rule names it", () => {
+  const project = fencedProject({
+    ".claude/agents/agent.md": agentFile("agent", NO_WRITES),
+    ".claude/settings.json": { permissions: { allow: ["Bash(npm run build)"] } },
+    "package.json": { scripts: { build: "rm -rf dist", clean: "rm -rf dist", tidy: 'rm -rf "$SCRATCH"' } },
+  });
+  const verdicts = ["build", "clean", "tidy"].map((name) => project.decide(`npm run ${name}`, AGENT).verdict);
+  expect(verdicts).toEqual(["allow", "deny", "allow"]);
 });
 
 describe("agent files", () => {
