@@ -27,6 +27,8 @@ describe("subcommands", () =>
     gh pr comment 1 --delete-last → foreign; as gh pr delete-comment 1
     gh issue develop --list 1 → reader
     gh issue develop --list=false 1 → foreign
+    gh pr comment $X -b x → foreign
+    gh pr comment 1 $X → foreign; unknown
     gh co 1 → foreign; = gh pr checkout 1
     gh run download 1 → foreign; write ./…
     gh release download -D out → foreign; write out/…

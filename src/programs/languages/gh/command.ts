@@ -1,5 +1,5 @@
-import { literal, textOf } from "../../../model/word";
-import { CURRENT_FOLDER, extended, inside } from "../../actions";
+import { literal, maySpill, showWord, textOf } from "../../../model/word";
+import { CURRENT_FOLDER, extended, inside, unknown } from "../../actions";
 import { hasOption, valuesOf } from "../../argv";
 import type { Recogniser } from "../../invocation";
 import type { Output } from "../../spec";
@@ -49,7 +49,11 @@ export const createsRepository: Recogniser = (base, parsed) =>
 /** Changing an old comment is not posting one, so a grant of `gh pr comment` does not cover it. */
 export const recogniseComment: Recogniser = (base, parsed) => {
   const verb = hasOption(parsed, "--delete-last") ? "delete" : hasOption(parsed, "--edit-last") ? "edit" : undefined;
-  if (!verb) return base;
+  if (!verb) {
+    // `gh pr comment "$number"` is everyday use; a word beyond the number can only be an option.
+    const extra = parsed.doubtful.find((word) => maySpill(word) || parsed.operands.length > 1);
+    return extra ? extended(base, [unknown(`\`${showWord(extra)}\` may be --edit-last or --delete-last`)]) : base;
+  }
   const group = parsed.positionals[0]?.word ?? [];
   return { ...base, canonical: [literal("gh"), group, literal(`${verb}-comment`), ...parsed.operands] };
 };
