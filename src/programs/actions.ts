@@ -69,7 +69,7 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "code":
       return codeActions(isStream ? undefined : value, surroundings);
     case "unknown":
-      return [unknown(`\`${showWord(value)}\` changes what the program runs`)];
+      return [unknown(`\`${showWord(value)}\` may change what the program writes or runs`)];
   }
 }
 

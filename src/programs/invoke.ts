@@ -28,9 +28,8 @@ export const NOWHERE: Surroundings = {
 
 /** What one command line does, by its program's spec. `teamSpecs` are the policy's `programs`. */
 export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSpecs: Specs = {}): Invocation {
-  const program = programName(argv[0] ?? []);
   const parsed = readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC);
-  let invocation = interpret(program, parsed, surroundings);
+  let invocation = interpret(parsed, surroundings);
   for (const { recognise } of parsed.specs.toReversed()) {
     if (recognise) invocation = recognise(invocation, parsed, surroundings);
   }
@@ -41,8 +40,13 @@ export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSp
 
 /** The command without its spelling, by the spec's data alone. */
 export function readingOf(argv: readonly Word[], teamSpecs: Specs = {}): Reading {
-  const { options, positionals } = readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC);
-  return { program: programName(argv[0] ?? []), options, positionals };
+  return readingFrom(readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC));
+}
+
+/** `--` counts as an option, so that a deny of `git checkout --` is not a deny of every checkout. */
+function readingFrom({ argv, options, positionals, beforeDashes }: Parsed): Reading {
+  const dashes = beforeDashes === undefined ? [] : [{ names: ["--"] }];
+  return { program: programName(argv[0] ?? []), options: [...options, ...dashes], positionals };
 }
 
 export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefined {
@@ -57,8 +61,8 @@ function programName(word: Word): Word {
   return word.length === 1 || last.includes("/") ? literal(baseName(last)) : word;
 }
 
-function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const { options, positionals, operands, unlisted, doubtful, strangeSubcommand } = parsed;
+function interpret(parsed: Parsed, surroundings: Surroundings): Invocation {
+  const { options, operands, unlisted, doubtful, strangeSubcommand } = parsed;
   const spec = withOverrides(parsed);
   const actions: Action[] = [];
   let role: Role = strangeSubcommand || unlisted.length > 0 ? "foreign" : (spec.is ?? "foreign");
@@ -75,7 +79,7 @@ function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): I
   if (unlisted[0] !== undefined && runsOperands) {
     all.push(unknown(`the option ${unlisted[0]} hides where the inner command starts`));
   }
-  const stake = doubtful[0] && stakeOfHiddenOption(parsed);
+  const stake = doubtful[0] && stakeOfHiddenOption(parsed, role);
   if (stake === "role") role = "foreign";
   if (stake === "effects") {
     all.push(unknown(`\`${showWord(doubtful[0] ?? [])}\` may be an option that writes or runs something`));
@@ -85,7 +89,7 @@ function interpret(program: Word, parsed: Parsed, surroundings: Surroundings): I
   const printsOtherText = role === "foreign" || doubtful.length > 0 || hasOption(parsed, "--help", "--version");
   return {
     role,
-    reading: { program, options, positionals },
+    reading: readingFrom(parsed),
     actions: [...all.filter(isSetting), ...all.filter((action) => !isSetting(action))],
     prints: printsOtherText ? undefined : spec.prints,
   };
@@ -112,20 +116,23 @@ function holds(condition: string, parsed: Parsed): boolean {
 const ACTS = /write|output|remove|chdir|env|unset|command|shell|script|unknown/;
 
 /** What an option hidden in a hole could change: what the command writes and runs, only its role, or nothing. */
-function stakeOfHiddenOption({ specs, hidesSubcommand }: Parsed): "effects" | "role" | undefined {
+function stakeOfHiddenOption({ specs, hidesSubcommand }: Parsed, role: Role): "effects" | "role" | undefined {
   const spec = specs.at(-1) ?? NO_SPEC;
   const overrides = Object.entries(spec.when ?? {});
   const byOption = overrides.filter(([key]) => key.includes("-")).map(([, override]) => override);
   const { byName, open } = optionTable(spec);
   const meanings = [...byName.values()].map(({ meaning }) => meaning);
-  if (hidesSubcommand || meanings.some((meaning) => ACTS.test(meaning))) return "effects";
+  // Where a foreign program runs is its own affair too: `make "$target"`.
+  const acts = (meaning: string): boolean => ACTS.test(meaning) && !(meaning === "chdir" && role === "foreign");
+  if (hidesSubcommand || meanings.some(acts)) return "effects";
   // A foreign program is its own affair.
   if (![spec, ...overrides.map(([, override]) => override)].some(({ is }) => is && is !== "foreign")) return undefined;
   if (byOption.some(({ operands }) => ACTS.test(operands ?? "")) || /command|shell/.test(spec.operands ?? "")) {
     return "effects";
   }
   const changesRole = meanings.includes("foreign") || byOption.some(({ is }) => (is ?? spec.is) !== spec.is);
-  if (!changesRole && (open || spec.is === "writer")) return undefined;
-  // A recogniser may give any option an effect, as sed's does to -i.
-  return spec.recognise && (spec.is ?? "foreign") !== "foreign" ? "effects" : "role";
+  if (open && !changesRole) return undefined;
+  // A recogniser may give any option an effect, as sed's does to -i and cp's to -t.
+  if (spec.recognise && (spec.is ?? "foreign") !== "foreign") return "effects";
+  return changesRole || spec.is !== "writer" ? "role" : undefined;
 }

@@ -30,7 +30,7 @@ export const ARCHIVES: BuiltInSpecs = {
     respell: respellTar,
     recognise: recogniseTar,
   },
-  "gzip|gunzip|pigz|unpigz": { ...COMPRESSOR, ignore: `* ${MODES} -r|--recursive -S|--suffix= -N|--name` },
+  "gzip|gunzip": { ...COMPRESSOR, ignore: `* ${MODES} -r|--recursive -S|--suffix= -N|--name` },
   "bzip2|bunzip2": { ...COMPRESSOR, ignore: `* ${MODES}` },
   "xz|unxz|lzma|unlzma": {
     ...COMPRESSOR,

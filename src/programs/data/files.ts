@@ -66,7 +66,7 @@ export const FILE_TOOLS: BuiltInSpecs = {
     ignore: "* -r|-R|--recursive -f|--force -d|--dir -v|--verbose",
     operands: "remove...",
   },
-  "rmdir|unlink|trash": { is: "writer", ignore: "*", operands: "remove..." },
+  "rmdir|unlink": { is: "writer", ignore: "*", operands: "remove..." },
   mkdir: { is: "writer", ignore: "* -p|--parents -m|--mode=", operands: "write...", recognise: recogniseMkdir },
   mkfifo: { is: "writer", ignore: "* -m|--mode=", operands: "write..." },
   mktemp: {
@@ -98,21 +98,18 @@ export const FILE_TOOLS: BuiltInSpecs = {
     ignore: `${TRANSFER} -r|-R|--recursive -a|--archive -l|--link -s|--symbolic-link --parents --attributes-only -c -d -H
       -i|--interactive -L|--dereference -n|--no-clobber -P -p --preserve=? --no-preserve= --reflink=? --remove-destination
       --sparse= --strip-trailing-slashes -u --update=? -x|--one-file-system -X -Z --no-dereference`,
-    options: { "--copy-contents": "foreign" },
     operands: "text...",
     recognise: recogniseCp,
   },
   "mv|gmv": {
     is: "writer",
     ignore: `${TRANSFER} -i|--interactive -n|--no-clobber -h|--no-dereference --strip-trailing-slashes -u --update=? -Z`,
-    options: { "--exchange": "foreign" },
     operands: "text...",
     recognise: recogniseMv,
   },
   "ln|gln|link": {
     is: "writer",
     ignore: `${TRANSFER} -s|--symbolic -r|--relative -n|-h|--no-dereference -i|--interactive -L|--logical -P|--physical`,
-    options: { "-F|-d|--directory": "foreign" },
     operands: "text...",
     recognise: recogniseLn,
   },

@@ -1,5 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
-import { recogniseInterpreter, recogniseLineEditor, recognisePython } from "../languages/interpreters";
+import { recogniseInterpreter, recogniseLineEditor, recogniseNode, recognisePython } from "../languages/interpreters";
 import { recogniseOtherShell, recogniseShell } from "../languages/shells";
 
 /** Foreign, since its code is never interpreted. The words after its script are the script's own. */
@@ -22,9 +22,10 @@ export const INTERPRETERS: BuiltInSpecs = {
   },
   "node|nodejs": {
     ...INTERPRETER,
-    ignore: "-v|--version -c|--check -p|--print --input-type= --no-warnings",
+    ignore: "-v|--version -c|--check -p|--print --input-type= --no-warnings --run=",
     options: { "-e|--eval=": "code", "-r|--require= --import= --loader= --env-file=": "foreign" },
     when: { "-p": { operands: "code text..." }, "-c": { is: "reader", operands: "read text..." } },
+    recognise: recogniseNode,
   },
   "tsx|ts-node": { ...INTERPRETER, ignore: "* -v|--version", options: { "-e|--eval= -p|--print=": "code" } },
   deno: {
@@ -45,7 +46,7 @@ export const INTERPRETERS: BuiltInSpecs = {
     recognise: recogniseLineEditor,
   },
   php: { ...INTERPRETER, ignore: "* -v|--version -d= -c= -f=", options: { "-r= -B= -R= -E=": "code" } },
-  "lua|luajit|Rscript|julia|elixir|osascript": {
+  "lua|luajit|Rscript|julia|osascript": {
     ...INTERPRETER,
     ignore: "* --version",
     options: { "-e|--eval=": "code" },

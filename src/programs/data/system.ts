@@ -50,11 +50,6 @@ export const SYSTEM_TOOLS: BuiltInSpecs = {
   },
   "tput|clear": { ...REPORTS, ignore: "-T= -x" },
   dircolors: { ...REPORTS, operands: "read" },
-  "nm|size|readelf|objdump|otool": {
-    is: "reader",
-    ignore: "-a -A -C|--demangle -d -D -g -h -l -L -n -p -r -s -S -t -T -u -v -W -x -f --defined-only --help --version",
-    operands: "read...",
-  },
 
   curl: {
     ignore: `* -o|--output= -O|--remote-name|--remote-name-all -J|--remote-header-name --output-dir= --url=

@@ -42,7 +42,19 @@ export const TEXT_TOOLS: BuiltInSpecs = {
       -S|--starting-file= -I|--ignore-matching-lines= -D|--ifdef=`,
     options: { "-X|--exclude-from= --from-file= --to-file=": "read" },
   },
-  "tr|seq|expr|numfmt|factor|yes|cal|ncal": { is: "reader", ignore: "*", operands: "text..." },
+  "sdiff|diff3": {
+    ...FILTER,
+    ignore: "-a -b -B -e -E -i -l -m -s -t -W -w= -L= -I=",
+    options: { "-o|--output=": "write", "--diff-program=": "command" },
+  },
+  seq: {
+    is: "reader",
+    ignore: "* -f|--format= -s|--separator= -t|--terminator= --help --version",
+    operands: "text...",
+    prints: "number",
+    when: { "-f|-s|-t": { prints: undefined } },
+  },
+  "tr|expr|numfmt|factor|yes|cal|ncal": { is: "reader", ignore: "*", operands: "text..." },
   bc: FILTER,
 
   "sort|gsort": {

@@ -1,5 +1,6 @@
 // Cuts an awk program into tokens, and stops wherever two awks would cut it differently.
 import { HOLE_MARK } from "../../model/word";
+import { Cursor } from "./cursor";
 
 export interface AwkToken {
   /** `lost` ends the list. A string's text has `HOLE_MARK` for what is not known of it. */
@@ -26,21 +27,18 @@ export function isMark(token: AwkToken | undefined, ...texts: readonly string[])
   return token?.kind === "mark" && texts.includes(token.text);
 }
 
-class AwkLexer {
-  private at = 0;
+class AwkLexer extends Cursor {
   private readonly tokens: AwkToken[] = [];
   /** For each open parenthesis, whether it holds the condition of a statement. */
   private readonly conditions: boolean[] = [];
   private closedCondition = false;
 
-  constructor(private readonly program: string) {}
-
   all(): AwkToken[] {
-    while (this.at < this.program.length) {
+    while (this.at < this.source.length) {
       if (this.take(SPACE)) continue;
       const start = this.at;
       const token = this.token();
-      if (!token) return [...this.tokens, { kind: "lost", text: this.program.slice(start, start + 40) }];
+      if (!token) return [...this.tokens, { kind: "lost", text: this.source.slice(start, start + 40) }];
       const last = this.tokens.at(-1);
       if (isMark(token, "(")) this.conditions.push(last?.kind === "name" && /^(if|while|for)$/.test(last.text));
       if (isMark(token, ")")) this.closedCondition = this.conditions.pop() ?? true;
@@ -49,15 +47,8 @@ class AwkLexer {
     return this.tokens;
   }
 
-  private take(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const text = pattern.exec(this.program)?.[0];
-    this.at += text?.length ?? 0;
-    return text;
-  }
-
   private token(): AwkToken | undefined {
-    const char = this.program[this.at];
+    const char = this.source[this.at];
     if (char === '"') return this.string();
     if (char === "/") {
       const meaning = this.slash();
@@ -65,7 +56,7 @@ class AwkLexer {
     }
     const name = this.take(NAME);
     // A hole may be empty, and join two names.
-    if (name) return this.program[this.at] === HOLE_MARK ? undefined : { kind: "name", text: name };
+    if (name) return this.source[this.at] === HOLE_MARK ? undefined : { kind: "name", text: name };
     const number = this.take(NUMBER);
     // gawk reads `0xasystem` as a number and a call.
     if (number) return this.take(/[xXeE]/y) ? undefined : { kind: "number", text: number };
@@ -81,25 +72,25 @@ class AwkLexer {
       (last.kind !== "string" && UNDECIDED.test(last.text)) ||
       (isMark(last, ")") && this.closedCondition);
     if (!isUndecided && last.kind === "mark" && !isMark(last, ")", "]")) return "regex";
-    const mayBeRegex = isUndecided || this.program[this.at + 1] === "=";
+    const mayBeRegex = isUndecided || this.source[this.at + 1] === "=";
     return mayBeRegex && this.lineHasAnotherSlash() ? undefined : "division";
   }
 
   private lineHasAnotherSlash(): boolean {
-    for (let at = this.at + 1; at < this.program.length; at++) {
-      if (this.program[at] === "/") return true;
-      if (this.program[at] === "\n" && !/\\\r?$/.test(this.program.slice(Math.max(at - 2, 0), at))) return false;
+    for (let at = this.at + 1; at < this.source.length; at++) {
+      if (this.source[at] === "/") return true;
+      if (this.source[at] === "\n" && !/\\\r?$/.test(this.source.slice(Math.max(at - 2, 0), at))) return false;
     }
     return false;
   }
 
   private string(): AwkToken | undefined {
     let text = "";
-    for (this.at++; this.at < this.program.length; ) {
-      const char = this.program.charAt(this.at++);
+    for (this.at++; this.at < this.source.length; ) {
+      const char = this.next();
       if (char === '"') return { kind: "string", text };
       if (char === "\n") return undefined;
-      const escaped = char === "\\" ? this.program.charAt(this.at++) : undefined;
+      const escaped = char === "\\" ? this.next() : undefined;
       if (escaped === HOLE_MARK) return undefined;
       text += escaped === undefined ? char : (ESCAPES[escaped] ?? HOLE_MARK);
     }
@@ -113,7 +104,7 @@ class AwkLexer {
   private regex(): AwkToken | undefined {
     let depth = 0;
     let mayBeClosed = false;
-    for (this.at++; this.at < this.program.length; ) {
+    for (this.at++; this.at < this.source.length; ) {
       if (depth > 0 && this.take(CHARACTER_CLASS)) continue;
       const piece = this.take(depth === 0 ? /\[\^?\]?|\\?[\s\S]/y : /\[[:.=]|\\?[\s\S]/y) ?? "";
       if (piece === "/" && depth === 0) return { kind: "regex", text: "" };

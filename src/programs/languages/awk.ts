@@ -7,6 +7,7 @@ import { type AwkToken, awkTokens, isMark } from "./awk-tokens";
 import { programActions, unflatten } from "./embedded";
 
 const STATEMENT_ENDS = [";", "\n", "{", "}"];
+const BUILT_COMMAND: Action = { kind: "unknown", reason: "the awk program builds a command at run time" };
 
 export function recogniseAwk(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const sources = valuesOf(parsed, "-e");
@@ -44,11 +45,13 @@ export function scanAwk(program: string): Action[] {
     else if (isMark(token, ...STATEMENT_ENDS)) {
       getlineDepths.clear();
       printDepth = undefined;
-    } else if (isMark(token, "|", "|&")) actions.push(...commandActions(pipedCommand(tokens, at)));
+    } else if (isMark(token, "|", "|&")) actions.push(...pipeActions(tokens, at));
     else if (isMark(token, ">", ">>") && printDepth !== undefined && depth <= printDepth) {
       actions.push({ kind: "write", path: expressionAt(tokens, at + 1) });
     } else if (isMark(token, "<") && getlineDepths.delete(depth)) actions.push(readOf(expressionAt(tokens, at + 1)));
   }
+  // A command that is built at run time may still stand in the text: `c = "git push"; system(c)`.
+  if (actions.includes(BUILT_COMMAND)) actions.push({ kind: "code", text: unflatten(program) });
   const runs = actions.some(({ kind }) => kind === "shell");
   if (runs && tokens.some(({ kind, text }) => kind === "name" && text === "ENVIRON")) {
     actions.push(unknown("`ENVIRON` may change what the awk program runs"));
@@ -76,6 +79,14 @@ function expressionAt(tokens: readonly AwkToken[], at: number): Word {
   return join(unflatten(first.text), isWhole ? "" : hole("…"));
 }
 
+function pipeActions(tokens: readonly AwkToken[], at: number): Action[] {
+  const command = pipedCommand(tokens, at);
+  const printed = tokens[at - 1];
+  // `print "git push" | "sh"` runs what it prints.
+  const feedsShell = printed?.kind === "string" && /^(\S*\/)?(ba|da|z)?sh$/.test(textOf(command) ?? "");
+  return [...commandActions(command), ...(feedsShell ? commandActions(unflatten(printed.text)) : [])];
+}
+
 /** `print | "sort"` or `"date" | getline`. */
 function pipedCommand(tokens: readonly AwkToken[], at: number): Word {
   if (tokens[at + 1]?.text !== "getline" || tokens[at + 1]?.kind !== "name") return expressionAt(tokens, at + 1);
@@ -86,7 +97,7 @@ function pipedCommand(tokens: readonly AwkToken[], at: number): Word {
 
 function commandActions(text: Word): Action[] {
   const run: Action[] = prefixOf(text) === "" ? [] : [{ kind: "shell", text, keepsInput: false }];
-  return textOf(text) === undefined ? [...run, unknown("the awk program builds a command at run time")] : run;
+  return textOf(text) === undefined ? [...run, BUILT_COMMAND] : run;
 }
 
 function readOf(path: Word): Action {

@@ -4,6 +4,7 @@ import { codeActions, extended } from "../actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../argv";
 import type { Invocation, Surroundings } from "../invocation";
 import { isStdin } from "../paths";
+import { runsScript } from "./packages/scripts";
 import { inPlaceWrites } from "./sed";
 
 export function recogniseInterpreter(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
@@ -24,6 +25,14 @@ function hasCode({ actions }: Invocation): boolean {
 export function recognisePython(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const [name] = valuesOf(parsed, "-m");
   return name ? { ...base, equivalents: [[name, ...parsed.rest]] } : recogniseInterpreter(base, parsed, surroundings);
+}
+
+/** `node --run x` is `npm run x` without its pre and post scripts. */
+export function recogniseNode(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const [name] = valuesOf(parsed, "--run");
+  if (!name) return recogniseInterpreter(base, parsed, surroundings);
+  const asNpm = { ...parsed, options: [{ names: ["--ignore-scripts"] }], operands: [name, ...parsed.operands] };
+  return { ...base, role: "foreign", actions: runsScript(base, asNpm, surroundings).actions };
 }
 
 /** perl and ruby read their operands with -n and -p, and rewrite them with -i. */

@@ -1,5 +1,6 @@
 // Finds the commands of a sed script that touch files or start programs. It does not check that the script is valid.
 import { HOLE_MARK } from "../../model/word";
+import { Cursor } from "./cursor";
 
 export interface SedFinding {
   /** `lost`: the rest of the script could not be read. A `run` with no text runs the line being edited. */
@@ -23,45 +24,35 @@ const REST_OF_LINE = /[^\n]*/y;
 const END_OF_COMMAND = /[;\n]|(?=[}#])|$/y;
 const CHARACTER_CLASS = /\[(:[a-z]+:|\.[^\]\n][.]|=[^\]\n]=)\]/y;
 
-class SedScanner {
-  private at = 0;
+class SedScanner extends Cursor {
   private readonly findings: SedFinding[] = [];
 
   constructor(
-    private readonly script: string,
+    script: string,
     private readonly label: RegExp,
-  ) {}
+  ) {
+    super(script);
+  }
 
   scan(): SedFinding[] {
-    for (this.skip(BETWEEN_COMMANDS); this.at < this.script.length; this.skip(BETWEEN_COMMANDS)) {
+    for (this.take(BETWEEN_COMMANDS); this.at < this.source.length; this.take(BETWEEN_COMMANDS)) {
       const start = this.at;
       if (this.addresses() && this.command()) continue;
       // sed opens its output files as it parses, so what was found before a syntax error still counts.
-      return [...this.findings, { kind: "lost", text: this.script.slice(start, start + 40) }];
+      return [...this.findings, { kind: "lost", text: this.source.slice(start, start + 40) }];
     }
     return this.findings;
   }
 
-  private skip(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const text = pattern.exec(this.script)?.[0];
-    this.at += text?.length ?? 0;
-    return text;
-  }
-
-  private next(): string {
-    return this.script.charAt(this.at++);
-  }
-
   private addresses(): boolean {
-    if (!this.address() || (this.skip(/,[ \t]*/y) && !this.address())) return false;
-    this.skip(/[! \t]*/y);
+    if (!this.address() || (this.take(/,[ \t]*/y) && !this.address())) return false;
+    this.take(/[! \t]*/y);
     return true;
   }
 
   private address(): boolean {
-    if (!this.skip(/\\|(?=\/)/y) && this.script[this.at] !== "/") return this.skip(LINE_NUMBER) !== undefined;
-    return this.delimited(this.next(), true) && this.skip(/[IM \t]*/y) !== undefined;
+    if (!this.take(/\\|(?=\/)/y) && this.source[this.at] !== "/") return this.take(LINE_NUMBER) !== undefined;
+    return this.delimited(this.next(), true) && this.take(/[IM \t]*/y) !== undefined;
   }
 
   private command(): boolean {
@@ -74,23 +65,23 @@ class SedScanner {
     if ("wW".includes(name)) return this.file("write");
     if ("rR".includes(name)) return this.file("read");
     if ("}=dDFgGhHnNpPxz".includes(name)) return this.ends();
-    this.skip(BLANKS);
+    this.take(BLANKS);
     if (name === "e") this.findings.push({ kind: "run", text: this.text() });
-    else if (name === "#") this.skip(REST_OF_LINE);
-    else if (":btTv".includes(name)) this.skip(this.label);
-    else return "lqQ".includes(name) && this.skip(/[\d\0]*/y) !== undefined && this.ends();
+    else if (name === "#") this.take(REST_OF_LINE);
+    else if (":btTv".includes(name)) this.take(this.label);
+    else return "lqQ".includes(name) && this.take(/[\d\0]*/y) !== undefined && this.ends();
     return true;
   }
 
   private ends(): boolean {
-    this.skip(BLANKS);
-    return this.skip(END_OF_COMMAND) !== undefined;
+    this.take(BLANKS);
+    return this.take(END_OF_COMMAND) !== undefined;
   }
 
   private substitution(): boolean {
     if (!this.twoParts(true)) return false;
-    if (this.skip(/[gpiImMe\d\0 \t]*/y)?.includes("e")) this.findings.push({ kind: "run", text: "" });
-    return this.skip(/w/y) ? this.file("write") : this.ends();
+    if (this.take(/[gpiImMe\d\0 \t]*/y)?.includes("e")) this.findings.push({ kind: "run", text: "" });
+    return this.take(/w/y) ? this.file("write") : this.ends();
   }
 
   private twoParts(startsWithRegex: boolean): boolean {
@@ -111,10 +102,10 @@ class SedScanner {
 
   /** Inside brackets the delimiter and the backslash are ordinary: `s/[/\]/x/`. */
   private bracket(): boolean {
-    this.skip(/\^?\]?/y);
+    this.take(/\^?\]?/y);
     for (;;) {
-      if (this.skip(CHARACTER_CLASS)) continue;
-      if (this.skip(/\[[:.=]/y)) return false;
+      if (this.take(CHARACTER_CLASS)) continue;
+      if (this.take(/\[[:.=]/y)) return false;
       const char = this.next();
       if (char === "]") return true;
       if (char === "" || char === "\n" || char === HOLE_MARK) return false;
@@ -124,16 +115,16 @@ class SedScanner {
   /** To the end of the line, which a backslash continues. */
   private text(): string {
     const start = this.at;
-    while (this.at < this.script.length && this.script[this.at] !== "\n") {
-      this.at += this.script[this.at] === "\\" ? 2 : 1;
+    while (this.at < this.source.length && this.source[this.at] !== "\n") {
+      this.at += this.source[this.at] === "\\" ? 2 : 1;
     }
-    return this.script.slice(start, this.at);
+    return this.source.slice(start, this.at);
   }
 
   /** The name takes the whole line, `;` and `}` included. */
   private file(kind: "read" | "write"): boolean {
-    this.skip(BLANKS);
-    const text = this.skip(REST_OF_LINE) ?? "";
+    this.take(BLANKS);
+    const text = this.take(REST_OF_LINE) ?? "";
     if (text !== "") this.findings.push({ kind, text });
     return text !== "";
   }

@@ -117,7 +117,7 @@ export function recogniseFd(base: Invocation, parsed: Parsed): Invocation {
   const part = hole("…", "any", many);
   const argv = words.map((word) => substitute(substitute(word, /\{\.?\}/, path), /\{\/[/.]?\}/, part));
   const hasPlaceholder = argv.some((word, index) => word !== words[index]);
-  const goesOn = end >= 0 ? end < parsed.rest.length - 1 : false;
+  const goesOn = end >= 0 && end < parsed.rest.length - 1;
   return extended(base, [
     { kind: "command", argv: hasPlaceholder ? argv : [...argv, path], keepsInput: false },
     ...(goesOn || words.some((word) => holesOf(word).some(({ shape }) => shape === "any"))

@@ -44,6 +44,7 @@ describe("where a copy ends up", () => {
     cp a.txt docs => writer; read a.txt; write docs/a.txt
     cp a.txt new/ => writer; read a.txt; write new/a.txt
     cp -t new x/a b => writer; read x/a; write new/a; read b; write new/b
+    cp $x docs => writer; unknown; read $x; write docs/…
     cp -T a.txt docs => writer; read a.txt; write docs
     cp src/<glob>.js new => writer; read src/<glob>.js; write new/….js
     cp -- a.txt $x => writer; read a.txt; write $x; write $x/a.txt

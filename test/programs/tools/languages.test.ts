@@ -64,12 +64,13 @@ describe("awk", () => {
     awk '{ getline line < ".env" }' => reader; read .env
     awk '{ getline < "/inet/tcp/0/host/80" }' => reader; unknown
     awk 'BEGIN { system("git push") }' => reader; shell git push
-    awk '{ system("git push " $1) }' => reader; shell git push …; unknown
-    awk '{ system($0) }' => reader; unknown
+    awk '{ system("git push " $1) }' => reader; shell git push …; unknown; code { system("git push " $1) }
+    awk '{ print "git push" | "sh" }' => reader; shell sh; shell git push
+    awk '{ system($0) }' => reader; unknown; code { system($0) }
     awk '{ print | "sort -o out" }' => reader; shell sort -o out
     awk 'BEGIN { while (("date" | getline d) > 0) print d }' => reader; shell date
-    awk 'BEGIN { "rm " "a" | getline }' => reader; unknown
-    awk 'BEGIN { system("\162m") }' => reader; unknown
+    awk 'BEGIN { "rm " "a" | getline }' => reader; unknown; code BEGIN { "rm " "a" | getline }
+    awk 'BEGIN { system("\162m") }' => reader; unknown; code BEGIN { system("\162m") }
   `;
 });
 

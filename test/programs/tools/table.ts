@@ -19,6 +19,7 @@ writeFiles(cwd, {
   "docs/guide.md": "guide",
   "template/one": "1",
   "template/sub/two": "2",
+  "package.json": { scripts: { ship: "git push", preship: "true" } },
   "edit.sed": "w out.txt\n",
   "run.awk": 'BEGIN { system("git push") }',
   "fix.patch": "--- a/src/old.ts\n+++ b/src/new.ts\n@@ -1 +1 @@\n--- text\n+more\n",
@@ -40,7 +41,7 @@ const shown = (value) => showWord(value).replaceAll("\n", "⏎");
 const quoted = (value) => (/^$|\s/.test(showWord(value)) ? `'${shown(value)}'` : shown(value));
 
 function describeAction(action) {
-  const where = `${action.remote ? "remote " : ""}${action.cwd ? `in ${shown(action.cwd)} ` : ""}`;
+  const where = `${action.remote ? "remote " : ""}${action.cwd ? `in ${shown(action.cwd).replace(cwd, ".")} ` : ""}`;
   switch (action.kind) {
     case "write":
       return `write${action.tree ? "-tree" : ""} ${shown(action.path)}`;
@@ -68,7 +69,7 @@ export function invoked(line, surroundings = {}) {
   return invoke(words(command), { ...SURROUNDINGS, ...given, ...surroundings });
 }
 
-function summary({ role, actions, prints, equivalents = [] }) {
+export function summary({ role, actions, prints, equivalents = [] }) {
   const acts = new Set(actions.filter(({ kind }) => kind !== "note").map(describeAction));
   const forms = equivalents.map((argv) => `like ${argv.map(quoted).join(" ")}`);
   return [role, ...acts, ...forms, ...(prints ? [`prints ${prints}`] : [])].join("; ");

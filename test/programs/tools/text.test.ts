@@ -14,6 +14,9 @@ describe("readers", () => {
     wc -l => reader; prints number
     wc -l a => reader; read a
     wc -l $@ => reader; read $@
+    seq 1 $n => reader; prints number
+    seq -f -i%g 3 => reader
+    sdiff -o out a b => reader; write out; read a; read b
     wc --help => reader
     wc --files0-from=list => reader; read list
     grep -rn -A 3 --include=*.ts TODO src => reader; read src

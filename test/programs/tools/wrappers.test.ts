@@ -109,6 +109,7 @@ describe("interpreters", () => {
     «pass» | python3 - a => foreign; code pass
     «data» | python3 run.py => foreign
     python -m pip install -c x => foreign; like pip install -c x
+    node --run ship => foreign; in . shell git push
     node -v => reader
     node -pe 1 => foreign; code 1
     node -p 1 => foreign; code 1
