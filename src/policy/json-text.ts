@@ -27,7 +27,7 @@ const SYNTAX_ERRORS: Readonly<Record<string, string>> = {
   UnexpectedEndOfString: "a string is not closed",
   InvalidEscapeCharacter: "a backslash in a string must be doubled",
   InvalidCharacter: "a string holds a tab or a control character",
-  InvalidSymbol: "keys and strings need straight double quotes, and comments start with //",
+  InvalidSymbol: "a word here is no value (keys and strings need straight double quotes, and comments start with //)",
 };
 
 /** Whether anything stands at the path. A dangling link counts, since someone meant a policy to be there. */

@@ -39,7 +39,7 @@ function checkedJson(source: JsonText): PolicyJson {
   return json;
 }
 
-/** Only the whole schema knows which key a misspelt one stands for. */
+/** The slow path, which forgives `" audit "`. Only the whole schema knows which key a misspelt one stands for. */
 function checkedInFull(value: unknown, source: JsonText): PolicyJson {
   const { version } = (value ?? {}) as { version?: unknown };
   // A newer format may have keys that we would call unknown, so this comes first.
@@ -48,7 +48,10 @@ function checkedInFull(value: unknown, source: JsonText): PolicyJson {
     throw faultAt(source, ["version"], cause, "Upgrade stagefence.");
   }
   const schema = policySchema();
-  const checked = schema.safeParse(value, { reportInput: true });
+  const trimmed: unknown = JSON.parse(JSON.stringify(value), (_, part) =>
+    typeof part === "string" ? part.trim() : part,
+  );
+  const checked = schema.safeParse(trimmed, { reportInput: true });
   if (checked.success) return checked.data;
   throw schemaFault(source, checked.error.issues, schema);
 }

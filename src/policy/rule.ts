@@ -67,7 +67,7 @@ function isBalanced(text: string): boolean {
 export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
   const plain = PLAIN.exec(text);
   const tool = plain?.[1] ?? plain?.[2] ?? plain?.[4] ?? "";
-  const read = KNOWN_TOOLS.includes(tool) ? { text, tool, specifier: plain?.[3] ?? plain?.[5] } : readCarefully(text);
+  const read = KNOWN_TOOLS.includes(tool) ? { tool, text, specifier: plain?.[3] ?? plain?.[5] } : readCarefully(text);
   return "problem" in read ? read : { ...read, reason, source };
 }
 

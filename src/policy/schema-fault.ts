@@ -51,7 +51,8 @@ export function schemaFault(
       return faultAt(source, [...place, key], `unknown key ${JSON.stringify(key)}.`, keyHint(key, place, schema));
     }
     case "invalid_value": {
-      const hint = typeof issue.input === "string" ? didYouMean(issue.input, issue.values.map(String)) : "";
+      const words = issue.values.filter((value) => typeof value === "string");
+      const hint = typeof issue.input === "string" ? didYouMean(issue.input, words) : "";
       return expected(issue.values.map(showValue).join(" or "), hint);
     }
     case "invalid_key":

@@ -147,6 +147,7 @@ export function distinct(rules: readonly Rule[]): Rule[] {
   const byText = new Map<string, Rule>();
   for (const rule of rules) {
     const first = byText.get(rule.text);
+    if (first === rule) continue;
     const source = first && (first.source.shared || !rule.source.shared) ? first.source : rule.source;
     byText.set(rule.text, first ? { ...rule, reason: rule.reason ?? first.reason, source } : rule);
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lintPolicy } from "../../src/policy/lint";
-import { loaded } from "./project";
+import { loaded, policyProject } from "./project";
 
 const lint = (policy, files = {}) => lintPolicy(loaded(policy, files));
 const inStage = (own) => lint({ stages: { own } });
@@ -66,12 +66,19 @@ test("the built-in stages and packs are fine", () => {
   expect(lint({ extends: ["stagefence/rules/secrets", "stagefence/rules/git-safety"] })).toEqual([]);
 });
 
+test("the starter policy is fine", () => {
+  const { cli, load } = policyProject();
+  cli(["init"]);
+  expect([load().defaultStage, lintPolicy(load())]).toEqual(["implement", []]);
+});
+
 test("a stage may take back what it inherits", () => {
   expect(lint({ stages: { a: { allow: "Read, WebFetch" }, b: { extends: "a", deny: "WebFetch" } } })).toEqual([]);
 });
 
 test("an inherited rule is reported once, where it is written", () => {
-  const findings = lint({ stages: { child: { extends: "base", deny: "Skill" }, base: { deny: "Raed" } } });
+  const child = { extends: "base", deny: "Skill" };
+  const findings = lint({ stages: { both: { extends: "base, child" }, child, base: { deny: "Raed" } } });
   expect(findings).toMatchObject([{ stage: "base", rule: { text: "Raed" } }]);
 });
 

@@ -41,6 +41,16 @@ test("--stage and --json give one stage's results, in audit mode too", () => {
   });
 });
 
+test("a lone argument may be a stage, even beside a folder of that name", () => {
+  const { stdout } = tested({ [POLICY]: docs({ allow: "ls" }), "docs/a.md": "" }, "docs");
+  expect(stdout).toContain("1 passed, 0 failed.");
+});
+
+test("a rule that does nothing gets a warning", () => {
+  const { status, stderr } = tested({ "stagefence.json": { deny: "Bsah(ls)" } });
+  expect([status, stderr]).toEqual([0, expect.stringContaining("Did you mean Bash(ls)?")]);
+});
+
 test("a deny example that does not parse fails", () => {
   const { status, stdout } = tested({ [POLICY]: docs({ deny: "echo 'x" }) });
   expect([status, stdout]).toEqual([1, expect.stringContaining("cannot be judged")]);
