@@ -32,17 +32,17 @@ export function agentFolders(machine: Machine, root: string): AgentFolder[] {
   return [...inProject, { folder: user, scope: "user" }];
 }
 
-/** The folder and those beneath it, nearest first, and their Markdown files. Symlinks are followed, each place once. */
+/** The folder and those beneath it, nearest first, and their Markdown files. Symlinks to one place are followed once. */
 export function contentsOf(top: string, files: Files): { folders: string[]; documents: string[] } {
   const folders = files.kind(top) === "folder" ? [top] : [];
   const documents: string[] = [];
-  const seen = new Set(folders.map((folder) => realPath(folder, files)));
+  const seen = new Set<string | undefined>(folders);
   for (const folder of folders) {
     for (const name of files.list(folder).toSorted()) {
       const path = `${folder}/${name}`;
       if (/\.md$/i.test(name)) documents.push(path);
       else if (folders.length < MAX_FOLDERS && files.kind(path) === "folder") {
-        const real = realPath(path, files);
+        const real = files.linkTarget(path) === undefined ? path : realPath(path, files);
         if (!seen.has(real)) folders.push(path);
         seen.add(real);
       }
@@ -51,11 +51,27 @@ export function contentsOf(top: string, files: Files): { folders: string[]; docu
   return { folders, documents };
 }
 
-function readAgentFile(path: string, place: AgentFolder, files: Files): AgentFile {
-  const frontmatter = readFrontmatter(files.text(path, MAX_BYTES) ?? "") ?? new Map();
+export interface AgentDocument extends AgentFolder {
+  readonly path: string;
+  /** Its text as far as the frontmatter can reach. */
+  readonly head: string;
+}
+
+/** Every Markdown file in the project's and the user's agent folders, those that override the others first. */
+export function readAgentDocuments(machine: Machine, root: string): AgentDocument[] {
+  return agentFolders(machine, root).flatMap((place) =>
+    contentsOf(place.folder, machine.files).documents.map((path) => {
+      const text = machine.files.text(path, MAX_BYTES)?.trimStart() ?? "";
+      const end = text.search(/\n---[ \t]*\r?\n/);
+      return { ...place, path, head: end < 0 ? text : `${text.slice(0, end)}\n---` };
+    }),
+  );
+}
+
+export function agentFileOf({ head, ...place }: AgentDocument): AgentFile {
+  const frontmatter = readFrontmatter(head) ?? new Map();
   return {
     ...place,
-    path,
     name: textField(frontmatter, "name"),
     tools: listField(frontmatter, "tools"),
     disallowedTools: listField(frontmatter, "disallowedTools"),
@@ -63,15 +79,15 @@ function readAgentFile(path: string, place: AgentFolder, files: Files): AgentFil
   };
 }
 
-/** Every Markdown file in the project's and the user's agent folders, those that override the others first. */
 export function readAgentFiles(machine: Machine, root: string): AgentFile[] {
-  return agentFolders(machine, root).flatMap((place) =>
-    contentsOf(place.folder, machine.files).documents.map((path) => readAgentFile(path, place, machine.files)),
-  );
+  return readAgentDocuments(machine, root).map(agentFileOf);
 }
 
 /** The files that define an agent type. Where one folder has several, nothing says which was loaded, so all count. */
-export function definitionsOf(type: string, agentFiles: readonly AgentFile[]): AgentFile[] {
+export function definitionsOf(type: string, documents: readonly AgentDocument[]): AgentFile[] {
+  // A team may have a hundred agents, and each call of a subagent pays for those that are parsed.
+  const [mention = ""] = type.toLowerCase().split(/[^\w-]/);
+  const agentFiles = documents.filter(({ head }) => head.toLowerCase().includes(mention)).map(agentFileOf);
   const exact = agentFiles.filter(({ name }) => name === type);
   const named = exact.length > 0 ? exact : agentFiles.filter(({ name }) => name?.toLowerCase() === type.toLowerCase());
   return named.filter(({ folder }) => folder === named[0]?.folder);

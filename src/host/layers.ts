@@ -4,7 +4,7 @@ import { isWithin } from "../model/path";
 import { type MatchContext, rulesetLayer } from "../policy/judge";
 import type { Layer } from "../policy/layer";
 import type { AgentBinding, Policy, Rule, Stage } from "../policy/policy";
-import { type AgentFile, agentRules, definitionsOf, readAgentFiles } from "./agent-files";
+import { type AgentDocument, agentFileOf, agentRules, definitionsOf, readAgentDocuments } from "./agent-files";
 import { type Ancestor, ancestorsOf, type DescentNotes } from "./descent";
 import { nativeDenyLayer, scopedToolsLayer } from "./layers-native";
 import { selfProtection } from "./protection";
@@ -31,7 +31,7 @@ export interface HostLayers {
 interface Sources {
   readonly policy: Policy;
   readonly context: MatchContext;
-  readonly agentFiles: readonly AgentFile[];
+  readonly documents: readonly AgentDocument[];
   /** Allow rules that may vouch for a script of the repository. */
   vouchers(): readonly Rule[];
 }
@@ -55,9 +55,9 @@ function shortPath(path: string, { root, machine }: MatchContext): string {
 }
 
 /** The limits that an agent hands down: its stage and its `disallowedTools`. */
-function limitsOf(type: string, relation: string, { policy, context, agentFiles, vouchers }: Sources): Layer[] {
+function limitsOf(type: string, relation: string, { policy, context, documents, vouchers }: Sources): Layer[] {
   const agent = `agent "${type}"${relation}`;
-  const layers = definitionsOf(type, agentFiles).flatMap((file) => {
+  const layers = definitionsOf(type, documents).flatMap((file) => {
     const { rules } = agentRules(file, "disallowedTools");
     const name = `the disallowedTools of ${agent}`;
     return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "agent", name }, rules, context, vouchers)];
@@ -71,7 +71,7 @@ function limitsOf(type: string, relation: string, { policy, context, agentFiles,
 
 function callerLayers(type: string, sources: Sources): { handedDown: Layer[]; own: Layer[] } {
   const heading = { kind: "agent", name: `the tools of agent "${type}"` } as const;
-  const own = definitionsOf(type, sources.agentFiles).flatMap(
+  const own = definitionsOf(type, sources.documents).flatMap(
     (file) => scopedToolsLayer(heading, agentRules(file, "tools").rules, sources.context) ?? [],
   );
   return { handedDown: limitsOf(type, "", sources), own };
@@ -113,7 +113,7 @@ export function hostLayers(call: Call, { policy, machine, stage, notes, install 
   const sources: Sources = {
     policy,
     context: { root, machine, programs: policy.programs },
-    agentFiles: inherit.frontmatter && isAgent ? readAgentFiles(machine, root) : [],
+    documents: inherit.frontmatter && isAgent ? readAgentDocuments(machine, root) : [],
     vouchers: once(() => [
       ...(stage?.allow ?? []),
       ...settings().flatMap((file) => permissionRules(file, "allow").rules),
@@ -128,7 +128,9 @@ export function hostLayers(call: Call, { policy, machine, stage, notes, install 
         .find((agent) => typeof agent === "string"),
     restrictedTypes: () => [
       ...policy.agents.keys(),
-      ...sources.agentFiles.flatMap(({ name, disallowedTools }) => (name && disallowedTools ? [name] : [])),
+      ...sources.documents
+        .map(agentFileOf)
+        .flatMap(({ name, disallowedTools }) => (name && disallowedTools ? [name] : [])),
     ],
   });
   const layers = [selfProtection(call, { policy, machine, install })];
