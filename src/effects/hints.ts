@@ -7,10 +7,12 @@ const STARTS_PROCESSES =
 /** In these a backtick starts a process. In Python or JavaScript it is far more often Markdown. */
 const HAS_BACKTICKS = /^(perl|ruby|php)/;
 
-/** A foreign program's arguments after its own subcommands: `git rm -r` is not `rm -r`. */
-export function argumentHints(argv: readonly Word[], { positionals }: Reading): string[][] {
+/** A foreign program's arguments, short of those that its spec explains: `git rm -r` is not `rm -r`. */
+export function argumentHints(argv: readonly Word[], { positionals, options }: Reading): string[][] {
   const subcommands = positionals.filter(({ place }) => place === "subcommand").length;
-  const words = argv.slice(1).map(flatten);
+  if (subcommands > 0 && positionals.at(-1)?.place === "operand") return [];
+  const values = new Set(options.map(({ value }) => value));
+  const words = argv.slice(1).flatMap((word) => (values.has(word) ? [] : [flatten(word)]));
   let start = 0;
   for (let passed = 0; passed < subcommands && start < words.length; start++) if (words[start]?.[0] !== "-") passed++;
   return start < words.length ? [words.slice(start)] : [];

@@ -1,10 +1,21 @@
 import { baseName, parentOf, realPath, repositoryRoot, resolvePath } from "../model/path";
-import { hole, join, literal, textOf, type Word } from "../model/word";
+import { flatten, HOLE_MARK, hole, join, literal, textOf, type Word } from "../model/word";
 import type { Invocation, Surroundings } from "../programs/invocation";
 import type { Stream } from "../shell/frame";
 
 function line(word: Word | string): Stream {
   return { text: join(word, "\n") };
+}
+
+/** It prints some of its input's lines, whole: the `head -1` of `git rev-list HEAD | head -1`. */
+function keepsLines(program: string | undefined, options: readonly (string | undefined)[]): boolean {
+  return (
+    /^(head|tail|sort|uniq|tac)$/.test(program ?? "") && options.every((name) => /^-([nru]|\d+)$/.test(name ?? ""))
+  );
+}
+
+function isOneHole(stream: Stream | undefined): boolean {
+  return stream !== undefined && "text" in stream && flatten(stream.text) === `${HOLE_MARK}\n`;
 }
 
 /** What a program prints, as far as that is known. */
@@ -16,6 +27,7 @@ export function outputOf({ reading, prints, role }: Invocation, surroundings: Su
   const path = textOf(only);
   const program = role === "foreign" ? undefined : textOf(reading.program);
   if (program === "tee") return input;
+  if (operands.length === 0 && keepsLines(program, options) && isOneHole(input)) return input;
   if (program === "cat" && options.length === 0)
     return operands.length === 0 || path === "-" ? input : only && { file: only };
   if (path !== undefined && options.length === 0 && !path.endsWith("/")) {

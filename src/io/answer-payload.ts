@@ -4,6 +4,7 @@ import { type Answer, answerFor, NO_ANSWER } from "../host/answer";
 import { judgeConfigChange } from "../host/config-change";
 import { isLoggedByLaunch } from "../host/launch-marker";
 import { announcesCall, asPayload, callIn, eventOf, type Payload } from "../host/payload";
+import { withAskThatHolds } from "../host/protection-bypass";
 import { isRepair } from "../host/repair";
 import type { Call } from "../model/call";
 import { asFault, type Fault } from "../model/fault";
@@ -57,7 +58,7 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer &
     progress.call = callIn(payload, progress.folder);
     progress.fence = openFence({ ...options, cwd: progress.folder, live: true });
     policy = progress.fence.policy;
-    decision = progress.fence.decide(progress.call);
+    decision = withAskThatHolds(progress.fence.decide(progress.call), payload.permission_mode);
   } catch (error) {
     policy = policyIfSound(machine, progress);
     decision = afterFault(asFault(error), policy, machine, progress, options);

@@ -93,11 +93,11 @@ function describeBasis({ basis, rule, reason, effect }: Finding): string {
   return `no rule allows ${missing[effect.kind]}.${tail}`;
 }
 
-function advice({ basis, effect }: Finding): string {
+function advice({ basis, effect, rule }: Finding): string {
   if (basis === "opaque" || effect.kind === "unknown") {
     return "write the call out with literal values, so that it can be checked. Do not look for another spelling of something that is forbidden.";
   }
-  return "go on without this, and tell the user what is left for them to do. Do not look for another spelling or route: the same limit applies to each.";
+  return `go on without it${rule?.reason ? "" : ", and tell the user what is left for them to do"}. Do not look for another spelling or route: the same limit applies to each.`;
 }
 
 export function faultMessage({ message, fix }: Fault): string {

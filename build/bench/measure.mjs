@@ -1,0 +1,28 @@
+import { spawnSync } from "node:child_process";
+import { quote } from "shell-quote";
+
+export function median(values) {
+  return values.toSorted((left, right) => left - right)[values.length >> 1];
+}
+
+/** One run's processor time in milliseconds, children included. Unlike wall time, other work on the machine hardly moves it. */
+export function cpuTime({ argv, input, env, cwd }) {
+  const script = `TIMEFORMAT='%3U %3S'; time ${quote(argv)} >/dev/null`;
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script], { input, env, cwd, encoding: "utf8" });
+  if (status !== 0) throw new Error(`${argv.join(" ").slice(0, 80)} exited ${status}: ${stdout}${stderr}`);
+  const [user, system] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
+  return (user + system) * 1000;
+}
+
+/** Runs every contender once per round, so that a drift in the machine's speed reaches them all alike. */
+export function interleaved(contenders, rounds, measure) {
+  const samples = contenders.map(() => []);
+  for (let round = -2; round < rounds; round++) {
+    for (const [index, contender] of contenders.entries()) {
+      contender.before?.();
+      const sample = measure(contender);
+      if (round >= 0) samples[index].push(sample);
+    }
+  }
+  return new Map(contenders.map((contender, index) => [contender, median(samples[index])]));
+}
