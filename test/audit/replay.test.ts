@@ -109,6 +109,11 @@ test("lines of unknown kinds are skipped in silence, damaged ones with a warning
   expect(stderr).toMatch(/^warning: .*talk.jsonl:5: skipped a damaged line.\n$/);
 });
 
+test("a call that passes a limit is denied alone, not with the calls around it", () => {
+  const lines = ["ls", `echo ${"$(".repeat(30_000)}`, "pwd"].map((command) => use(command));
+  expect(replay({ "talk.jsonl": lines }).totals).toMatchObject({ allow: 2, deny: 1 });
+});
+
 test("replay runs nothing, writes nothing and shows no secret", () => {
   const lines = [
     start("builder", "t1", { ...by("a1"), attributionAgent: "reader" }),

@@ -8,6 +8,7 @@ import { type Filter, passes } from "../log/filter";
 import { SkipWarnings, type Sources } from "../log/sources";
 import { openProjectFence } from "../open";
 import { warn } from "../output";
+import { decided } from "./batch";
 import { type PastCall, pastCalls, SECRET_STAND_IN } from "./past-calls";
 import { Progress } from "./progress";
 
@@ -43,23 +44,24 @@ export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (r
       skipped.note(line);
     },
   });
-  for (const past of calls) {
-    // `--stage` has chosen the fence; it filters nothing here.
-    if (!passes(past, { ...filter, stage: undefined })) continue;
-    progress.step(past.fileNumber);
-    const { call, logged } = past;
-    if (call === undefined) {
-      gaps.invalid++;
-      continue;
+  function* jobs(): Generator<Omit<Rejudged, "decision">> {
+    for (const past of calls) {
+      // `--stage` has chosen the fence; it filters nothing here.
+      if (!passes(past, { ...filter, stage: undefined })) continue;
+      if (past.call === undefined) gaps.invalid++;
+      else if (past.logged?.altered?.includes("cut")) gaps.incomplete++;
+      else yield { past, call: past.call, fence: fenceFor(past.logged) };
     }
-    const own = fenceFor(logged);
-    const decision = logged?.altered?.includes("cut") ? undefined : own.decide(call);
-    if (decision === undefined || (logged?.altered && mayRestOnAlteration(decision, logged))) {
+  }
+  for (const result of decided(jobs())) {
+    const { logged, fileNumber } = result.past;
+    progress.step(fileNumber);
+    if (logged?.altered && mayRestOnAlteration(result.decision, logged)) {
       gaps.incomplete++;
       continue;
     }
     if (logged?.altered) gaps.altered++;
-    take({ past, call, fence: own, decision });
+    take(result);
   }
   progress.clear();
   skipped.finish();

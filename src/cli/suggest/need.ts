@@ -4,13 +4,13 @@ import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
 import type { MatchContext } from "../../policy/judge";
 import { SECRET_STAND_IN } from "../replay/past-calls";
-import { isInlineCodeOption, isInterpreter, isLauncher, isProjectRunner } from "./programs";
+import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 
 const MAX_WORDS = 12;
 /** A word that needs quotes is data, such as a message or a pattern, and has no place in a rule. */
 const PLAIN_WORD = /^[\w@%+=:,./-]{1,120}$/;
 const PLAIN_PATH = /^[\p{L}\p{N}_@%+=,./ -]{1,300}$/u;
-const SUBCOMMAND = /^[a-z][\w:-]*$/;
+const SCRIPT_FILE = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|sh)$/;
 
 /** The narrowest allow rule for one effect, and the way in which it may be widened to serve its like. */
 export interface Need {
@@ -56,7 +56,7 @@ function commandNeed(effect: RunEffect): Need | undefined {
   const command = {
     words,
     head,
-    mayBeBare: effect.role !== "foreign" || isProjectRunner(program) || program.startsWith("./"),
+    mayBeBare: effect.role !== "foreign" || isChecker(program) || program.startsWith("./"),
   };
   const rule = words.length === argv.length ? `Bash(${words.join(" ")})` : prefixRule(words, command);
   return rule === undefined ? undefined : { rule, family: `Bash ${words.slice(0, head).join(" ")}`, command };
@@ -83,16 +83,27 @@ function headOf(words: readonly string[], effect: RunEffect): number | undefined
     head = words.indexOf(textOf(word) ?? "", head) + 1;
     if (head === 0) return undefined;
   }
-  // `gh api` takes its method and endpoint; a program with no spec may have subcommands all the same.
-  if (effect.canonical) head = Math.min(head + 2, effect.canonical.length);
-  else if (head === 1 && effect.role === "foreign" && !isLauncher(words[0] ?? "") && SUBCOMMAND.test(words[1] ?? ""))
-    head++;
-  for (let launcher = words[head - 1]; launcher !== undefined && isLauncher(launcher); launcher = words[head - 1]) {
+  // `gh api METHOD endpoint`. A GraphQL mutation says neither, so its rule would allow every mutation.
+  if (effect.canonical)
+    return words.includes("MUTATION") || words.length < effect.canonical.length ? undefined : words.length;
+  if (head === 1 && effect.role === "foreign") head = pastLikelySubcommands(words, head);
+  while (isLauncher(words[head - 1] ?? "")) {
     const target = targetAfter(words, head);
     if (target === undefined) return undefined;
-    head = target + 1;
+    head = pastLikelySubcommands(words, target + 1);
   }
-  return head <= words.length ? head : undefined;
+  return words.slice(0, head).some(isRemoteShell) ? undefined : head;
+}
+
+/** A program with no spec may have subcommands all the same. The second must be a plain word, and not an id. */
+function pastLikelySubcommands(words: readonly string[], from: number): number {
+  let end = from;
+  for (const shape of [/^[a-z][\w:-]*$/, /^[a-z]+$/]) {
+    const before = words[end - 1] ?? "";
+    if (isLauncher(before) || /[./]/.test(before) || !shape.test(words[end] ?? "")) break;
+    end++;
+  }
+  return end;
 }
 
 /** The index of the script or program that the launcher before `from` starts. */
@@ -100,7 +111,8 @@ function targetAfter(words: readonly string[], from: number): number | undefined
   for (let at = from; at < words.length; at++) {
     const [before = "", word = ""] = [words[at - 1], words[at]];
     if (isInlineCodeOption(word) && words.slice(0, from).some(isInterpreter)) return undefined;
-    const mayBeValue = /^-[^=]*$/.test(before) && !["-m", "--", "-y", "--yes"].includes(before) && !/[./]/.test(word);
+    const mayBeValue =
+      /^-[^=]*$/.test(before) && !["-m", "--", "-y", "--yes"].includes(before) && !SCRIPT_FILE.test(word);
     if (!/^[-\d]|=/.test(word) && (!mayBeValue || isLauncher(word))) return at;
   }
   return undefined;
@@ -117,7 +129,7 @@ function pathNeed({ kind, real, tree }: PathEffect, { root, machine }: MatchCont
   if (path.includes(SECRET_STAND_IN) || withoutSecrets(path).text !== path) return undefined;
   const ruleFor = (pattern: string): string =>
     `${kind === "read" ? "Read" : "Edit"}(${anchored(pattern, root, machine.home)})`;
-  if (!isExact || tree) return { rule: ruleFor(`${path}/**`), family: ruleFor(`${path}/**`) };
+  if (!isExact) return { rule: ruleFor(`${path}/**`), family: ruleFor(`${path}/**`) };
   if (isWithin(root, path) || isWithin(machine.home, path)) return undefined;
   const wider = isInside(parentOf(path)) ? ruleFor(`${parentOf(path)}/**`) : undefined;
   return { rule: ruleFor(path), family: wider ?? ruleFor(path), wider };

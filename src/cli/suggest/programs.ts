@@ -11,30 +11,35 @@ const INTERPRETERS = names(`
   node nodejs deno bun tsx ts-node python pypy ipython ruby irb perl php lua luajit Rscript R julia java jshell groovy
   scala kotlin elixir iex erl ghci runghc awk gawk mawk nawk`);
 
+/** Their operand names a machine or a user, and what follows it is a shell command. */
+const REMOTE_SHELLS = names("ssh mosh su runuser");
+
 /** Programs and subcommands whose next operand says what runs. */
 const LAUNCHERS = names(`
-  sudo doas su ssh env xargs npx pnpx bunx uvx pipx timeout nohup nice watch parallel
+  sudo doas env xargs npx pnpx bunx uvx pipx timeout nohup nice watch parallel
   run run-script exec x dlx tool shell`);
 
 const INLINE_CODE = /^(?:-[a-zA-Z]*[ceEpr]|--(?:eval|print|command|call)(?:=.*)?|-|eval|\/dev\/.*)$/;
 
-/** Build tools, test runners and linters that load the project's code or its configuration, which is code too. */
-const PROJECT_RUNNERS = names(`
-  make gmake just task rake mix gradle mvn sbt bazel cmake ninja ctest meson tox nox pytest mypy pylint jest vitest mocha
-  ava playwright cypress eslint prettier webpack vite rollup next turbo nx gulp grunt rspec rubocop rails phpunit
-  pre-commit cargo dotnet swift xcodebuild flutter dart stack cabal lein terraform`);
+/** Test runners and linters. They do one job whatever they are given, but load the project's code or configuration. */
+const CHECKERS = names(`
+  pytest mypy pylint jest vitest mocha ava eslint prettier rspec rubocop phpunit ctest`);
 
-/** They run the project's code only in these subcommands: its scripts, its build or its hooks. */
-const PROJECT_SUBCOMMANDS: readonly (readonly [programs: ReadonlySet<string>, subcommands: ReadonlySet<string>])[] = [
-  [
-    names("npm"),
-    names("run run-script exec x test t start stop restart install i add ci update rebuild pack publish version"),
-  ],
-  [names("go"), names("run test generate tool")],
-  [names("pip uv poetry pdm hatch pipenv bundle composer"), names("run exec install sync add build test update")],
-  [names("docker podman docker-compose"), names("run exec build buildx compose up")],
-  [names("git"), names("commit merge rebase push pull am")],
-];
+const BUILD_TOOLS = names(`
+  make gmake just task rake mix gradle mvn sbt bazel cmake ninja meson tox nox playwright cypress webpack vite rollup
+  next turbo nx gulp grunt rails pre-commit cargo dotnet swift xcodebuild flutter dart stack cabal lein terraform`);
+
+/** Subcommands that run the project's scripts, build or hooks, in nearly any program that has them. */
+const RUNNING_SUBCOMMANDS = names("run run-script exec x test build install generate start");
+
+/** The same, in one program. */
+const OWN_SUBCOMMANDS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  ["npm", names("t stop restart i add ci update rebuild pack publish version")],
+  ["uv", names("sync add")],
+  ["poetry", names("add update")],
+  ["docker", names("buildx compose")],
+  ["git", names("commit merge rebase push pull am")],
+]);
 
 /** Any word that is not one of their own commands names a script. */
 const SCRIPT_RUNNERS = names("yarn pnpm");
@@ -53,23 +58,30 @@ export function isLauncher(word: string): boolean {
   return isInterpreter(word) || LAUNCHERS.has(family(word));
 }
 
+export function isRemoteShell(word: string): boolean {
+  return REMOTE_SHELLS.has(family(word));
+}
+
 export function isInlineCodeOption(word: string): boolean {
   return INLINE_CODE.test(word);
 }
 
-export function isProjectRunner(word: string): boolean {
-  return PROJECT_RUNNERS.has(family(word));
+export function isChecker(word: string): boolean {
+  return CHECKERS.has(family(word));
 }
 
 /** Whether whoever can edit the project can make a command that starts with these words do anything. */
 export function runsProjectCode([program = "", ...rest]: readonly string[]): boolean {
   const name = family(program);
-  if (rest.length === 1 && ["--version", "--help"].includes(rest[0] ?? "") && !program.includes("/")) return false;
+  const operands = rest.filter((word) => !word.startsWith("-")).slice(0, 2);
+  const isRunning = (word: string): boolean => RUNNING_SUBCOMMANDS.has(word) || !!OWN_SUBCOMMANDS.get(name)?.has(word);
   return (
     (program.includes("/") && !/^\/(?:usr|bin|sbin|opt)\//.test(program)) ||
     isLauncher(program) ||
-    isProjectRunner(program) ||
+    isChecker(program) ||
+    BUILD_TOOLS.has(name) ||
     (SCRIPT_RUNNERS.has(name) && !SCRIPT_RUNNER_QUERIES.has(rest[0] ?? "")) ||
-    PROJECT_SUBCOMMANDS.some(([programs, verbs]) => programs.has(name) && rest.some((word) => verbs.has(word)))
+    // `gh run` names CI runs.
+    (name !== "gh" && operands.some(isRunning))
   );
 }
