@@ -68,7 +68,7 @@ describe("scripts", () =>
     bun test → foreign
     turbo run ship --filter api → foreign; ${API}
     run-s 'lint:*' test → foreign; shell js @package.json:7; shell unit @package.json:3
-    concurrently -n a,b 'npm:lint:*' 'git push' → foreign; shell js @package.json:7; shell css @package.json:8; shell git push
+    concurrently -n a,b 'npm:lint:*' 'git push' → foreign; shell git push; shell js @package.json:7; shell css @package.json:8
     npm -C broken run ship → foreign; chdir broken
     npm -C odd run ship → foreign; chdir odd
     npm -C huge run ship → foreign; chdir huge

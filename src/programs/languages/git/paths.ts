@@ -13,18 +13,24 @@ const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)/;
 
 /** The files that git changes, as one command sees them. Never a whole tree: git leaves `.git` alone. */
 class Pathspecs {
+  readonly folder: string | undefined;
+  readonly top: Word;
+
   constructor(
     private readonly parsed: Parsed,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.folder = gitFolder(parsed, surroundings);
+    this.top = workTree(parsed, surroundings);
+  }
 
   kindOf(path: Word): string | undefined {
-    const absolute = pathFrom(gitFolder(this.parsed, this.surroundings), path);
+    const absolute = pathFrom(this.folder, path);
     return absolute && this.surroundings.files.kind(absolute);
   }
 
   anywhere(): Action[] {
-    return [{ kind: "write", path: inside(workTree(this.parsed, this.surroundings)) }];
+    return [{ kind: "write", path: inside(this.top) }];
   }
 
   writes(pathspecs: readonly Word[]): Action[] {
@@ -39,10 +45,9 @@ class Pathspecs {
     const magic = MAGIC.exec(prefixOf(pathspec));
     const words = magic?.[1] ?? magic?.[2] ?? "";
     if (/exclude|[!^]/.test(words)) return undefined;
-    const top = workTree(this.parsed, this.surroundings);
+    const { folder, top } = this;
     if (words.includes("icase")) return inside(top);
     const rest = dropPrefix(pathspec, magic?.[0].length ?? 0);
-    const folder = gitFolder(this.parsed, this.surroundings);
     const startsOutside = folder !== undefined && !isWithin(folder, textOf(top) ?? "/");
     const isFromTop = /top|\//.test(words) || (startsOutside && !prefixOf(rest).startsWith("/"));
     return someFileOf(isFromTop ? join(top, "/", rest) : rest, folder, this.surroundings);
@@ -85,11 +90,11 @@ const MAX_PATCHED_FILES = 200;
 /** `apply` and `am` may change any file. Those that a readable patch names are listed too, for deny rules. */
 export const appliesPatch: Recogniser = changing((paths, parsed, surroundings) => {
   if (hasOption(parsed, "--cached")) return [];
-  const there = { ...surroundings, cwd: gitFolder(parsed, surroundings) };
+  const there = { ...surroundings, cwd: paths.folder };
   const patches = (parsed.operands[0] ? parsed.operands : [literal("-")]).slice(0, MAX_PATCHED_FILES);
   const text = patches.map((patch) => flatten(contentOf(patch, there) ?? [])).join("\n");
   const names = new Set([...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""));
-  const top = valuesOf(parsed, "--directory").reduce(beneath, workTree(parsed, surroundings));
+  const top = valuesOf(parsed, "--directory").reduce(beneath, paths.top);
   const named = [...names].filter((name) => !name.includes(HOLE_MARK)).slice(0, MAX_PATCHED_FILES);
   return [...named.map((name): Action => ({ kind: "write", path: beneath(top, name) })), ...paths.anywhere()];
 });
@@ -128,13 +133,15 @@ function isBranch(name: Word, parsed: Parsed, surroundings: Surroundings): boole
 
 /** `HEAD:.env` names a file from the top of the work tree, and `HEAD:./.env` from the current folder. */
 export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
+  let top: Word | undefined;
   const reads = parsed.operands.flatMap((operand): Action[] => {
     const index = operand.findIndex((piece) => typeof piece === "string" && piece.includes(":"));
     const piece = operand[index];
     if (typeof piece !== "string") return [];
     const path = join(piece.replace(/^(?::\d(?=:))?[^:]*:/, ""), operand.slice(index + 1));
     const isRelative = /^\.\.?\//.test(prefixOf(path));
-    return [{ kind: "read", path: isRelative ? path : join(workTree(parsed, surroundings), "/", path), unsure: true }];
+    top ??= workTree(parsed, surroundings);
+    return [{ kind: "read", path: isRelative ? path : join(top, "/", path), unsure: true }];
   });
   return extended(base, reads);
 };

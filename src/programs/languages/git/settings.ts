@@ -71,6 +71,7 @@ export function readConfiguration(parsed: Parsed, surroundings: Surroundings): C
   const repository = gitDirectories(parsed, surroundings);
   let isComplete = repository !== undefined;
   let opened = 0;
+  let bytesLeft: number = LIMITS.scriptBytes;
 
   const add = (setting: Setting, folder: string): void => {
     settings.push(setting);
@@ -80,7 +81,8 @@ export function readConfiguration(parsed: Parsed, surroundings: Surroundings): C
   const load = (name: string | undefined, folder: string, conditional: boolean): void => {
     const path = resolvePath(folder, name?.startsWith("~/") ? home + name.slice(1) : (name ?? ""));
     if (name !== undefined && (path === "/dev/null" || !files.kind(path))) return;
-    const text = ++opened > MAX_FILES ? undefined : files.text(path, LIMITS.scriptBytes);
+    const text = ++opened > MAX_FILES || bytesLeft < 0 ? undefined : files.text(path, LIMITS.scriptBytes);
+    bytesLeft -= text?.length ?? 0;
     const entries = text === undefined ? undefined : parseGitConfig(text);
     if (!entries) isComplete = false;
     for (const { key, value } of entries ?? []) {

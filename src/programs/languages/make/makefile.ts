@@ -1,3 +1,4 @@
+import { LIMITS } from "../../../model/limits";
 import type { ScriptPlace } from "../../invocation";
 import { NOT_PLAIN, referenceEnd, Variables } from "./variables";
 
@@ -44,6 +45,7 @@ export class Makefile {
   private recipe: Line[] | undefined;
   private place: ScriptPlace = { file: "", line: 0 };
   private opened = 0;
+  private bytesLeft: number = LIMITS.scriptBytes;
   private targets = 0;
 
   constructor(private readonly sources: Sources) {
@@ -51,7 +53,8 @@ export class Makefile {
   }
 
   include(name: string): void {
-    const found = ++this.opened > MAX_FILES ? undefined : this.sources.open(name);
+    const found = ++this.opened > MAX_FILES || this.bytesLeft < 0 ? undefined : this.sources.open(name);
+    this.bytesLeft -= found?.text.length ?? 0;
     if (found) this.read(found.text, found.file);
     else this.variables.isIncomplete = true;
   }

@@ -88,10 +88,9 @@ class Build {
     const locals = new Map(inherited);
     const prerequisites: string[] = [];
     for (const { variable, prerequisites: names } of rules) {
-      if (!this.spend()) return;
+      if (!this.spend(1 + names.length)) return;
       if (variable && locals.size < MAX_PATTERNS)
         locals.set(variable[0], this.makefile.variables.expand(variable[1], locals));
-      this.steps += names.length;
       for (const name of names) prerequisites.push(name.replace("%", () => stem));
     }
     for (const name of prerequisites) this.visit(name, word, locals, depth + 1);
@@ -103,8 +102,9 @@ class Build {
     for (const { recipe } of rules) this.follow(recipe, locals, `make ${target}`, word);
   }
 
-  private spend(): boolean {
-    return ++this.steps <= LIMITS.steps;
+  private spend(steps = 1): boolean {
+    this.steps += steps;
+    return this.steps <= LIMITS.steps;
   }
 
   /** A target with no recipe of its own takes one from a pattern rule. `%:` alone is tried for goals only. */
@@ -132,7 +132,7 @@ class Build {
   ): void {
     const commands: Line[] = [];
     for (const line of recipe) {
-      if (!this.spend() || this.actions.length + commands.length >= MAX_LINES) break;
+      if (!this.spend(1 + line.text.length / 100) || this.actions.length + commands.length >= MAX_LINES) break;
       const expanded = this.makefile.expand(line, locals);
       this.takeShellLines(via, word);
       // A macro may hold several lines, each with its own `@`, `-` or `+`.

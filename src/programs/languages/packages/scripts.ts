@@ -214,10 +214,18 @@ function scriptsMatching(pattern: string, packages: readonly Manifest[]): string
 }
 
 /** Each operand of concurrently is a line of shell, or `npm:NAME` for a script. */
-export const runsConcurrently: Recogniser = (base, parsed, surroundings) =>
-  parsed.operands.reduce((sofar, word) => {
-    const pattern = /^(?:npm|pnpm|yarn|bun|node):(\S+)/.exec(prefixOf(word))?.[1];
-    if (pattern === undefined) return extended(sofar, [shellWith(word, [])]);
-    const packages = packagesOf(base, parsed, surroundings);
-    return following(sofar, packages, { names: scriptsMatching(pattern.replace("*", "**"), packages), word });
-  }, base);
+export const runsConcurrently: Recogniser = (base, parsed, surroundings) => {
+  const patternOf = (word: Word): string | undefined => /^(?:npm|pnpm|yarn|bun|node):(\S+)/.exec(prefixOf(word))?.[1];
+  const lines = parsed.operands.filter((word) => !patternOf(word)).map((word) => shellWith(word, []));
+  const packages = packagesOf(base, parsed, surroundings);
+  return parsed.operands
+    .filter(patternOf)
+    .slice(0, MAX_SCRIPTS)
+    .reduce(
+      (sofar, word) => {
+        const names = scriptsMatching(patternOf(word)?.replace("*", "**") ?? "", packages);
+        return following(sofar, packages, { names, word });
+      },
+      extended(base, lines),
+    );
+};
