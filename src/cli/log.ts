@@ -1,15 +1,14 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { DISK } from "../io/disk";
 import type { Position } from "../io/log-lines";
-import { logFilesIn, recordsIn } from "../io/log-reader";
+import { recordsIn } from "../io/log-reader";
 import type { LogRecord } from "../io/log-record";
+import { type ChosenLog, chosenLog, emptyLogMessage } from "./log/chosen-log";
 import { callText, causeOf, descentOf, grouped, localTime, shorten } from "./log/describe";
 import { type Filter, parseCount, parseVerdicts, passes, withFilterOptions } from "./log/filter";
-import { emptyLogMessage, logsAt, projectLogFolder, SkipWarnings } from "./log/sources";
+import { SkipWarnings } from "./log/skip-warnings";
 import { colour, paintVerdict, plain, print, printJson } from "./output";
 
 const SHOWN_BY_DEFAULT = 50;
@@ -37,17 +36,15 @@ export function register(program: Command): void {
 }
 
 async function showLog(paths: readonly string[], options: LogOptions): Promise<void> {
-  const places = paths.length > 0 ? paths.map((path) => resolve(path)) : [projectLogFolder()];
-  // For its errors: a missing path, or one that is no log.
-  logsAt(paths);
-  const tail = new Tail(places, options);
+  const log = chosenLog(paths);
+  const tail = new Tail(log, options);
   const table = new Table();
   const show = (records: Iterable<LogRecord>): Promise<void> | void =>
     options.json ? printJsonLines(records) : table.print([...records]);
   const last = options.last ?? (options.json ? undefined : SHOWN_BY_DEFAULT);
   await show(last === undefined ? tail.read() : lastOf(tail.read(), last));
   tail.skipped.finish();
-  const remark = remarkOn(tail, places, options);
+  const remark = remarkOn(tail, log, options);
   if (remark && options.json) process.stderr.write(`${remark}\n`);
   else if (remark) print(colour.dim(remark));
   while (options.follow) {
@@ -56,8 +53,8 @@ async function showLog(paths: readonly string[], options: LogOptions): Promise<v
   }
 }
 
-function remarkOn({ total, matched }: Tail, places: readonly string[], options: LogOptions): string | undefined {
-  if (total === 0) return emptyLogMessage(places);
+function remarkOn({ total, matched }: Tail, log: ChosenLog, options: LogOptions): string | undefined {
+  if (total === 0) return emptyLogMessage(log.places);
   if (matched === 0) return `No call matches, of ${grouped(total)} in the log.`;
   if (options.last !== undefined || options.json || options.follow || matched <= SHOWN_BY_DEFAULT) return undefined;
   return `These are the newest ${SHOWN_BY_DEFAULT} of ${grouped(matched)} calls. --last N shows more.`;
@@ -71,14 +68,14 @@ class Tail {
   private positions = new Map<string, Position & { readonly inode: number }>();
 
   constructor(
-    private readonly places: readonly string[],
+    private readonly log: ChosenLog,
     private readonly options: LogOptions,
   ) {}
 
   *read(): Generator<LogRecord> {
     const earlier = this.positions;
     this.positions = new Map();
-    for (const file of new Set(this.places.flatMap(filesOf))) {
+    for (const file of this.log.files()) {
       const stats = statSync(file, { throwIfNoEntry: false });
       if (!stats) continue;
       const known = earlier.get(file);
@@ -94,10 +91,6 @@ class Tail {
       }
     }
   }
-}
-
-function filesOf(place: string): string[] {
-  return DISK.kind(place) === "file" ? [place] : logFilesIn(place);
 }
 
 function lastOf(records: Iterable<LogRecord>, count: number): LogRecord[] {

@@ -1,30 +1,64 @@
 import type { Command } from "commander";
+import type { Fence } from "../io/fence";
+import { logFilesIn } from "../io/log-reader";
+import { logFolder } from "../io/log-writer";
+import { emptyLogMessage } from "./log/chosen-log";
 import { withFilterOptions } from "./log/filter";
-import { projectTranscripts, sourcesAt, transcriptsFolder } from "./log/sources";
+import { projectTranscripts, type Sources, sourcesAt, transcriptsFolder } from "./log/sources";
 import { openProjectFence } from "./open";
-import { plain } from "./output";
+import { plain, UsageError } from "./output";
 import { recordFor, rejudge } from "./replay/rejudge";
 import { type ReportOptions, startReport, withReportOptions } from "./report/deliver";
+
+interface Input {
+  readonly sources: Sources;
+  /** What to say if it has no calls. */
+  readonly whenEmpty: string;
+}
 
 export function register(program: Command): void {
   const command = program
     .command("replay")
     .description("judge past calls by today's policy, without running them")
     .argument("[path...]", "transcripts or audit logs, as files or folders (default: this project's transcripts)")
+    .option("--log", "take this project's audit log in place of its transcripts")
     .option("--stage <name>", "judge every call in this stage");
   withReportOptions(withFilterOptions(command)).action(replay);
 }
 
-function replay(paths: readonly string[], options: ReportOptions): void {
+function replay(paths: readonly string[], options: ReportOptions & { readonly log?: boolean }): void {
+  if (options.log && paths.length > 0) {
+    throw new UsageError(
+      "--log stands in place of a path.",
+      "Leave one of them out: a path may name an audit log too.",
+    );
+  }
   const fence = openProjectFence({ stage: options.stage });
-  const { machine, policy } = fence;
-  const sources = paths.length > 0 ? sourcesAt(paths) : projectTranscripts(policy.root, machine);
+  const { sources, whenEmpty } = paths.length > 0 ? namedInput(paths) : projectInput(fence, options.log === true);
   const report = startReport("replay", options);
   const gaps = rejudge(sources, fence, options, (result) => report.add(recordFor(result)));
-  const files = sources.logs.length + sources.transcripts.length;
-  const whenEmpty =
-    files === 0 && paths.length === 0
-      ? `No transcripts of ${plain(policy.root)} were found in ${plain(transcriptsFolder(machine))}.\nName a file or a folder: stagefence replay PATH`
-      : `No calls to judge were found in ${plain(paths.join(", ")) || "this project's transcripts"}.`;
-  report.finish({ files, gaps, whenEmpty });
+  report.finish({ files: sources.logs.length + sources.transcripts.length, gaps, whenEmpty });
+}
+
+function namedInput(paths: readonly string[]): Input {
+  return { sources: sourcesAt(paths), whenEmpty: noCallsIn(paths.join(", ")) };
+}
+
+function projectInput({ machine, policy }: Fence, wantsLog: boolean): Input {
+  if (wantsLog) {
+    const folder = logFolder(machine, policy.root, policy.log);
+    const logs = logFilesIn(folder);
+    return {
+      sources: { logs, transcripts: [] },
+      whenEmpty: logs.length > 0 ? noCallsIn(folder) : emptyLogMessage([folder]),
+    };
+  }
+  const sources = projectTranscripts(policy.root, machine);
+  if (sources.transcripts.length > 0) return { sources, whenEmpty: noCallsIn("this project's transcripts") };
+  const absence = plain(`No transcripts of ${policy.root} were found in ${transcriptsFolder(machine)}.`);
+  return { sources, whenEmpty: `${absence}\nName a file or a folder: stagefence replay PATH` };
+}
+
+function noCallsIn(place: string): string {
+  return `No calls to judge were found in ${plain(place)}.`;
 }

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
-import { logFilesIn, recordsIn } from "../io/log-reader";
+import { recordsIn } from "../io/log-reader";
+import { chosenLog, emptyLogMessage } from "./log/chosen-log";
 import { grouped } from "./log/describe";
 import { passes, withFilterOptions } from "./log/filter";
-import { emptyLogMessage, logsAt, projectLogFolder, SkipWarnings } from "./log/sources";
+import { SkipWarnings } from "./log/skip-warnings";
 import { type ReportOptions, startReport, withReportOptions } from "./report/deliver";
 
 export function register(program: Command): void {
@@ -15,8 +16,8 @@ export function register(program: Command): void {
 }
 
 function reportOnLog(paths: readonly string[], options: ReportOptions): void {
-  const folder = paths.length > 0 ? undefined : projectLogFolder();
-  const files = folder === undefined ? logsAt(paths) : logFilesIn(folder);
+  const log = chosenLog(paths);
+  const files = log.files();
   const report = startReport("log", options);
   const skipped = new SkipWarnings();
   let total = 0;
@@ -30,9 +31,6 @@ function reportOnLog(paths: readonly string[], options: ReportOptions): void {
   report.finish({
     files: files.length,
     gaps: { incomplete: 0, invalid: 0, altered: 0, skippedLines: skipped.count },
-    whenEmpty:
-      total > 0
-        ? `No call matches, of ${grouped(total)} in the log.`
-        : emptyLogMessage(folder === undefined ? paths : [folder]),
+    whenEmpty: total > 0 ? `No call matches, of ${grouped(total)} in the log.` : emptyLogMessage(log.places),
   });
 }

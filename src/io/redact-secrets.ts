@@ -21,7 +21,7 @@ const PATTERNS: readonly (readonly [gate: string, pattern: string])[] = [
   ],
   [
     "authorization cookie",
-    String.raw`((?:authorization|cookie)\\?["']?: *\\?["']?(?:(?:bearer|basic|token) +)?)([^\n"'\\]+)`,
+    String.raw`((?:authorization|cookie)\\?["']?: *\\?["']?(?:(?:bearer|basic|token) +)?)((?:\\ |[^\n"'\\])+)`,
   ],
   ["bearer", String.raw`(\bbearer +)([\w.~+/=-]{8,})`],
   [SECRET_WORDS, String.raw`(${SECRET_NAME}(?:\\?["'] *[:=] *|(?<![^\w-]auth): +|:(?=\w{8})| = |=))${VALUE}`],

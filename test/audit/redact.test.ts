@@ -59,6 +59,7 @@ test.each([
   ["PASSWORD='two words' run", "PASSWORD='[REDACTED]' run"],
   ["PASSWORD='$ecret' run", "PASSWORD='[REDACTED]' run"],
   ["PASSWORD=two\\ words run", "PASSWORD=[REDACTED] run"],
+  ["curl a -H Authorization:Bearer\\ hunter2", "curl a -H Authorization:[REDACTED]"],
   ["PASSWORD='left open", "PASSWORD='[REDACTED]"],
   [
     `echo '-----BEGIN RSA PRIVATE KEY-----\n${TAIL}\n-----END RSA PRIVATE KEY-----'`,

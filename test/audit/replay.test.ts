@@ -144,6 +144,8 @@ test.each([
   [["notes.txt"], 2, /notes.txt is not a Claude Code transcript/],
   [["data.jsonl"], 2, /data.jsonl is not a Claude Code transcript/],
   [["."], 2, /holds no Claude Code transcript/],
+  [["--log"], 0, /The audit log is empty/],
+  [["--log", "notes.txt"], 2, /in place of a path/],
   [["../empty.jsonl"], 0, /No calls to judge/],
   [["../empty.jsonl", "--stage", "typo"], 2, /typo/],
 ])("replay %j gives a plain message", (args, status, message) => {
@@ -192,7 +194,7 @@ describe("an audit log", () => {
     project.bash("git push", ["--stage", "release"]);
     project.write({ ".claude/stagefence.json": { defaultStage: "read-only" } });
     const before = project.logText();
-    expect(project.json("replay", "../log").byStage).toMatchObject([
+    expect(project.json("replay", "--log").byStage).toMatchObject([
       { stage: "read-only", deny: 1 },
       { stage: "release", allow: 1 },
     ]);
@@ -205,6 +207,7 @@ describe("an audit log", () => {
   test.each([
     ["a cut command", `echo "${"word ".repeat(2000)}"`, { calls: 0 }, { incomplete: 1 }],
     ["a denial that rested on a heredoc", "cat <<EOF\n$(git push)\nEOF", { calls: 0 }, { incomplete: 1 }],
+    ["a denial that redaction swallowed", "echo Cookie: a; git push", { calls: 0 }, { incomplete: 1 }],
     ["a harmless heredoc", "cat > a <<EOF\ntext\nEOF", { allow: 1 }, { altered: 1 }],
     ["a redacted push", "git push https://a:b@example.com/c", { deny: 1 }, { altered: 1 }],
     ["a redacted assignment", "API_TOKEN=abc make", { allow: 1 }, { altered: 1 }],

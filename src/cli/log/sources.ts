@@ -1,19 +1,15 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { transcriptFolderName, transcriptLine } from "../../host/transcript";
-import { DISK, thisMachine } from "../../io/disk";
+import { DISK } from "../../io/disk";
 import { jsonOf, linesOf } from "../../io/log-lines";
-import { isNewerRecord, isRecord, type SkippedLine } from "../../io/log-reader";
-import { logFolder } from "../../io/log-writer";
-import { Fault } from "../../model/fault";
+import { isNewerRecord, isRecord } from "../../io/log-reader";
 import type { Machine } from "../../model/files";
-import { baseName, isWithin, repositoryRoot } from "../../model/path";
-import { loadPolicy } from "../../policy/load";
-import { counted, plain, UsageError, warn } from "../output";
+import { baseName, isWithin } from "../../model/path";
+import { UsageError } from "../output";
 
 /** A file is given up on when none of its first lines is recognised. */
 const LINES_TO_RECOGNISE = 200;
-const WARNINGS_SHOWN = 5;
 /** Claude Code cuts a longer folder name here, and adds a hash. */
 const MAX_FOLDER_NAME = 200;
 
@@ -110,46 +106,4 @@ export function projectTranscripts(root: string, machine: Machine): Sources {
       return conversations.filter((file) => isWithin(firstFolderIn(file) ?? "/", root)).flatMap(filesAt);
     });
   return { logs: [], transcripts: transcripts.filter((file) => kindOf(file) === "transcript") };
-}
-
-/** A broken policy must not hide the log, which may be what explains it. */
-export function projectLogFolder(): string {
-  const machine = thisMachine();
-  const start = machine.env.CLAUDE_PROJECT_DIR || process.cwd();
-  try {
-    const policy = loadPolicy(start, machine);
-    return logFolder(machine, policy.root, policy.log);
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    warn(`${error.message} The log is looked for in its default place.`);
-    return logFolder(machine, repositoryRoot(start, machine.files) ?? start, {});
-  }
-}
-
-/** Warns of the first few skipped lines as they come, and of how many more there were at the end. */
-export class SkipWarnings {
-  count = 0;
-
-  readonly note = ({ file, line, why }: SkippedLine): void => {
-    if (++this.count > WARNINGS_SHOWN) return;
-    warn(`${file}:${line}: skipped a ${why === "newer" ? "record from a newer stagefence" : "damaged line"}.`);
-  };
-
-  finish(): void {
-    if (this.count > WARNINGS_SHOWN) warn(`Skipped ${counted(this.count - WARNINGS_SHOWN, "more line")}.`);
-  }
-}
-
-/** The log files at the paths, for a command that cannot use a transcript. */
-export function logsAt(paths: readonly string[]): readonly string[] {
-  const { logs, transcripts } = sourcesAt(paths);
-  if (transcripts[0] === undefined) return logs;
-  throw new UsageError(`${transcripts[0]} is a transcript, not an audit log.`, "Judge it with `stagefence replay`.");
-}
-
-export function emptyLogMessage(places: readonly string[]): string {
-  return [
-    `The audit log is empty: no calls are recorded in ${plain(places.join(", "))}.`,
-    "The hook adds one for each tool call once `stagefence init` has registered it. `stagefence replay` judges past work.",
-  ].join("\n");
 }

@@ -5,7 +5,8 @@ import type { Call } from "../../model/call";
 import { isStricter } from "../../model/verdict";
 import type { Decision } from "../../policy/decision";
 import { type Filter, passes } from "../log/filter";
-import { SkipWarnings, type Sources } from "../log/sources";
+import { SkipWarnings } from "../log/skip-warnings";
+import type { Sources } from "../log/sources";
 import { openProjectFence } from "../open";
 import { warn } from "../output";
 import { decided } from "./batch";
@@ -80,8 +81,9 @@ export function recordFor({ past, call, fence, decision }: Rejudged): LogRecord 
 function mayRestOnAlteration(today: Decision, logged: LogRecord): boolean {
   if (today.fault !== undefined) return logged.fault !== today.fault.kind;
   if (isStricter(today.verdict, logged.verdict)) return logged.rule?.includes(REDACTED) === true;
-  const mayHaveLostEvidence = logged.altered?.includes("heredoc") === true && logged.basis !== "default";
-  return isStricter(logged.verdict, today.verdict) && mayHaveLostEvidence;
+  if (today.verdict === logged.verdict) return false;
+  const isClauseGone = !logged.subject.includes(logged.clause ?? "");
+  return isClauseGone || (logged.altered?.includes("heredoc") === true && logged.basis !== "default");
 }
 
 /** A logged call keeps a stage that someone picked for it, unless this run picks one. Others get today's. */
