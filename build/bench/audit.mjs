@@ -10,7 +10,7 @@ const SIZES = [10_000, 100_000];
 const RUNS = Number(process.env.RUNS ?? 3);
 const RECORDED_ROOT = "/home/dev/shop";
 
-/** No two calls are alike, so no cache could flatter the figures. */
+/** Commands and paths differ from call to call, so that no cache could flatter the figures. */
 const STEPS = [
   (n) => ["Bash", { command: `git log --oneline -${n} | head -5` }],
   (n) => ["Bash", { command: `cd src && grep -rn "order${n}" . | sort | uniq -c` }],

@@ -1,9 +1,10 @@
-import { closeSync, constants, mkdirSync, openSync, statSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, constants, openSync, statSync, unlinkSync, writeSync } from "node:fs";
 import type { Machine } from "../model/files";
-import { foldersUpFrom, resolvePath } from "../model/path";
+import { resolvePath } from "../model/path";
 import type { LogSettings } from "../policy/policy";
 import { DISK } from "./disk";
 import { type JudgedCall, recordOf } from "./log-record";
+import { makePrivateFolder } from "./private-folder";
 import { stateFolder } from "./state";
 
 const DEFAULT_MEGABYTES = 50;
@@ -31,18 +32,6 @@ export function logCall(entry: LoggedCall): void {
     const maxBytes = (settings.maxMegabytes ?? DEFAULT_MEGABYTES) * 1024 * 1024;
     append(currentFile(folder, maxBytes), `${JSON.stringify(record)}\n`);
   } catch {}
-}
-
-/** Not `recursive: true`, which spins for ever where mkdir keeps answering ENOENT, as it does under /proc. */
-function makePrivateFolder(folder: string): void {
-  if (DISK.kind(folder) !== undefined) return;
-  for (const path of foldersUpFrom(folder).reverse()) {
-    try {
-      mkdirSync(path, 0o700);
-    } catch {
-      // It exists, perhaps through a parallel hook. Any other failure shows when the file is opened.
-    }
-  }
 }
 
 function fileName(number: number): string {

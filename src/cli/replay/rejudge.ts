@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Fence } from "../../io/fence";
 import { type LogRecord, recordOf } from "../../io/log-record";
 import { REDACTED } from "../../io/redact-secrets";
@@ -33,6 +34,8 @@ export interface Gaps {
 
 /** Judges past calls by today's policy. Nothing is run, noted or logged. */
 export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (result: Rejudged) => void): Gaps {
+  // Little stays alive, but V8 would let the garbage of a long replay grow to several times that.
+  setFlagsFromString("--optimize-for-size");
   const gaps: Gaps = { incomplete: 0, invalid: 0, altered: 0, skippedLines: 0 };
   const progress = new Progress(sources.logs.length + sources.transcripts.length);
   const skipped = new SkipWarnings();
