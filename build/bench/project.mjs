@@ -27,7 +27,6 @@ export function makeProject(folder) {
   const [root, home] = [join(folder, "repo"), join(folder, "home")];
   const transcript = join(home, ".claude/projects/repo/conversation");
   const files = {
-    "repo/.git/HEAD": "ref: refs/heads/main\n",
     "repo/src/index.ts": "export {};\n",
     "repo/.claude/stagefence.json": policyOf(60),
     "repo/.claude/settings.json": { permissions: { allow: ["Bash(npm test)"], deny: ["Bash(sudo:*)", "Read(.env)"] } },
@@ -47,6 +46,7 @@ export function makeProject(folder) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
   }
+  execFileSync("git", ["init", "--quiet", root]);
   const installed = join(root, "node_modules/stagefence");
   for (const name of ["dist", "package.json"]) cpSync(join(CHECKOUT, name), join(installed, name), { recursive: true });
   const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home, CLAUDE_PROJECT_DIR: root };

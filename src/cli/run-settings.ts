@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Fields, fieldsOf } from "../host/json-fields";
 import { anchoredAt } from "../host/launch-merge";
 import { readAsHost } from "../host/skipped-file";
 import { thisMachine } from "../io/disk";
-import { PRIVATE_FILE, PRIVATE_FOLDER, stateRoot } from "../io/state-folders";
+import { makePrivateFolder } from "../io/private-folder";
+import { PRIVATE_FILE, stateRoot } from "../io/state-folders";
 import { UsageError } from "./output";
 
 /** Linux allows one argument 128 KB. */
@@ -44,7 +45,7 @@ function fitsArgument(settings: Fields): boolean {
 export async function withSettingsFile<T>(settings: Fields, use: (file?: string) => Promise<T>): Promise<T> {
   if (fitsArgument(settings)) return use();
   const parent = stateRoot(thisMachine());
-  mkdirSync(parent, PRIVATE_FOLDER);
+  makePrivateFolder(parent);
   const folder = mkdtempSync(join(parent, "run-"));
   try {
     const file = join(folder, "settings.json");

@@ -12,7 +12,7 @@ import { examplesAt } from "../policy/examples";
 import { readFamily } from "../policy/extends";
 import { policyFrom } from "../policy/load";
 import type { Example, Policy } from "../policy/policy";
-import { NOWHERE } from "../programs/invoke";
+import { NOWHERE } from "../programs/nowhere";
 
 export interface Outcome {
   readonly example: Example;

@@ -1,4 +1,4 @@
-import type { Effect, Origin, PathEffect, RunEffect, Wrapper } from "../model/effect";
+import type { Effect, PathEffect, Reading, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { LIMITS } from "../model/limits";
 import { repositoryRoot } from "../model/path";
@@ -29,8 +29,8 @@ export class Analysis implements Outside {
   readonly pipes = new Map<string, Stream | undefined>();
   readonly notes = new Map<string, Word>();
   diskMayDiffer = false;
+  hasSeveralFolders = false;
   private readonly scripts = new Set<string>();
-  private readonly seen = new Map<readonly Wrapper[], Set<string>>();
 
   constructor(
     readonly cwd: string,
@@ -47,17 +47,18 @@ export class Analysis implements Outside {
   }
 
   start(argv: readonly Word[], site: Site): Stream | undefined {
+    this.hasSeveralFolders ||= site.state.folders.length > 1;
     return startProgram(this, argv, site);
   }
 
   note(argv: readonly Word[], role: "plumbing" | "foreign", site: Site): RunEffect {
-    return this.addRun({ argv, role, reading: readingOf(argv), equivalents: [], hints: [] }, site);
+    return this.addRun({ argv, role, reading: new LazyReading(argv), equivalents: [], hints: [] }, site);
   }
 
   addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Site): RunEffect {
     const origin = frame.isSecondReading ? { ...frame.origin, denyOnly: true } : frame.origin;
     const effect: RunEffect = { kind: "run", origin, variables: state.exported, ...run };
-    this.add(effect, [run.role, run.argv, state.exported]);
+    this.effects.push(effect);
     return effect;
   }
 
@@ -89,7 +90,7 @@ export class Analysis implements Outside {
   }
 
   lose(reason: string, { origin }: Frame): void {
-    this.add({ kind: "unknown", origin, reason }, reason);
+    this.effects.push({ kind: "unknown", origin, reason });
   }
 
   mention(text: string, { origin }: Frame): void {
@@ -118,7 +119,7 @@ export class Analysis implements Outside {
       if (!write.entry && isSink(textOf(path) ?? "")) return [];
       const tree = write.tree === true && (text === undefined || this.files.kind(text) !== "file");
       const effect: PathEffect = { kind, origin: frame.origin, path, real, tree, program };
-      this.add(effect, [path, real, tree]);
+      this.effects.push(effect);
       return [effect];
     });
   }
@@ -144,14 +145,27 @@ export class Analysis implements Outside {
     } else if (added) this.files.put(path, { text: added });
     else if (copyOf !== undefined) this.files.put(path, { copyOf });
   }
+}
 
-  /** Loops and branches reach a clause many times, mostly with the same result. */
-  private add(effect: Effect, identity: unknown): void {
-    const { via, clause, script, denyOnly }: Origin = effect.origin;
-    const keys = this.seen.get(via) ?? new Set();
-    const key = `${effect.kind} ${denyOnly} ${script?.line} ${JSON.stringify(identity)} ${clause}`;
-    if (keys.has(key)) return;
-    this.seen.set(via, keys.add(key));
-    this.effects.push(effect);
+/** Rules seldom name `cd` or `echo`, so their arguments are read only if one does. */
+class LazyReading implements Reading {
+  readonly program: Word;
+  private whole: Reading | undefined;
+
+  constructor(private readonly argv: readonly Word[]) {
+    this.program = argv[0] ?? [];
+  }
+
+  get options(): Reading["options"] {
+    return this.read().options;
+  }
+
+  get positionals(): Reading["positionals"] {
+    return this.read().positionals;
+  }
+
+  private read(): Reading {
+    this.whole ??= readingOf(this.argv);
+    return this.whole;
   }
 }

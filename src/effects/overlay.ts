@@ -7,7 +7,6 @@ type Entry = { readonly text: Word } | { readonly copyOf: string } | { readonly 
 /** The disk as it will be once the clauses walked so far have run, so that a script written and then run is seen. */
 export class Overlay implements Files {
   private readonly entries = new Map<string, Entry>();
-  private readonly links = new Map<string, string | undefined>();
 
   constructor(private readonly disk: Files) {}
 
@@ -47,9 +46,7 @@ export class Overlay implements Files {
 
   linkTarget(path: string): string | undefined {
     const entry = this.entries.get(path);
-    if (entry && "linkTo" in entry) return entry.linkTo;
-    if (!this.links.has(path)) this.links.set(path, this.disk.linkTarget(path));
-    return this.links.get(path);
+    return entry && "linkTo" in entry ? entry.linkTo : this.disk.linkTarget(path);
   }
 
   private resolved(path: string): string {

@@ -20,7 +20,8 @@ export function placeOf(absolute: Word, files: Files, entry = false): Place {
   const resolved = realPath(keepsLast ? parentOf(known) : known, files);
   const real = resolved === undefined ? tidy : keepsLast ? resolvePath(resolved, baseName(known)) : resolved;
   const complete = (start: string): Word => join(start === "/" && !isWhole ? "" : start, rest);
-  return { path: complete(tidy), real: complete(real) };
+  const path = complete(tidy);
+  return { path, real: real === tidy ? path : complete(real) };
 }
 
 /** Writing to these changes no file. */

@@ -86,7 +86,9 @@ function temporaryPath({ actions }: Invocation): Stream {
 function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation): string[][] {
   const program = flatten(reading.program);
   const code = actions.flatMap((action) => (action.kind === "code" ? codeHints(program, action.text) : []));
-  const isUnderstood = role !== "foreign" || actions.some(({ kind }) => kind === "command");
+  const isUnderstood =
+    role !== "foreign" ||
+    actions.some((action) => action.kind === "command" || (action.kind === "shell" && !action.place));
   return isUnderstood ? code : [...argumentHints(argv, reading), ...code];
 }
 

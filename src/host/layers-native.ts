@@ -72,10 +72,12 @@ export function nativeDenyLayer(
 ): Layer {
   const bare = rules.filter(isBareWriteRule);
   const others = rules.filter((rule) => !isBareWriteRule(rule)).map(asTheHostMatches);
+  const plain = denyLayer(heading, others, context);
   return {
     ...heading,
     judge(effect) {
       const closing = effect.kind === "write" ? bareRuleAgainst(effect, heading, bare, context) : undefined;
+      if (!closing && !effect.origin.denyOnly) return plain.judge(effect);
       // Allow lists grow long, and only a script's effects can be vouched for.
       const allow = effect.origin.denyOnly ? vouchers() : [];
       return denyLayer(heading, closing ? [closing, ...others] : others, context, allow).judge(effect);

@@ -14,7 +14,7 @@ import type { Decision } from "../policy/decision";
 import { loadPolicy } from "../policy/load";
 import type { Policy } from "../policy/policy";
 import { withDeadline } from "./deadline";
-import { thisMachine } from "./disk";
+import { thisMachine, withSteadyDisk } from "./disk";
 import { type Fence, openFence } from "./fence";
 import { logCall } from "./log-writer";
 
@@ -56,9 +56,12 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer &
     if (progress.event === "ConfigChange") return answerConfigChange(payload, machine, progress, options);
     if (!announcesCall(progress.event)) return NO_ANSWER;
     progress.call = callIn(payload, progress.folder);
-    progress.fence = openFence({ ...options, cwd: progress.folder, live: true });
-    policy = progress.fence.policy;
-    decision = withAskThatHolds(progress.fence.decide(progress.call), payload.permission_mode);
+    const { call, folder } = progress;
+    decision = withSteadyDisk(() => {
+      progress.fence = openFence({ ...options, cwd: folder, live: true });
+      return withAskThatHolds(progress.fence.decide(call), payload.permission_mode);
+    });
+    policy = progress.fence?.policy;
   } catch (error) {
     policy = policyIfSound(machine, progress);
     decision = afterFault(asFault(error), policy, machine, progress, options);

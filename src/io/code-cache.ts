@@ -2,7 +2,6 @@ import {
   closeSync,
   constants,
   fstatSync,
-  mkdirSync,
   openSync,
   readdirSync,
   readSync,
@@ -11,9 +10,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { makePrivateFolder } from "./private-folder";
 
-// V8 runs a stale cache after an edit of the same length, and crashes on a damaged one. So a cache file holds the
-// very text that it was made from, and holds everything twice: comparing bytes is far cheaper than loading a hash.
+// V8 runs a stale cache after an edit of the same length, and crashes on a damaged one. So a file is named for the
+// build that made it, holds the source beside its bytecode, and holds both twice: comparing is far cheaper than
+// loading a hash function.
 
 export interface CachedCode {
   readonly source: string;
@@ -22,66 +23,76 @@ export interface CachedCode {
   readonly traits: readonly string[];
 }
 
-const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 8 * 1024 * 1024;
 const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
 
-export function cacheFolder({ XDG_CACHE_HOME: cache, HOME: home }: NodeJS.ProcessEnv): string | undefined {
-  if (cache?.startsWith("/")) return `${cache}/stagefence`;
-  return home?.startsWith("/") ? `${home}/.cache/stagefence` : undefined;
-}
+/** Fresh memory costs a page fault for every 4 KB, so the second copy passes through this. */
+const scratch = Buffer.allocUnsafeSlow(32 * 1024);
 
-/** Gives nothing unless the file is whole, is this user's alone, and was made from `original`. */
-export function readCache(path: string, original: string): CachedCode | undefined {
+/** Gives nothing unless the file is whole, and is this user's alone. */
+export function readCache(path: string): CachedCode | undefined {
   try {
-    const bytes = readPrivateFile(path);
-    const half = bytes.subarray(0, bytes.length / 2);
-    if (!half.equals(bytes.subarray(half.length))) return undefined;
-    const start = half.indexOf("\n") + 1;
-    const { traits, sourceLength, bytecodeLength } = JSON.parse(half.toString("latin1", 0, start));
-    const sourceStart = start + original.length;
-    const bytecode = half.subarray(sourceStart + sourceLength);
-    if (bytecode.length !== bytecodeLength || half.toString("latin1", start, sourceStart) !== original)
-      return undefined;
-    return { source: half.toString("latin1", sourceStart, sourceStart + sourceLength), bytecode, traits };
+    // Without O_NONBLOCK, a FIFO in its place would stall the hook.
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      return decoded(verifiedHalf(descriptor));
+    } finally {
+      closeSync(descriptor);
+    }
   } catch {
     return undefined;
   }
 }
 
-function readPrivateFile(path: string): Buffer {
-  // Without O_NONBLOCK, a FIFO in its place would stall the hook.
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+function verifiedHalf(descriptor: number): Buffer | undefined {
+  const { size, uid, mode } = fstatSync(descriptor);
+  if (uid !== process.getuid?.() || (mode & 0o022) !== 0 || size > MAX_BYTES || size % 2 !== 0) return undefined;
+  const half = Buffer.allocUnsafeSlow(size / 2);
+  if (readSync(descriptor, half, 0, half.length, 0) !== half.length) return undefined;
+  for (let at = 0; at < half.length; at += scratch.length) {
+    const count = readSync(descriptor, scratch, 0, scratch.length, half.length + at);
+    if (scratch.compare(half, at, Math.min(at + scratch.length, half.length), 0, count) !== 0) return undefined;
+  }
+  return half;
+}
+
+function decoded(bytes: Buffer | undefined): CachedCode | undefined {
+  if (!bytes) return undefined;
+  const start = bytes.indexOf(10) + 1;
+  const { traits, sourceLength, bytecodeLength } = JSON.parse(bytes.toString("latin1", 0, start));
+  const bytecode = bytes.subarray(start + sourceLength);
+  if (bytecode.length !== bytecodeLength) return undefined;
+  return { source: bytes.toString("latin1", start, start + sourceLength), bytecode, traits };
+}
+
+/** Writes atomically, and says whether it could. `make` runs only if its result can be kept. */
+export function writeCache(path: string, make: () => CachedCode): boolean {
+  const draft = `${path}.${process.pid}`;
+  let descriptor: number | undefined;
   try {
-    const { size, uid, mode } = fstatSync(descriptor);
-    const isPrivate = uid === process.getuid?.() && (mode & 0o022) === 0;
-    const bytes = Buffer.allocUnsafeSlow(isPrivate && size <= MAX_BYTES ? size : 0);
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
+    makePrivateFolder(path.slice(0, path.lastIndexOf("/")));
+    descriptor = openSync(draft, "wx", 0o600);
+    const { source, bytecode, traits } = make();
+    const header = JSON.stringify({ traits, sourceLength: source.length, bytecodeLength: bytecode.length });
+    const text = Buffer.from(`${header}\n${source}`, "latin1");
+    for (const part of [text, bytecode, text, bytecode]) writeFileSync(descriptor, part);
+    renameSync(draft, path);
+    return true;
+  } catch {
+    return false;
   } finally {
-    closeSync(descriptor);
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
-/** Writes atomically, and never throws: without a cache the hook is only slower. `make` runs only if it can be kept. */
-export function writeCache(path: string, original: string, make: () => CachedCode): void {
-  const folder = path.slice(0, path.lastIndexOf("/"));
-  const draft = `${path}.${process.pid}`;
+/** Other builds and other Nodes leave their files behind. One that is still in use is simply made again. */
+export function pruneCaches(folder: string, current: string): void {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const descriptor = openSync(draft, "wx", 0o600);
-    try {
-      const { source, bytecode, traits } = make();
-      const header = JSON.stringify({ traits, sourceLength: source.length, bytecodeLength: bytecode.length });
-      const text = Buffer.from(`${header}\n${original}${source}`, "latin1");
-      for (const part of [text, bytecode, text, bytecode]) writeFileSync(descriptor, part);
-      renameSync(draft, path);
-    } catch {
-      rmSync(draft, { force: true });
-    } finally {
-      closeSync(descriptor);
-    }
-    // Other versions leave theirs behind. One that is still in use is simply made again.
     for (const name of readdirSync(folder)) {
-      if (statSync(`${folder}/${name}`).mtimeMs < Date.now() - KEPT_MILLISECONDS) rmSync(`${folder}/${name}`);
+      const path = `${folder}/${name}`;
+      if (!name.startsWith(current) && statSync(path).mtimeMs < Date.now() - KEPT_MILLISECONDS) rmSync(path);
     }
-  } catch {}
+  } catch {
+    // A parallel hook was first.
+  }
 }

@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
-import type { Environment, Files, Machine } from "../model/files";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import type { Environment, FileKind, Files, Machine } from "../model/files";
 
 const QUIET = { throwIfNoEntry: false } as const;
 
@@ -11,26 +11,56 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-function stat(path: string): Stats | undefined {
-  return attempt(() => statSync(path, QUIET));
+interface Entry {
+  readonly kind: FileKind | "link";
+  readonly size: number;
+}
+
+/** While one call is judged, what stands at each path. Its parts ask about the same folders again and again. */
+let remembered: Map<string, Entry | undefined> | undefined;
+
+/** Runs work that takes the disk as it first finds it. */
+export function withSteadyDisk<Result>(work: () => Result): Result {
+  const outer = remembered;
+  remembered ??= new Map();
+  try {
+    return work();
+  } finally {
+    remembered = outer;
+  }
+}
+
+function look(stat: typeof statSync, path: string): Entry | undefined {
+  const stats = attempt(() => stat(path, QUIET));
+  if (!stats) return undefined;
+  const kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "other";
+  return { kind, size: stats.size };
+}
+
+function entryAt(path: string): Entry | undefined {
+  if (remembered?.has(path)) return remembered.get(path);
+  const entry = look(lstatSync, path);
+  remembered?.set(path, entry);
+  return entry;
+}
+
+function targetAt(path: string): Entry | undefined {
+  const entry = entryAt(path);
+  return entry?.kind === "link" ? look(statSync, path) : entry;
 }
 
 /** Opening a FIFO would wait for a writer, so the kind is checked first. */
 function isSmallFile(path: string, maxBytes: number): boolean {
-  const stats = stat(path);
-  return stats?.isFile() === true && stats.size <= maxBytes;
+  const target = targetAt(path);
+  return target?.kind === "file" && target.size <= maxBytes;
 }
 
 export const DISK: Files = {
-  kind(path) {
-    const stats = stat(path);
-    if (!stats) return undefined;
-    return stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
-  },
+  kind: (path) => targetAt(path)?.kind as FileKind | undefined,
   bytes: (path, maxBytes) => (isSmallFile(path, maxBytes) ? attempt(() => readFileSync(path)) : undefined),
   text: (path, maxBytes) => (isSmallFile(path, maxBytes) ? attempt(() => readFileSync(path, "utf8")) : undefined),
-  list: (path) => (stat(path)?.isDirectory() ? (attempt(() => readdirSync(path)) ?? []) : []),
-  linkTarget: (path) => attempt(() => (lstatSync(path, QUIET)?.isSymbolicLink() ? readlinkSync(path) : undefined)),
+  list: (path) => (targetAt(path)?.kind === "folder" ? (attempt(() => readdirSync(path)) ?? []) : []),
+  linkTarget: (path) => (entryAt(path)?.kind === "link" ? attempt(() => readlinkSync(path)) : undefined),
 };
 
 export function thisMachine(env: Environment = process.env): Machine {

@@ -4,7 +4,7 @@ import type { Environment } from "../model/files";
 import type { Decision } from "../policy/decision";
 import { loadPolicy } from "../policy/load";
 import { withDeadline } from "./deadline";
-import { thisMachine } from "./disk";
+import { thisMachine, withSteadyDisk } from "./disk";
 import { type ChosenStage, chooseStage, descentNotes, hookInstall, stateFolder } from "./state";
 
 export interface FenceOptions {
@@ -45,5 +45,5 @@ export function openFence(options: FenceOptions): Fence {
     install: hookInstall(machine),
     guard: withDeadline,
   };
-  return { ...setting, chosen, stateFolder: folder, decide: (call) => decide(call, setting) };
+  return { ...setting, chosen, stateFolder: folder, decide: (call) => withSteadyDisk(() => decide(call, setting)) };
 }

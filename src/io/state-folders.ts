@@ -3,7 +3,6 @@ import type { Machine } from "../model/files";
 import { baseName, parentOf, realPath, resolvePath } from "../model/path";
 
 /** State is one user's own. */
-export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 export const PRIVATE_FILE = { mode: 0o600 } as const;
 
 const FNV_OFFSET = 0xcbf29ce484222325n;

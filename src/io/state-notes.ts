@@ -1,9 +1,10 @@
-import { accessSync, appendFileSync, constants, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { accessSync, appendFileSync, constants, rmSync, statSync, utimesSync } from "node:fs";
 import type { DescentNotes, Note } from "../host/descent";
 import { fieldsOf, parseJson } from "../host/json-fields";
 import { foldersUpFrom } from "../model/path";
 import { DISK } from "./disk";
-import { nameFor, PRIVATE_FILE, PRIVATE_FOLDER } from "./state-folders";
+import { makePrivateFolder } from "./private-folder";
+import { nameFor, PRIVATE_FILE } from "./state-folders";
 
 const VERSION = 1;
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -48,7 +49,7 @@ function writeNote(folder: string, file: string, note: Note): void {
   }
   // Appending to a FIFO would wait for a reader.
   if (DISK.kind(file) === "other") return;
-  mkdirSync(folder, PRIVATE_FOLDER);
+  makePrivateFolder(folder);
   appendFileSync(file, `${JSON.stringify({ version: VERSION, ...note })}\n`, PRIVATE_FILE);
   prune(folder);
 }

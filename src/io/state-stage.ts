@@ -1,10 +1,11 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { fieldsOf, parseJson } from "../host/json-fields";
 import { Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { parentOf } from "../model/path";
 import type { Policy } from "../policy/policy";
-import { PRIVATE_FILE, PRIVATE_FOLDER, stateFolder } from "./state-folders";
+import { makePrivateFolder } from "./private-folder";
+import { PRIVATE_FILE, stateFolder } from "./state-folders";
 
 const VERSION = 1;
 const MAX_BYTES = 64 * 1024;
@@ -36,7 +37,7 @@ export function savedStage(machine: Machine, root: string): string | undefined {
 export function saveStage(machine: Machine, root: string, stage: string): void {
   const file = stageFile(machine, root);
   const draft = `${file}.${process.pid}`;
-  mkdirSync(parentOf(file), PRIVATE_FOLDER);
+  makePrivateFolder(parentOf(file));
   try {
     writeFileSync(draft, `${JSON.stringify({ version: VERSION, stage, root })}\n`, PRIVATE_FILE);
     renameSync(draft, file);

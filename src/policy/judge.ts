@@ -6,6 +6,7 @@ import { vouchesFor } from "./match-command";
 import { fires, type MatchContext } from "./match-context";
 import { commandPattern } from "./match-pattern";
 import type { Rule, Ruleset } from "./policy";
+import { rulesFor } from "./rule-index";
 
 export type { MatchContext };
 export { gradeOf, grants };
@@ -47,6 +48,7 @@ function judge(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
   if (effect.origin.denyOnly) return asks ?? { verdict: "allow", basis: "free" };
   // An ask rule stands in for a grant only if it surely names the effect.
   const named = asks && asked?.grade === "always" ? asks : grantOf(rules, effect, context);
+  if (!denied && !asked && effect.kind !== "unknown") return named;
   const doubt = (verdict: Verdict, rule?: Rule): Ruling => ({ verdict, basis: "opaque", rule });
   const rulings = [
     named,
@@ -62,13 +64,18 @@ function judge(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
 }
 
 function grantOf(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
-  const isFree = (effect.kind === "run" && effect.role === "plumbing") || (effect.kind === "tool" && effect.texts);
-  if (isFree) return { verdict: "allow", basis: "free" };
-  const rule = rules.allow.find((candidate) => grants(candidate, effect, context));
+  if (needsNoGrant(effect)) return { verdict: "allow", basis: "free" };
+  const rule = rulesFor(effect, rules.allow).find((candidate) => grants(candidate, effect, context));
   if (rule) return { verdict: "allow", basis: "rule", rule };
   return rules.readOnlyCommands && onlyReads(effect, rules)
     ? { verdict: "allow", basis: "read-only" }
     : { verdict: rules.default, basis: "default" };
+}
+
+/** A shell tool is judged by what its command does, and a subagent must always be able to hand in its report. */
+function needsNoGrant(effect: Effect): boolean {
+  if (effect.kind === "tool") return effect.texts !== undefined || effect.name === "SubagentHandback";
+  return effect.kind === "run" && effect.role === "plumbing";
 }
 
 /** A described program's writes are effects of their own. Its reads come with it, unless the stage scopes reading. */
@@ -86,7 +93,7 @@ function bestMatch(
   context: MatchContext,
 ): Match | undefined {
   let best: Match | undefined;
-  for (const rule of rules) {
+  for (const rule of rulesFor(effect, rules)) {
     const grade = gradeOf(rule, effect, context);
     if (grade === "never" || (effect.origin.denyOnly && isVouchedFor(effect, rule, vouchers, context))) continue;
     if (grade === "always") return { rule, grade };

@@ -1,6 +1,7 @@
 import type { Verdict } from "../model/verdict";
 import { literal } from "../model/word";
-import { NOWHERE, readingOf } from "../programs/invoke";
+import { readingOf } from "../programs/invoke";
+import { NOWHERE } from "../programs/nowhere";
 import type { LintFinding } from "./lint";
 import { covers } from "./lint-shadow";
 import { CommandPattern } from "./match-pattern";

@@ -24,9 +24,8 @@ export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: M
   return grade;
 }
 
-/** `Bash(curl * | sh)` and `Bash(*DROP TABLE*)` speak of text that no single command has. */
 export function matchesCommandText(pattern: CommandPattern, texts: readonly string[]): boolean {
-  return /^\*|[|;&<>]/.test(pattern.stem) && texts.some((text) => pattern.matchesText(text.trim()));
+  return texts.some((text) => pattern.matchesText(text.trim()));
 }
 
 function isOpenEnded(pattern: CommandPattern): boolean {

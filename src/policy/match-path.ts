@@ -40,9 +40,10 @@ class PathPattern {
   }
 
   matches(path: string): boolean {
-    return this.bases.some(
-      (base) => isWithin(path, base) && this.matchesBeneath(path.slice(base.length).replace(/^\//, "")),
-    );
+    for (const base of this.bases) {
+      if (isWithin(path, base) && this.matchesBeneath(path.slice(base === "/" ? 1 : base.length + 1))) return true;
+    }
+    return false;
   }
 
   private matchesBeneath(relative: string): boolean {
@@ -68,6 +69,7 @@ function pathPattern(rule: Rule, context: MatchContext): PathPattern {
 
 /** Claude Code's worktrees lie inside the project, and each is the project over again. */
 function spellings(path: string, { root }: MatchContext): string[] {
+  if (!path.includes("/.claude/worktrees/")) return [path];
   const worktrees = `${root}/.claude/worktrees/`;
   const end = path.startsWith(worktrees) ? path.indexOf("/", worktrees.length) : -1;
   return end < 0 ? [path] : [path, root + path.slice(end)];
@@ -76,10 +78,9 @@ function spellings(path: string, { root }: MatchContext): string[] {
 /** Deny on either spelling. */
 export function gradePath(rule: Rule, effect: PathEffect, context: MatchContext): Grade {
   const pattern = pathPattern(rule, context);
-  const grade = surer(
-    gradeSpelling(pattern, effect.path, effect, context),
-    gradeSpelling(pattern, effect.real, effect, context),
-  );
+  const spelled = gradeSpelling(pattern, effect.path, effect, context);
+  const grade =
+    effect.real === effect.path ? spelled : surer(spelled, gradeSpelling(pattern, effect.real, effect, context));
   // A read that only might match is no worse than one of a whole hole, which must pass: see docs/limits.md.
   return effect.kind === "read" && grade === "possible" ? "never" : grade;
 }
@@ -92,12 +93,12 @@ function gradeSpelling(pattern: PathPattern, word: Word, { tree }: PathEffect, c
     const decides = text.includes("/") && pattern.matches(rest) && !pattern.matches(`${context.root}/${HOLE_MARK}`);
     return decides ? "likely" : "possible";
   }
-  const holes = holesOf(word);
   const paths = spellings(text, context);
-  if (paths.some((path) => pattern.matches(path))) return holes.length === 0 ? "always" : "likely";
+  for (const path of paths) if (pattern.matches(path)) return word.length === 1 ? "always" : "likely";
+  if (word.length === 1 && !tree) return "never";
+  const holes = holesOf(word);
   if (tree && paths.some((path) => pattern.bases.some((base) => isWithin(base, path)))) return "likely";
   if (!staysBeneath(word)) return "possible";
-  if (holes.length === 0 && !tree) return "never";
   const known = holes.length === 0 ? text : prefixOf(word).replace(/\/[^/]*$/, "") || "/";
   const mayMeet = (base: string): boolean => isWithin(known, base) || (holes.length > 0 && mayReach(word, base, tree));
   return pattern.bases.some(mayMeet) ? "possible" : "never";

@@ -2,7 +2,8 @@ import { parse } from "shell-quote";
 import type { Reading } from "../model/effect";
 import { baseName } from "../model/path";
 import { literal } from "../model/word";
-import { invoke, NOWHERE, readingOf } from "../programs/invoke";
+import { invoke, readingOf } from "../programs/invoke";
+import { NOWHERE } from "../programs/nowhere";
 import type { MatchContext } from "./match-context";
 import type { Rule } from "./policy";
 import { matchesWildcard } from "./wildcard";
@@ -13,7 +14,6 @@ export class CommandPattern {
   readonly stem: string;
   /** Any arguments may follow. */
   readonly isPrefix: boolean;
-  /** The base name of its first word; absent if that is not plain. */
   readonly program: string | undefined;
   private split?: { readonly words: readonly string[]; readonly hasOperators: boolean };
   private read?: Reading;
@@ -22,10 +22,9 @@ export class CommandPattern {
     specifier: string,
     private readonly context: MatchContext,
   ) {
-    this.stem = specifier.replace(/[: ]\*$/, "").trimEnd();
+    this.stem = specifier.endsWith(":*") || specifier.endsWith(" *") ? specifier.slice(0, -2).trimEnd() : specifier;
     this.isPrefix = this.stem !== specifier;
-    const first = /^[\w./+@-]+(?= |$)/.exec(this.stem)?.[0];
-    this.program = first && baseName(first);
+    this.program = programOf({ specifier });
   }
 
   get words(): readonly string[] {
@@ -65,6 +64,12 @@ export class CommandPattern {
     this.split = { words, hasOperators: words.length < entries.length || words.length === 0 };
     return this.split;
   }
+}
+
+/** The base name of a rule's first word, if that is plain. */
+export function programOf({ specifier = "" }: Pick<Rule, "specifier">): string | undefined {
+  const first = /^[\w./+@-]+(?= |:\*$|$)/.exec(specifier)?.[0];
+  return first && baseName(first);
 }
 
 function splitQuoted(text: string): ReturnType<typeof parse<string>> {

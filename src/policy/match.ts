@@ -14,6 +14,11 @@ export function isCommandRule({ tool, specifier }: Rule): boolean {
   return tool === "Bash" || tool === "*" || (tool === "Monitor" && specifier !== undefined);
 }
 
+/** `Bash(curl * | sh)` and `Bash(*DROP TABLE*)` speak of text that no single command has. */
+function isTextRule(rule: Rule): boolean {
+  return isCommandRule(rule) && /^\*|[|;&<>]/.test(rule.specifier ?? "");
+}
+
 /** `Edit` is any change to a file, and so is `Write(path)`; a bare `Write` is that tool alone. Likewise for reads. */
 export function coversAccess(rule: Rule, { kind, tool }: Pick<PathEffect, "kind" | "tool">): boolean {
   if (rule.specifier !== undefined) return (kind === "read" ? READ_TOOLS : WRITE_TOOLS).has(rule.tool);
@@ -38,9 +43,7 @@ export function gradeOf(rule: Rule, effect: Effect, context: MatchContext): Grad
     case "tool":
       if (!effect.texts) return gradeTool(rule, effect);
       if (isBare) return isCommandRule(rule) || namesTool(rule, effect.name) ? "always" : "never";
-      return isCommandRule(rule) && matchesCommandText(commandPattern(rule, context), effect.texts)
-        ? "always"
-        : "never";
+      return isTextRule(rule) && matchesCommandText(commandPattern(rule, context), effect.texts) ? "always" : "never";
     case "unknown":
       return isCommandRule(rule) || coversAccess(rule, { kind: "write" }) || coversAccess(rule, { kind: "read" })
         ? "possible"

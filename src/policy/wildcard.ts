@@ -1,15 +1,15 @@
 /** Whether text matches a pattern in which only `*` is special. It scans once, so no pattern can make it backtrack. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  const firstStar = pattern.indexOf("*");
-  if (firstStar < 0) return pattern === text;
-  if (!text.startsWith(pattern.slice(0, firstStar))) return false;
-  const middles = pattern.slice(firstStar + 1).split("*");
-  const end = middles.pop() ?? "";
-  let position = firstStar;
-  for (const middle of middles) {
-    const found = text.indexOf(middle, position);
+  let star = pattern.indexOf("*");
+  if (star < 0) return pattern === text;
+  if (star > 0 && !text.startsWith(pattern.slice(0, star))) return false;
+  let position = star;
+  for (let next = pattern.indexOf("*", star + 1); next >= 0; next = pattern.indexOf("*", star + 1)) {
+    const found = text.indexOf(pattern.slice(star + 1, next), position);
     if (found < 0) return false;
-    position = found + middle.length;
+    position = found + next - star - 1;
+    star = next;
   }
+  const end = pattern.slice(star + 1);
   return text.length - end.length >= position && text.endsWith(end);
 }

@@ -241,7 +241,9 @@ class ArgvReader {
 
   private abbreviatedBy(name: string): OptionSpec[] {
     const found = new Set<OptionSpec>();
-    for (const [spelling, option] of optionTable(this.spec).byName) if (spelling.startsWith(name)) found.add(option);
+    optionTable(this.spec).byName.forEach((option, spelling) => {
+      if (spelling.startsWith(name)) found.add(option);
+    });
     return [...found];
   }
 }

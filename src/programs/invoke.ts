@@ -10,22 +10,6 @@ import type { Override, Specs } from "./spec";
 
 const NO_SPEC: BuiltInSpec = {};
 
-/** For reading a command line with no machine behind it, such as a rule's. */
-export const NOWHERE: Surroundings = {
-  files: {
-    kind: () => undefined,
-    bytes: () => undefined,
-    text: () => undefined,
-    list: () => [],
-    linkTarget: () => undefined,
-  },
-  cwd: undefined,
-  home: "/",
-  input: undefined,
-  variable: () => undefined,
-  recall: () => undefined,
-};
-
 /** What one command line does, by its program's spec. `teamSpecs` are the policy's `programs`. */
 export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSpecs: Specs = {}): Invocation {
   const parsed = readArgv(argv, specFor(argv[0] ?? [], teamSpecs) ?? NO_SPEC);

@@ -1,88 +1,112 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { hookFile } from "../../build/hook.mjs";
+import { hookParts } from "../../build/parts.mjs";
 import { readCache, writeCache } from "../../src/io/code-cache";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
 
 function warmProject() {
   const project = scratchProject({ ".claude/stagefence.json": { defaultStage: "implement" } });
-  const verdicts = (flags = [], hook = HOOK) =>
-    ["git push", "git status"].map((command) => {
-      const input = JSON.stringify(project.payload("Bash", { command }));
-      return spawnSync(process.execPath, [...flags, hook], { input, env: project.env }).status;
-    });
-  expect(verdicts()).toEqual([2, 0]);
+  const run = (command, { flags = [], hook = HOOK, env } = {}) => {
+    const input = JSON.stringify(project.payload("Bash", { command }));
+    return spawnSync(process.execPath, [...flags, hook], { input, env: { ...project.env, ...env }, encoding: "utf8" });
+  };
+  const verdicts = (options) => [run("git push", options).stderr.split("\n")[0], run("git status", options).status];
+  expect(verdicts()).toEqual(RIGHT);
   const folder = join(project.home, ".cache/stagefence");
-  return { project, verdicts, folder, cache: join(folder, readdirSync(folder)[0]) };
+  const caches = readdirSync(folder).map((name) => join(folder, name));
+  return { project, run, verdicts, folder, caches, main: caches.find((path) => path.endsWith("-main")) };
 }
 
+const RIGHT = ['stagefence: denied by stage "implement".', 0];
+
 function flip(bytes, from, to) {
-  for (let at = from; at < to; at++) bytes[at] ^= 0x55;
+  for (let at = Math.floor(from); at < to; at++) bytes[at] ^= 0x55;
   return bytes;
 }
 
-test("a warm cache is private, and is left alone", () => {
-  const { verdicts, cache } = warmProject();
-  const before = statSync(cache);
-  expect(verdicts()).toEqual([2, 0]);
-  expect(statSync(cache)).toMatchObject({ ino: before.ino, mtimeMs: before.mtimeMs, mode: 0o100600 });
+test("a warm cache is private, holds only what the calls needed, and is left alone", () => {
+  const { verdicts, caches } = warmProject();
+  const stamps = () => caches.map((path) => statSync(path)).map(({ mtimeMs, mode }) => [mtimeMs, mode & 0o077]);
+  const before = stamps();
+  expect(verdicts()).toEqual(RIGHT);
+  expect(stamps()).toEqual(before.map(([time]) => [time, 0]));
+  expect(caches.filter((path) => path.includes("specs-")).map((path) => path.split("specs-")[1])).toEqual(["git"]);
 });
 
 test.each([
   ["empty", () => ""],
   ["half written", (bytes) => bytes.subarray(0, bytes.length / 2)],
-  ["cut by a byte", (bytes) => bytes.subarray(0, -1)],
+  ["cut by two bytes", (bytes) => bytes.subarray(0, -2)],
   ["all zeros", (bytes) => bytes.fill(0)],
-  ["damaged in its bytecode", (bytes) => flip(bytes, bytes.length / 2 - 90_000, bytes.length / 2 - 80_000)],
-  ["damaged in one byte", (bytes) => flip(bytes, bytes.length - 999, bytes.length - 998)],
+  ["damaged in its source", (bytes) => flip(bytes, 600, 900)],
+  ["damaged in its bytecode", (bytes) => flip(bytes, bytes.length / 2 - 900, bytes.length / 2 - 100)],
+  ["damaged in one byte", (bytes) => flip(bytes, bytes.length - 99, bytes.length - 98)],
 ])("a cache that is %s changes no verdict, and is made again", (_, damage) => {
-  const { verdicts, cache } = warmProject();
-  const damaged = Buffer.from(damage(readFileSync(cache)));
-  writeFileSync(cache, damaged);
-  expect(verdicts()).toEqual([2, 0]);
-  expect(readFileSync(cache).equals(damaged)).toBe(false);
+  const { verdicts, caches, main } = warmProject();
+  for (const path of caches) writeFileSync(path, damage(readFileSync(path)));
+  expect(readCache(main)).toBeUndefined();
+  expect(verdicts()).toEqual(RIGHT);
+  expect(readCache(main)).toBeDefined();
 });
 
-test("a cache that V8 refuses, as another Node's would be, is made again", () => {
-  const { verdicts, cache } = warmProject();
-  const { ino } = statSync(cache);
-  const before = readFileSync(cache);
-  expect(verdicts(["--no-opt"])).toEqual([2, 0]);
-  expect(readFileSync(cache).equals(before) && statSync(cache).ino === ino).toBe(false);
+test("a cache that V8 refuses, as it does another Node's, changes no verdict, and is made again", () => {
+  const { verdicts, main } = warmProject();
+  const before = readFileSync(main);
+  expect(verdicts({ flags: ["--no-sparkplug", "--stack-size=900"] })).toEqual(RIGHT);
+  expect(readFileSync(main).equals(before)).toBe(false);
 });
 
 test("a FIFO in its place stalls nothing", () => {
-  const { verdicts, cache } = warmProject();
-  rmSync(cache);
-  execFileSync("mkfifo", [cache]);
-  expect(verdicts()).toEqual([2, 0]);
+  const { verdicts, main } = warmProject();
+  rmSync(main);
+  execFileSync("mkfifo", [main]);
+  expect(verdicts()).toEqual(RIGHT);
 });
 
-test("a bundle that was edited to the same length is not served from the old cache, and fails closed", () => {
+test.each(["/proc/none", "/dev/null"])(
+  "a cache under %s, where none can be written, changes no verdict",
+  (XDG_CACHE_HOME) => {
+    expect(warmProject().verdicts({ env: { XDG_CACHE_HOME } })).toEqual(RIGHT);
+  },
+);
+
+test("an upgrade of the very same length is not served from the old cache", async () => {
   const { project, verdicts } = warmProject();
-  const text = readFileSync(HOOK, "utf8");
-  const middle = text.length >> 1;
-  const edited = join(project.folder, "edited.cjs");
-  writeFileSync(edited, text.slice(0, middle) + "A".repeat(2000) + text.slice(middle + 2000));
-  expect(verdicts([], edited)).toEqual([2, 2]);
+  const parts = await hookParts();
+  const hook = join(project.folder, "upgraded.cjs");
+  writeFileSync(
+    hook,
+    await hookFile(parts.set("policy-message", parts.get("policy-message").replace("denied by", "DENIED BY"))),
+  );
+  expect(verdicts({ hook })).toEqual(['stagefence: DENIED BY stage "implement".', 0]);
 });
 
-test("a cache is used only for the build that made it, and only if nobody else can write it", () => {
+test("a bundle that was cut short blocks, unless it may fail open", () => {
+  const { project, run } = warmProject();
+  const hook = join(project.folder, "cut.cjs");
+  writeFileSync(hook, readFileSync(HOOK).subarray(0, 20_000));
+  const env = { XDG_CACHE_HOME: scratchFolder() };
+  expect(run("git status", { hook, env })).toMatchObject({ status: 2, stderr: expect.stringContaining("Reinstall") });
+  expect(spawnSync(process.execPath, [hook, "--fail-open"], { env }).status).toBe(0);
+});
+
+test("a cache is used only if nobody else can write it", () => {
   const path = join(scratchFolder(), "cache");
   const code = { source: "source", bytecode: Buffer.from("bytecode"), traits: ["allow"] };
-  writeCache(path, "build 1", () => code);
-  expect(readCache(path, "build 1")).toEqual(code);
-  expect(readCache(path, "build 2")).toBeUndefined();
+  writeCache(path, () => code);
+  expect(readCache(path)).toEqual(code);
   chmodSync(path, 0o666);
-  expect(readCache(path, "build 1")).toBeUndefined();
+  expect(readCache(path)).toBeUndefined();
 });
 
 test("an older release's cache is cleared away", () => {
-  const { verdicts, cache, folder } = warmProject();
+  const { verdicts, main, folder } = warmProject();
   writeFileSync(join(folder, "older"), "");
   utimesSync(join(folder, "older"), 0, 0);
-  rmSync(cache);
-  expect(verdicts()).toEqual([2, 0]);
-  expect(readdirSync(folder).map((name) => join(folder, name))).toEqual([cache]);
+  rmSync(main);
+  expect(verdicts()).toEqual(RIGHT);
+  expect(existsSync(join(folder, "older"))).toBe(false);
 });

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, statSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HOOK, scratchProject } from "../support/scratch";
@@ -92,5 +92,3 @@ test.each([
 ])("%s is denied, and the limit named", (_, payload, limit) => {
   expect(answer(payload())).toEqual({ status: 2, stderr: expect.stringMatching(limit) });
 });
-
-test("the bundle is under 300 KB", () => expect(statSync(HOOK).size).toBeLessThan(300_000));

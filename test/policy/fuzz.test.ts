@@ -4,7 +4,7 @@ import { Fault } from "../../src/model/fault";
 import { lintPolicy } from "../../src/policy/lint";
 import { loadPolicy } from "../../src/policy/load";
 import { parseRule, splitRules } from "../../src/policy/rule";
-import { NOWHERE } from "../../src/programs/invoke";
+import { NOWHERE } from "../../src/programs/nowhere";
 
 const RUNS = { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 const FILE = "/repo/.claude/stagefence.json";

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { invoke, NOWHERE } from "../../../src/programs/invoke";
+import { invoke } from "../../../src/programs/invoke";
+import { NOWHERE } from "../../../src/programs/nowhere";
 import { scratchProject } from "../../support/scratch";
 import { cases, wordsOf } from "./outline";
 

@@ -2,7 +2,8 @@
 import { expect, test } from "vitest";
 import { DISK } from "../../../src/io/disk";
 import { hole, joinAll, showWord } from "../../../src/model/word";
-import { invoke, NOWHERE } from "../../../src/programs/invoke";
+import { invoke } from "../../../src/programs/invoke";
+import { NOWHERE } from "../../../src/programs/nowhere";
 import { scratchFolder, writeFiles } from "../../support/scratch";
 
 const HOLES = {

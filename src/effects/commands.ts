@@ -1,0 +1,73 @@
+import type { Call } from "../model/call";
+import type { Effect, Origin } from "../model/effect";
+import { Fault } from "../model/fault";
+import type { Machine } from "../model/files";
+import { LIMITS } from "../model/limits";
+import { literal } from "../model/word";
+import type { Specs } from "../programs/spec";
+import { type Frame, inputOf } from "../shell/frame";
+import { syntaxFault } from "../shell/parse";
+import { initialState } from "../shell/state";
+import { inSubshell, walkText } from "../shell/walk";
+import { Analysis } from "./analysis";
+import { textHints } from "./hints";
+import { withoutRepeats } from "./repeats";
+
+/** A `for` loop over more words than this is walked once, with a hole. */
+const UNROLLED_PASSES = 64;
+
+export function shellEffects(command: string, call: Call, machine: Machine, teamSpecs: Specs): Effect[] {
+  checkText(command);
+  const analysis = new Analysis(call.cwd, machine, teamSpecs);
+  const origin: Origin = { clause: command, via: [] };
+  const frame: Frame = {
+    outside: analysis,
+    origin,
+    source: { text: command, holes: [] },
+    input: inputOf(undefined),
+    process: { traps: [] },
+    mayBeZsh: true,
+    remote: false,
+    depth: 0,
+    unrolling: UNROLLED_PASSES,
+    breaks: [],
+    returns: [],
+    active: [],
+  };
+  inSubshell(frame, (shell) => walkText(literal(command), initialState(literal(call.cwd)), shell));
+  return [
+    { kind: "tool", origin, name: call.tool, texts: [command, ...analysis.texts] },
+    ...withoutRepeats(analysis.effects, analysis.hasSeveralFolders),
+  ];
+}
+
+export function powerShellEffects(command: string): Effect[] {
+  checkText(command);
+  const origin: Origin = { clause: command, via: [] };
+  const program = literal("PowerShell");
+  return [
+    { kind: "tool", origin, name: "PowerShell", subject: command },
+    {
+      kind: "run",
+      origin: { ...origin, denyOnly: true },
+      argv: [program],
+      role: "foreign",
+      reading: { program, options: [], positionals: [] },
+      equivalents: [],
+      variables: [],
+      hints: textHints(command),
+    },
+    { kind: "unknown", origin: { ...origin, via: [{ name: "PowerShell" }] }, reason: "PowerShell is not analysed" },
+  ];
+}
+
+function checkText(command: string): void {
+  if (command.includes("\0")) throw syntaxFault("it holds a NUL character");
+  const mayBeTooLong = command.length * 3 > LIMITS.commandBytes;
+  if (!mayBeTooLong || new TextEncoder().encode(command).length <= LIMITS.commandBytes) return;
+  throw new Fault(
+    "limit",
+    `The command passes the size limit of ${LIMITS.commandBytes >> 20} MB.`,
+    "Put long text in a file with the Write tool, or split the call.",
+  );
+}
