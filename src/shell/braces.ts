@@ -7,6 +7,8 @@ const SEQUENCE = /^(-?\d+|[A-Za-z])\.\.(-?\d+|[A-Za-z])(?:\.\.(-?\d+))?$/;
 /** A longer run of numbers is one hole: `for i in {1..100000}` is honest work. */
 const MAX_SEQUENCE = 1000;
 
+const BYTES_PER_TOKEN = 16;
+
 /** `a{b,c}` gives `ab` and `ac`. Only unquoted source text can open, divide or close braces. */
 export function expandBraces(segments: readonly Segment[], budget: Budget): (readonly Segment[])[] {
   if (!segments.some((segment) => segment.kind === "bare" && segment.text.includes("{"))) return [segments];
@@ -24,7 +26,7 @@ export function expandBraces(segments: readonly Segment[], budget: Budget): (rea
       continue;
     }
     budget.spendWords(group.choices.length);
-    budget.spendText(word.length * group.choices.length);
+    budget.spendText(word.length * group.choices.length * BYTES_PER_TOKEN);
     const [before, after] = [word.slice(0, group.open), word.slice(group.close + 1)];
     for (const choice of group.choices.toReversed()) pending.push([...before, ...choice, ...after]);
   }

@@ -2,8 +2,8 @@ import type { CommandArgument } from "unbash";
 import { dropPrefix, hole, literal, prefixOf, showWord, textOf, type Word } from "../model/word";
 import { prepareAssignment } from "./command";
 import { expandWords } from "./fields";
-import { either, type Outcome, SILENCE, type Site, settled } from "./frame";
-import type { Variable } from "./state";
+import { either, type Outcome, SILENCE, type Site } from "./frame";
+import { joinStates, type Variable } from "./state";
 import { assign, assignNamed, checkedName, declareLocal, lookUp, markExported } from "./variables";
 
 /** One argument of `export` and its kin: a word, or an assignment whose value is already expanded. */
@@ -24,7 +24,7 @@ export function declare(builtin: string, args: readonly CommandArgument[], site:
 }
 
 export function declareAll(builtin: string, items: readonly Declared[], site: Site): Outcome {
-  const { frame } = site;
+  const { frame, state: before } = site;
   const isFlag = (item: Declared): item is Word => !("store" in item) && /^[-+]/.test(textOf(item) ?? "");
   const flags = items.filter(isFlag).map(showWord).join("");
   const named = items.filter((item) => !isFlag(item));
@@ -44,7 +44,8 @@ export function declareAll(builtin: string, items: readonly Declared[], site: Si
     if (builtin === "readonly" || flags.includes("r")) setAttribute(name, "odd", site);
     if (builtin === "export" || flags.includes("x")) markExported(name, site);
   }
-  return settled(site.state, undefined, SILENCE);
+  // Outside a function, bash refuses `local` and zsh obeys it.
+  return either(builtin === "local" && !frame.call ? joinStates(before, site.state) : site.state, SILENCE);
 }
 
 /** `export "$pair"`, or an assignment that was quoted. */

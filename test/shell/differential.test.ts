@@ -79,8 +79,12 @@ function patternOf(word) {
 
 /** The arguments count too: a word with holes covers what it could become. */
 function coversStart({ kind, argv }, started) {
-  const words = argv?.map((word) => (mayBeMany(word) ? `(?:\x1f${patternOf(word)})?` : `\x1f${patternOf(word)}`));
-  return kind === "run" && new RegExp(`^${words.join("")}$`).test(`\x1f${started.join("\x1f")}`);
+  if (kind !== "run") return false;
+  // After a write, a glob gives today's matches and then itself with holes, and the matches may be gone by then.
+  const globs = argv.filter((word) => word.some(({ oneLevel }) => oneLevel)).map((word) => new RegExp(`^${patternOf(word)}$`));
+  const mayVanish = (word) => mayBeMany(word) || globs.some((glob) => glob.test(textOf(word) ?? ""));
+  const words = argv.map((word) => (mayVanish(word) ? `(?:\x1f${patternOf(word)})?` : `\x1f${patternOf(word)}`));
+  return new RegExp(`^${words.join("")}$`).test(`\x1f${started.join("\x1f")}`);
 }
 
 function coversChange({ kind, real, tree }, path) {
@@ -121,7 +125,7 @@ describe("against real bash", () => {
       if (missed.length > 0) misses.push({ command, missed: JSON.stringify(missed[0]) });
     }
     if (process.env.DIFFERENTIAL_RUNS) console.log({ runs: RUNS, ...totals, misses: misses.length });
-    expect(misses.sort((a, b) => a.command.length - b.command.length).slice(0, 12)).toEqual([]);
+    expect(misses.sort((a, b) => a.command.length - b.command.length).slice(0, 30)).toEqual([]);
     // Answering `unknown` to everything would pass the check above.
     expect(totals.unknown).toBeLessThan(RUNS * 0.3);
     expect(Math.min(totals.starts, totals.changes)).toBeGreaterThan(RUNS / 5);
