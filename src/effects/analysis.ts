@@ -2,7 +2,7 @@ import type { Effect, PathEffect, Reading, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { LIMITS } from "../model/limits";
 import { repositoryRoot } from "../model/path";
-import { hole, join, literal, textOf, type Word } from "../model/word";
+import { flatten, hole, holesOf, join, literal, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
 import type { Action } from "../programs/invocation";
 import { readingOf } from "../programs/invoke";
 import type { Specs } from "../programs/spec";
@@ -78,7 +78,7 @@ export class Analysis implements Outside {
   change(write: Write, input: Stream | undefined, site: Site, program?: string): void {
     for (const { real } of this.touch("write", write, site, program)) {
       this.diskMayDiffer = true;
-      const path = textOf(real);
+      const path = keyOf(real);
       if (path !== undefined && write.becomes) this.remember(path, write.becomes, input, site.state);
     }
   }
@@ -108,7 +108,7 @@ export class Analysis implements Outside {
 
   /** The real paths that a path may mean, where they are known. */
   locate(path: Word, { folders }: State): string[] {
-    return folders.flatMap((folder) => textOf(placeOf(under(folder, path), this.files).real) ?? []);
+    return folders.flatMap((folder) => keyOf(placeOf(under(folder, path), this.files).real) ?? []);
   }
 
   private touch(kind: PathEffect["kind"], write: Write, { state, frame }: Site, program?: string): PathEffect[] {
@@ -135,6 +135,16 @@ export class Analysis implements Outside {
       if (linkTo !== undefined) this.files.put(path, { linkTo });
       return;
     }
+    // `mv link new` makes `new` the link.
+    const moved =
+      "copyOf" in becomes
+        ? textOf(placeOf(under(state.folders[0] ?? [], becomes.copyOf), this.files, true).real)
+        : undefined;
+    const linkTo = moved !== undefined && moved !== path ? this.files.linkTarget(moved) : undefined;
+    if (linkTo !== undefined) {
+      this.files.put(path, { linkTo });
+      return;
+    }
     const source: Stream | undefined = "copyOf" in becomes ? { file: becomes.copyOf } : input;
     const [copyOf] = source && "file" in source ? this.locate(source.file, state) : [];
     const added = source && "text" in source ? source.text : undefined;
@@ -145,6 +155,13 @@ export class Analysis implements Outside {
     } else if (added) this.files.put(path, { text: added });
     else if (copyOf !== undefined) this.files.put(path, { copyOf });
   }
+}
+
+/** A path that later clauses can name again. `"$tmp"` from mktemp is one, though we do not know its text. */
+function keyOf(path: Word): string | undefined {
+  return prefixOf(path).startsWith("/") && !mayBeMany(path) && !holesOf(path).some(({ oneLevel }) => oneLevel)
+    ? flatten(path)
+    : undefined;
 }
 
 /** Rules seldom name `cd` or `echo`, so their arguments are read only if one does. */

@@ -26,7 +26,7 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
     source: { text: command, holes: [] },
     input: inputOf(undefined),
     process: { traps: [] },
-    mayBeZsh: true,
+    dialect: "zsh",
     remote: false,
     depth: 0,
     unrolling: UNROLLED_PASSES,

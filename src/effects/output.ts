@@ -2,6 +2,7 @@ import { baseName, parentOf, realPath, repositoryRoot, resolvePath } from "../mo
 import { flatten, HOLE_MARK, hole, join, literal, textOf, type Word } from "../model/word";
 import type { Invocation, Surroundings } from "../programs/invocation";
 import type { Stream } from "../shell/frame";
+import { isNumeric } from "../shell/values";
 
 function line(word: Word | string): Stream {
   return { text: join(word, "\n") };
@@ -28,6 +29,15 @@ export function outputOf({ reading, prints, role }: Invocation, surroundings: Su
   const program = role === "foreign" ? undefined : textOf(reading.program);
   if (program === "tee") return input;
   if (operands.length === 0 && keepsLines(program, options) && isOneHole(input)) return input;
+  if (
+    program === "tr" &&
+    options.join() === "-d" &&
+    input &&
+    "text" in input &&
+    isOneHole(input) &&
+    isNumeric(input.text.slice(0, 1))
+  )
+    return input;
   if (program === "cat" && options.length === 0)
     return operands.length === 0 || path === "-" ? input : only && { file: only };
   if (path !== undefined && options.length === 0 && !path.endsWith("/")) {

@@ -1,6 +1,6 @@
 import type { FileKind, Files } from "../model/files";
 import { baseName, parentOf, realPath } from "../model/path";
-import { literal, textOf, type Word } from "../model/word";
+import { HOLE_MARK, literal, textOf, type Word } from "../model/word";
 
 type Entry = { readonly text: Word } | { readonly copyOf: string } | { readonly linkTo: string };
 
@@ -40,7 +40,9 @@ export class Overlay implements Files {
 
   list(path: string): readonly string[] {
     const folder = this.resolved(path);
-    const added = [...this.entries.keys()].filter((entry) => parentOf(entry) === folder).map(baseName);
+    const added = [...this.entries.keys()]
+      .filter((entry) => parentOf(entry) === folder && !entry.includes(HOLE_MARK))
+      .map(baseName);
     return added.length === 0 ? this.disk.list(folder) : [...new Set([...this.disk.list(folder), ...added])];
   }
 

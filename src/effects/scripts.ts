@@ -1,6 +1,6 @@
 import { LIMITS } from "../model/limits";
 import { isWithin } from "../model/path";
-import { prefixOf, textOf, type Word } from "../model/word";
+import { HOLE_MARK, prefixOf, textOf, type Word } from "../model/word";
 import { afterwards, denyOnly, type Frame, inputOf, type Outcome, type Site, type Stream, take } from "../shell/frame";
 import type { Source } from "../shell/parse";
 import { inSubshell, walkText } from "../shell/walk";
@@ -34,7 +34,7 @@ export function followFile(analysis: Analysis, path: Word, site: Site, byShebang
     if (text === undefined || start === undefined || start.includes("\0")) continue;
     if (byShebang && SHEBANG.test(start) && !SHELL_SHEBANG.test(start)) continue;
     analysis.countScript(file);
-    return follow(text, { file, line: 1 }, site);
+    return follow(text, { file: file.replaceAll(HOLE_MARK, "…"), line: 1 }, site);
   }
   return undefined;
 }

@@ -1,8 +1,9 @@
 import type { RunEffect } from "../model/effect";
-import { parentOf, resolvePath } from "../model/path";
+import { isSystemProgram, resolvePath } from "../model/path";
 import { flatten, hole, join, literal, showWord, textOf, type Word } from "../model/word";
 import type { Action, Invocation, Surroundings } from "../programs/invocation";
 import { invoke, readingOf } from "../programs/invoke";
+import { dialectOf } from "../shell/dialects";
 import { under } from "../shell/folders";
 import { denyOnly, either, type Frame, inputOf, type Site, type Stream, take, through } from "../shell/frame";
 import { childState, type State, UNKNOWN_FOLDER, union } from "../shell/state";
@@ -12,9 +13,6 @@ import { checkEnvironment } from "./environment";
 import { argumentHints, codeHints } from "./hints";
 import { outputOf } from "./output";
 import { follow, runFile } from "./scripts";
-
-/** A program from anywhere else is not the one that its spec describes: `./git` is not git. */
-const SYSTEM_FOLDERS = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
 type Inner = Extract<Action, { kind: "command" | "shell" | "script" }>;
 
@@ -47,7 +45,7 @@ function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | unde
   const name = textOf(program);
   const surroundings = surroundingsOf(analysis, input, site);
   const described = invoke(argv, surroundings, analysis.teamSpecs);
-  const isLocal = name === undefined || (name.includes("/") && !SYSTEM_FOLDERS.test(parentOf(name)));
+  const isLocal = name === undefined || (name.includes("/") && !isSystemProgram(name));
   const invocation: Invocation = isLocal ? { ...described, role: "foreign", prints: undefined } : described;
   const run = analysis.addRun(
     {
@@ -65,16 +63,25 @@ function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | unde
   for (const action of invocation.actions) perform(analysis, action, started);
   if (invocation.role === "foreign") analysis.diskMayDiffer = true;
   if (isLocal && name !== undefined) {
+    startLinked(analysis, argv, run, site);
     const inner = through(frame, { name, run, word: program, follows: true });
     runFile(
       analysis,
       program,
       args,
-      { state: childState(state), frame: { ...inner, input: inputOf(input), mayBeZsh: false } },
+      { state: childState(state), frame: { ...inner, input: inputOf(input), dialect: "bash" } },
       true,
     );
   }
   return invocation.prints === "temporary" ? temporaryPath(invocation) : outputOf(invocation, surroundings);
+}
+
+/** `ln -s /usr/bin/git g; ./g push` */
+function startLinked(analysis: Analysis, [program = [], ...args]: readonly Word[], run: RunEffect, site: Site): void {
+  const [target] = analysis.locate(program, site.state);
+  if (target === undefined || !isSystemProgram(target)) return;
+  const frame = denyOnly(through(site.frame, { name: showWord(program), run }));
+  startProgram(analysis, [literal(target), ...args], { state: site.state, frame });
 }
 
 /** `mktemp` prints the path that it writes. */
@@ -158,13 +165,12 @@ function startInner(analysis: Analysis, action: Inner, { run, input, frame: oute
   const place = action.kind === "shell" ? action.place : undefined;
   const follows = action.kind === "script" || place !== undefined;
   const wrapped = through(outer, { name: action.via ?? nameOf(run), run, word: action.word, follows });
-  const isZsh = textOf(run.reading.program) === "zsh";
   const frame: Frame = {
     // Whoever may reach another machine may do as they like there, short of a deny rule.
     ...(action.remote ? denyOnly(wrapped) : wrapped),
     input: inputOf(action.keepsInput === false ? undefined : input),
     remote: outer.remote || action.remote === true,
-    mayBeZsh: isZsh,
+    dialect: dialectOf(textOf(run.reading.program)),
     isSecondReading: false,
     call: undefined,
   };

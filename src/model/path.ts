@@ -62,3 +62,8 @@ export function realPath(path: string, files: Pick<Files, "linkTarget">): string
   }
   return resolved || "/";
 }
+
+/** A program from anywhere else is not the one that its name suggests: `./git` is not git. */
+export function isSystemProgram(path: string): boolean {
+  return path[0] === "/" && /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/.test(path);
+}

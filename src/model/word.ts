@@ -15,6 +15,10 @@ export interface Hole {
   readonly many: boolean;
   /** It holds no slash, as a glob's `*` does not. */
   readonly oneLevel?: boolean;
+  /** Values that it has on some path through the call. */
+  readonly guesses?: readonly string[];
+  /** It is the text of this file: `$(cat script.sh)`. */
+  readonly file?: Word;
 }
 
 export type Piece = string | Hole;

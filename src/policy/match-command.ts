@@ -1,5 +1,5 @@
 import type { Effect, Reading, RunEffect } from "../model/effect";
-import { baseName, parentOf } from "../model/path";
+import { baseName, isSystemProgram } from "../model/path";
 import { flatten, HOLE_MARK, hole, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
 import { readingOf } from "../programs/invoke";
 import type { Grade } from "./layer";
@@ -7,8 +7,6 @@ import { type MatchContext, surer } from "./match-context";
 import { type CommandPattern, matchesStem } from "./match-pattern";
 import { gradeReading, gradeWord } from "./match-reading";
 import { matchesWildcard } from "./wildcard";
-
-const SYSTEM_FOLDERS = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
 /** How many words after a hinted program are read as its arguments. */
 const HINT_LENGTH = 24;
@@ -77,7 +75,7 @@ export function grantsCommand(pattern: CommandPattern, run: RunEffect): boolean 
   const [program = [], ...args] = run.argv;
   const path = textOf(program);
   if (path === undefined) return false;
-  const name = SYSTEM_FOLDERS.test(parentOf(path)) && path.includes("/") ? baseName(path) : path;
+  const name = isSystemProgram(path) ? baseName(path) : path;
   if ((pattern.program !== undefined && pattern.program !== baseName(path)) || pattern.hasOperators) return false;
   const stem = stemOf(run.canonical ? pattern.canonicalWords : withoutAssignments(pattern.words));
   const matches = (argv: readonly Word[]): boolean => matchesStem(stem, pattern.isPrefix, stemOf(argv.map(flatten)));

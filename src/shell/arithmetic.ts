@@ -1,6 +1,6 @@
 import { hole, holesOf, literal, textOf, type Word } from "../model/word";
 import { expandTemplate } from "./expand";
-import type { Site } from "./frame";
+import { mayAbortLine, type Site } from "./frame";
 import { wordIn } from "./parse";
 import { isNumeric, mergeLists } from "./values";
 import { assign, lookUp } from "./variables";
@@ -20,8 +20,10 @@ export function evaluateText(text: string, site: Site): void {
  * variable's text in turn, so `x='a[$(cmd)]'; echo $((x))` runs `cmd`.
  */
 export function evaluate(expression: Word, site: Site, depth = 0): void {
-  if (isNumeric(expression)) return;
+  // Even a number can be an error: `09` is bad octal.
+  if (isNumeric(expression) && !/^-?0\d/.test(textOf(expression) ?? "")) return;
   const { outside } = site.frame;
+  mayAbortLine(site);
   const doubtful = holesOf(expression).find(({ shape }) => shape !== "number");
   if (doubtful || depth > MAX_INDIRECTION) {
     outside.lose(

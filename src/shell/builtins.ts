@@ -4,6 +4,7 @@ import {
   join,
   joinAll,
   literal,
+  mayBeMany,
   mayHideOption,
   prefixOf,
   showWord,
@@ -53,6 +54,10 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   ulimit: query,
   disown: query,
   unalias: query,
+  jobs: (args, site) =>
+    args.every((word) => /^(-[lnprs]+|%\w*)$/.test(textOf(word) ?? ""))
+      ? either(site.state)
+      : lost("jobs -x runs a command", site),
   wait: (args, site) =>
     args.some((word) => /^-\w*p/.test(prefixOf(word)))
       ? lost("wait -p sets a variable", site)
@@ -71,10 +76,11 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   getopts,
   alias,
   trap,
-  exit: (_, { state, frame }) => {
+  exit: (args, { state, frame }) => {
     const { process } = frame;
     process.seen = joinStates(process.seen ?? state, state);
-    return either(deadEnd(state), SILENCE);
+    // With two arguments it only complains.
+    return either(args.length > 1 || args.some(mayBeMany) ? state : deadEnd(state), SILENCE);
   },
   // Outside a loop or a function these fail and the script goes on.
   return: (_, { state, frame }) => jump(frame.returns, state, frame.call !== undefined),

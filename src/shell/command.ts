@@ -3,6 +3,7 @@ import { hole, join, literal, mayBeMany, textOf, type Word } from "../model/word
 import { evaluateText } from "./arithmetic";
 import { runBuiltin } from "./builtins";
 import { declare, isDeclaration } from "./declarations";
+import { checkNotDash, hasWordsAfterBothStreams } from "./dialects";
 import { expandValue } from "./expand";
 import { expandWords } from "./fields";
 import {
@@ -10,6 +11,7 @@ import {
   denyOnly,
   either,
   type Frame,
+  inputOf,
   isFollowing,
   joinOutcomes,
   type Outcome,
@@ -19,6 +21,7 @@ import {
   take,
   through,
 } from "./frame";
+import { guessesAt } from "./guesses";
 import { syntaxFault } from "./parse";
 import { withRedirects } from "./redirects";
 import { type Definition, joinStates, type State } from "./state";
@@ -47,9 +50,12 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
   }
   if (isDeclaration(name.text) && !state.functions.get(name.text)) {
     return withRedirects(node.redirects, site, (inner) =>
-      declare(name.text, args, { state: site.state, frame: inner }),
+      withTemporary(assignments, { state: site.state, frame: inner }, false, (ready) =>
+        declare(name.text, args, ready),
+      ),
     );
   }
+  if (frame.dialect === "sh" && hasWordsAfterBothStreams(node)) checkNotDash("`&>`", frame);
   const words = args.map((arg): WordNode => (arg.type === "Word" ? arg : assignmentAsWord(arg, site)));
   const { words: argv, inZsh } = expandWords([name, ...words], site);
   // `exec <file` changes what every later command reads.
@@ -58,6 +64,12 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
     withTemporary(assignments, { state: site.state, frame: inner }, argv.length === 0, (ready) => {
       const { taken } = inner.input;
       const outcome = dispatch(argv, { ...ready });
+      for (const guess of inner.origin.denyOnly ? [] : guessesAt(argv)) {
+        dispatch(guess, {
+          state: ready.state,
+          frame: { ...denyOnly(inner), input: inputOf(undefined), breaks: [], returns: [] },
+        });
+      }
       if (!inZsh) return outcome;
       // zsh's reading of `cmd='git status'; $cmd` finds no such program, so only what it then does needs a grant.
       const input = { stream: inner.input.stream, taken };
@@ -80,12 +92,18 @@ function assignmentAsWord(assignment: Assignment, site: Site): WordNode {
 }
 
 /** Expands an assignment's value, and gives the step that stores it. */
-export function prepareAssignment({ name, value, index, append: adds }: Assignment, site: Site): () => void {
+export function prepareAssignment(
+  { name, value, index, append: adds }: Assignment,
+  site: Site,
+  isArgument = false,
+): () => void {
   const unknownElements = [hole(`$${name}`, "any", true)];
   if (index) evaluateText(index.text, site);
   if (value.type === "Word") {
     const word = expandValue(value, site);
-    if (index) return () => assign(name, unknownElements, site);
+    // As an argument, `x={a,b}` is two assignments.
+    const hasBraces = isArgument && value.parts?.some(({ type }) => type === "BraceExpansion");
+    if (index || hasBraces) return () => assign(name, unknownElements, site);
     return () => (adds ? append(name, word, site) : assign(name, [word, ...lookUp(name, site).slice(1)], site));
   }
   const keys = value.elements.map(({ text }) => /^\[(.*)\]\+?=/s.exec(text)?.[1]).filter((key) => key !== undefined);
@@ -152,7 +170,7 @@ export function runPlain(argv: readonly Word[], site: Site): Outcome {
   if (builtin) return builtin;
   // To zsh, `=git` is the path of git.
   const program =
-    site.frame.mayBeZsh && /^=\w/.test(textOf(name) ?? "") ? literal((textOf(name) ?? "").slice(1)) : name;
+    site.frame.dialect === "zsh" && /^=\w/.test(textOf(name) ?? "") ? literal((textOf(name) ?? "").slice(1)) : name;
   const output = site.frame.outside.start(program === name ? argv : [program, ...args], site);
   // `$SUDO git push` with an empty variable.
   if (name.length === 1 && mayBeMany(name) && args.length > 0 && !site.frame.isSecondReading) {

@@ -3,7 +3,7 @@ import { holesOf, mayHideOption, maySpill, showWord, textOf, type Word } from ".
 import { evaluate } from "./arithmetic";
 import { expandValue, segmentsOf } from "./expand";
 import type { Site } from "./frame";
-import { matcherOf, patternOf } from "./pattern";
+import { patternOf, surelyMatches } from "./pattern";
 import { joinStates } from "./state";
 import { checkedName } from "./variables";
 
@@ -45,10 +45,9 @@ export function testExpression(node: TestExpression, site: Site): Truth {
         return binary(left, node.operator, right);
       }
       const pattern = patternOf(segmentsOf(node.right, site));
-      const text = textOf(left);
-      if (text === undefined || pattern === undefined || site.state.oddGlobs || !/^(==?|!=)$/.test(node.operator))
-        return undefined;
-      return matcherOf(pattern)(text) !== (node.operator === "!=");
+      if (site.state.oddGlobs || !/^(==?|!=)$/.test(node.operator)) return undefined;
+      const matches = surelyMatches(pattern, textOf(left));
+      return node.operator === "!=" ? not(matches) : matches;
     }
   }
 }

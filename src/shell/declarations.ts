@@ -16,7 +16,9 @@ export function isDeclaration(name: string): boolean {
 /** Walks `export`, `declare`, `local` and `readonly`, whose assignments are neither split nor globbed. */
 export function declare(builtin: string, args: readonly CommandArgument[], site: Site): Outcome {
   const items = args.flatMap((arg): readonly Declared[] =>
-    arg.type === "Word" ? expandWords([arg], site).words : [{ name: arg.name, store: prepareAssignment(arg, site) }],
+    arg.type === "Word"
+      ? expandWords([arg], site).words
+      : [{ name: arg.name, store: prepareAssignment(arg, site, true) }],
   );
   const shown = items.map((item) => ("store" in item ? [`${item.name}=`, ...hole("…")] : item));
   site.frame.outside.note([literal(builtin), ...shown], "plumbing", site);
@@ -28,7 +30,14 @@ export function declareAll(builtin: string, items: readonly Declared[], site: Si
   const isFlag = (item: Declared): item is Word => !("store" in item) && /^[-+]/.test(textOf(item) ?? "");
   const flags = items.filter(isFlag).map(showWord).join("");
   const named = items.filter((item) => !isFlag(item));
-  if (/[fFp]/.test(flags) || named.length === 0) return either(site.state);
+  if (flags.includes("f") && (builtin === "readonly" || flags.includes("r")))
+    frame.outside.lose("it freezes a function", frame);
+  if (
+    /[fF]/.test(flags) ||
+    (flags.includes("p") && builtin !== "export" && builtin !== "readonly") ||
+    named.length === 0
+  )
+    return either(site.state);
   if (flags.includes("n") && builtin !== "export")
     frame.outside.lose("a name reference hides which variable changes", frame);
   const isLocal = builtin !== "export" && builtin !== "readonly" && !flags.includes("g");

@@ -1,6 +1,7 @@
 import type { ParsedScript, Word as WordNode, WordPart } from "unbash";
 import { hole, join, literal, type Word } from "../model/word";
 import { evaluateText } from "./arithmetic";
+import { checkNotDash } from "./dialects";
 import { inputOf, type Site, type Stream, through } from "./frame";
 import { expandParameter, plainParameter } from "./parameters";
 import { excerpt, parseTemplate, wordIn } from "./parse";
@@ -10,6 +11,9 @@ import { inSubshell, walkScript } from "./walk";
 
 /** An expansion in text that the parser took to be plain. */
 const MISSED = /(?:^|[^\\])(?:\\\\)*(?:\$[({[]|\$\w*\\\n|`)/;
+
+/** zsh's `$=x` splits x, and `$~x` globs it. */
+const ZSH_FLAGGED = /(?<!\\)\$[=~^]+\w/;
 
 /** Runs a word's expansions, once. Inside double quotes or a heredoc, `inQuotes` is set. */
 export function segmentsOf(node: WordNode, site: Site, inQuotes = false): Segment[] {
@@ -75,6 +79,7 @@ function segmentsOfPart(part: WordPart, site: Site, inQuotes: boolean): Segment[
       return inQuotes ? [quotedText(part.value, part.text, site)] : bareSegments(part.text, site);
     case "SingleQuoted":
     case "AnsiCQuoted":
+      if (part.type === "AnsiCQuoted" && part.text.includes("\\'")) checkNotDash("`$'…'`", frame);
       // In `"${u:-'$(cmd)'}"` the single quotes are mere text.
       if (inQuotes && /[$`]/.test(part.value)) return [quoted(expandTemplate(part.value, site)), quoted(hole("'"))];
       // `$'git\0x'` is `git`.
@@ -105,7 +110,7 @@ function segmentsOfPart(part: WordPart, site: Site, inQuotes: boolean): Segment[
     case "ExtendedGlob":
       partSegments(part.parts ?? [], site, inQuotes);
       // zsh reads `*(e:'cmd':)` and `*(+f)` as globs that run code.
-      if (frame.mayBeZsh && !inQuotes && /^[^|]*[e+][^|]*$/.test(part.pattern)) {
+      if (frame.dialect === "zsh" && !inQuotes && /^[^|]*[e+][^|]*$/.test(part.pattern)) {
         frame.outside.lose(`zsh may run code for the glob \`${part.text}\``, frame);
       }
       return [{ kind: "quoted", values: [hole(part.text, "name", true)] }];
@@ -123,7 +128,10 @@ function quotedText(value: string, raw: string, site: Site): Segment {
 }
 
 function checkPlain(raw: string, { frame }: Site): void {
-  if ((raw.includes("$") || raw.includes("`")) && MISSED.test(raw)) {
+  if (
+    (raw.includes("$") || raw.includes("`")) &&
+    (MISSED.test(raw) || (frame.dialect === "zsh" && ZSH_FLAGGED.test(raw)))
+  ) {
     frame.outside.lose("it holds an expansion that the parser could not read", frame);
   }
 }
@@ -151,13 +159,16 @@ function substitute(script: ParsedScript | undefined, name: string, { frame, sta
 
 /** A substitution's value: the output without its NULs and its last newlines. */
 function substituted(output: Stream | undefined, source: string): Word {
-  if (!output || !("text" in output)) return hole(source);
+  if (!output) return hole(source);
+  if ("file" in output) return [{ source, shape: "any", many: false, file: output.file }];
   const { text } = output;
+  const lastText = text.findLastIndex((piece) => typeof piece === "string");
   const pieces = text.map((piece, index) => {
     if (typeof piece !== "string") return piece.source === "" ? { ...piece, source } : piece;
     const kept = piece.replaceAll("\0", "");
     let end = kept.length;
-    while (index === text.length - 1 && kept[end - 1] === "\n") end--;
+    // If only holes follow, they may be empty; so the newlines may go, and otherwise the hole stands for them.
+    while (index === lastText && kept[end - 1] === "\n") end--;
     return kept.slice(0, end);
   });
   return join(pieces);

@@ -27,7 +27,7 @@ export function expandWords(nodes: readonly WordNode[], site: Site): Fields {
     });
   const differs = (segments: string | Segment[]): boolean =>
     typeof segments !== "string" && segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
-  return { words: read(false), inZsh: site.frame.mayBeZsh && expanded.some(differs) ? read(true) : undefined };
+  return { words: read(false), inZsh: site.frame.dialect === "zsh" && expanded.some(differs) ? read(true) : undefined };
 }
 
 /** Braces expand first, so `$x{a,b}` reads the variables `xa` and `xb`. */

@@ -28,6 +28,8 @@ export interface Process {
   readonly traps: { readonly text: Word; readonly frame: Frame; readonly onExit: boolean }[];
   /** Every state since the first trap was set, joined: a trap may fire in any of them. */
   seen?: State;
+  /** The states in which an error, such as `$((1/0))`, may have made bash skip the rest of this line. */
+  aborted?: State;
 }
 
 /** The world outside the shell. The shell says what happens, and knows nothing of programs or rules. */
@@ -60,8 +62,8 @@ export interface Frame {
   readonly source: Source;
   readonly input: Input;
   readonly process: Process;
-  /** Claude Code runs commands in `$SHELL`, so until a `bash -c` either reading may be the true one. */
-  readonly mayBeZsh: boolean;
+  /** Which shell it may be, if not bash. Claude Code runs commands in `$SHELL`, so a call starts as `zsh`. */
+  readonly dialect: "bash" | "zsh" | "sh";
   /** A less likely reading of a command that was already walked: the command itself needs no grant. */
   readonly isSecondReading?: boolean;
   /** On another machine or in a container, where paths are not ours. */
@@ -91,6 +93,10 @@ export function take(input: Input): Stream | undefined {
   const stream = input.taken ? undefined : input.stream;
   input.taken = true;
   return stream;
+}
+
+export function mayAbortLine({ state, frame: { process } }: Site): void {
+  process.aborted = joinStates(process.aborted ?? state, state);
 }
 
 export function through(frame: Frame, wrapper: Wrapper): Frame {

@@ -7,16 +7,18 @@ export function expandGlob(pattern: Pattern, { state, frame }: Site): Word[] {
   const { outside } = frame;
   const folders = pattern.startsWith("/") ? [""] : state.folders.map(textOf);
   const matches = new Set<string>();
+  let isUnmatched = false;
   for (const folder of frame.remote ? [] : folders) {
-    for (const match of folder === undefined ? [] : search(pattern, folder, state.oddGlobs, outside))
-      matches.add(match);
+    const found = folder === undefined ? [] : search(pattern, folder, state.oddGlobs, outside);
+    for (const match of found) matches.add(match);
+    isUnmatched ||= found.length === 0;
   }
   const words = [...matches].sort().map(literal);
   // zsh reads `**/` as any number of folders.
-  const isDeep = pattern.includes("**") && frame.mayBeZsh;
+  const isDeep = pattern.includes("**") && frame.dialect === "zsh";
   const isSure = !(frame.remote || outside.diskMayDiffer || state.oddGlobs || isDeep || folders.includes(undefined));
   if (!isSure) return [...words, withHoles(pattern)];
-  return words.length > 0 ? words : [literal(unprotect(pattern))];
+  return isUnmatched ? [...words, literal(unprotect(pattern))] : words;
 }
 
 export function withHoles(pattern: Pattern): Word {

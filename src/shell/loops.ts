@@ -1,8 +1,8 @@
 import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
-import { hole, mayBeMany, type Word } from "../model/word";
+import { hole, literal, mayBeMany, textOf, type Word } from "../model/word";
 import { evaluateText } from "./arithmetic";
 import { expandWords } from "./fields";
-import { afterwards, denyOnly, either, type Frame, type Outcome, type Site } from "./frame";
+import { afterwards, denyOnly, either, type Frame, inputOf, type Outcome, type Site } from "./frame";
 import { joinStates, type State } from "./state";
 import { anyOf, oneOf } from "./values";
 import { assign } from "./variables";
@@ -38,6 +38,7 @@ export function walkFor(node: For | Select, state: State, outer: Frame): Outcome
 }
 
 export function walkWhile({ kind, clause, body }: While, state: State, outer: Frame): Outcome {
+  walkKnownLines(clause, body, state, outer);
   const frame = repeating(outer);
   const firstBreak = frame.breaks.length;
   let left: State | undefined;
@@ -48,6 +49,22 @@ export function walkWhile({ kind, clause, body }: While, state: State, outer: Fr
     return walkBody(body, stays, frame, firstBreak);
   });
   return either(frame.breaks.slice(firstBreak).reduce(joinStates, left ?? state));
+}
+
+/** The loop proper reads holes. Where its input is known, each line is walked too, as evidence for deny rules. */
+function walkKnownLines(clause: CompoundList, body: CompoundList, state: State, outer: Frame): void {
+  const { stream, taken } = outer.input;
+  const lines = (!taken && stream && "text" in stream && textOf(stream.text)?.split("\n", outer.unrolling)) || [];
+  for (const line of lines.filter(Boolean)) {
+    const frame = {
+      ...denyOnly(outer),
+      input: inputOf({ text: literal(line) }),
+      unrolling: 0,
+      breaks: [],
+      returns: [],
+    };
+    walk(body, walk(clause, state, frame).ok, frame);
+  }
 }
 
 export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Frame): Outcome {

@@ -2,11 +2,11 @@ import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } fro
 import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
 import { evaluateText } from "./arithmetic";
 import { expandTemplate, segmentsOf, withTilde } from "./expand";
-import { isFollowing, type Site } from "./frame";
-import { matcherOf, patternOf } from "./pattern";
+import { isFollowing, mayAbortLine, type Site } from "./frame";
+import { isSureToCompare, matcherOf, patternOf } from "./pattern";
 import { flat, type Segment } from "./segment";
 import { joinStates } from "./state";
-import { asOne, mergeLists, mergeWords, shapeOf } from "./values";
+import { asOne, mergeLists, shapeOf } from "./values";
 import { assign, checkedName, countOf, elementOf, isName, listFrom, lookUp } from "./variables";
 
 type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
@@ -28,7 +28,14 @@ export function expandParameter(part: ParameterExpansionPart, site: Site, inQuot
   const { parameter, index, operation, prefix, text } = part;
   const spread = [parameter, index?.text].find((mark) => mark === "@" || mark === "*");
   const all = lookUp(parameter, site);
-  let values = spread ? all : elementOf(all, 0, text);
+  // A variable that we know nothing of may be unset, or an array.
+  const isOpen =
+    isName(parameter) &&
+    all.length === 1 &&
+    all[0]?.length === 1 &&
+    shapeOf(all[0]) === "any" &&
+    textOf(all[0]) === undefined;
+  let values = !spread ? elementOf(all, 0, text) : isOpen ? [hole(text, "any", true)] : all;
   let inZsh: readonly Word[] | undefined;
   if (index && !spread) {
     evaluateText(index.text, site);
@@ -91,13 +98,16 @@ function withDefault(
   const fallback = flat(segments);
   const isMissing = missing(values, operator.startsWith(":"), parameter, fallback, site);
   const action = operator.at(-1);
-  if (action === "?") return { values };
+  if (action === "?") {
+    mayAbortLine(site);
+    return { values };
+  }
   if (action === "+") {
-    if (isMissing === undefined) return { values: [mergeWords([], fallback, text)] };
+    if (isMissing === undefined) return { values: [hole(text, shapeOf(fallback) === "any" ? "any" : "operand")] };
     return isMissing ? { values: [[]] } : { segments };
   }
   if (isMissing === false) return { values };
-  const result = isMissing ? [fallback] : mergeLists(values, [fallback], text);
+  const result = isMissing ? [fallback] : mergeLists([fallback], values, text);
   if (action === "=" && isName(parameter)) assign(parameter, result, site);
   return isMissing ? { segments } : { values: result };
 }
@@ -129,7 +139,8 @@ function operate(
   const each = (edit: (text: string) => string | undefined, keepsStart = false): Word[] =>
     values.map((value) => {
       const text = textOf(value);
-      const edited = text === undefined || text.length > MAX_EDITED_LENGTH ? undefined : edit(text);
+      const edited =
+        text === undefined || text.length > MAX_EDITED_LENGTH || !isSureToCompare("", text) ? undefined : edit(text);
       if (edited !== undefined) return literal(edited);
       return hole(source, keepsStart && shapeOf(value) !== "any" ? "operand" : "any", mayBeMany(value));
     });
@@ -138,7 +149,9 @@ function operate(
     case "Remove": {
       const removed = pattern(operation.operand);
       const trim = (text: string): string | undefined =>
-        removed === undefined ? undefined : trimmed(text, removed, operation.operator);
+        removed === undefined || !isSureToCompare(removed, text)
+          ? undefined
+          : trimmed(text, removed, operation.operator);
       return each(trim, operation.operator.startsWith("%"));
     }
     case "Replace": {

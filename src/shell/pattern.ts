@@ -48,6 +48,17 @@ export function patternOf(segments: readonly Segment[]): Pattern | undefined {
   return pattern;
 }
 
+/** Beyond ASCII, and in brackets, what matches depends on the locale. */
+export function isSureToCompare(pattern: Pattern, text: string): boolean {
+  return !/[[~]/.test(pattern) && !/[^\t\n -~]/.test(pattern + text);
+}
+
+/** Gives nothing where the answer is not known. */
+export function surelyMatches(pattern: Pattern | undefined, text: string | undefined): boolean | undefined {
+  if (pattern === undefined || text === undefined || !isSureToCompare(pattern, text)) return undefined;
+  return matcherOf(pattern)(text);
+}
+
 /** Gives a test of whole strings. It never backtracks past the last star, so `*a*a*a*b` stays quick. */
 export function matcherOf(pattern: Pattern): (text: string) => boolean {
   const tests = tokensOf(pattern).map(characterTest);

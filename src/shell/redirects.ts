@@ -1,11 +1,11 @@
 import type { HereDoc, Redirect, Redirection } from "unbash";
-import { hole, join, prefixOf, textOf, type Word } from "../model/word";
+import { hole, join, literal, prefixOf, textOf, type Word } from "../model/word";
 import { expandQuoted, expandValue } from "./expand";
 import { expandWords } from "./fields";
 import { type Frame, type Input, inputOf, type Outcome, SILENCE, type Site } from "./frame";
 import { syntaxFault, wordIn } from "./parse";
 import { joinStates } from "./state";
-import { assign } from "./variables";
+import { assignNamed } from "./variables";
 
 /**
  * Opens the redirections, runs the command with its new input, and gives its outcome. Files are written last, so
@@ -18,6 +18,7 @@ export function withRedirects(nodes: readonly Redirection[], site: Site, run: (f
   const opened: Site = { frame: site.frame, state: site.state };
   const outcome = run({ ...site.frame, input: plan.input });
   const printed = plan.mixesErrors && !isKnownText(outcome) ? undefined : outcome.output;
+  const passedOn = plan.mayFail && printed && "text" in printed && printed !== SILENCE ? undefined : printed;
   for (const write of plan.writes) {
     const stream = write === plan.stdout ? printed : undefined;
     for (const path of write.paths) site.frame.outside.write(path, opened, { stream, append: write.append });
@@ -27,7 +28,7 @@ export function withRedirects(nodes: readonly Redirection[], site: Site, run: (f
   return {
     ok: outcome.ok,
     failed,
-    output: plan.stdout === "kept" ? printed : plan.stdout === "lost" ? undefined : SILENCE,
+    output: plan.stdout === "kept" ? passedOn : plan.stdout === "lost" ? undefined : SILENCE,
   };
 }
 
@@ -50,7 +51,8 @@ function isKnownText({ output }: Outcome): boolean {
 
 function open(node: Redirection, plan: Plan, site: Site): void {
   const { descriptor } = node;
-  if (descriptor?.type === "FileDescriptorVariable") assign(descriptor.name, [hole(descriptor.name, "number")], site);
+  if (descriptor?.type === "FileDescriptorVariable")
+    assignNamed(literal(descriptor.name), [hole(descriptor.name, "number")], site);
   const given = descriptor === undefined ? undefined : descriptor.type === "FileDescriptor" ? descriptor.value : -1;
   if (node.type === "Redirect") {
     openFile(node, given ?? (node.operator.startsWith("<") ? 0 : 1), plan, site);

@@ -44,7 +44,10 @@ export function read(args: readonly Word[], site: Site): Outcome {
   const isFirstLine = take(input) !== undefined && [...given.keys()].every((letter) => letter === "r");
   const array = given.get("a");
   if (array) assignNamed(array, [hole(`$${showWord(array)}`, "any", true)], site);
-  const line = isFirstLine && !site.state.variables.get("IFS") ? textOf(whole)?.split("\n", 1)[0]?.trim() : undefined;
+  const separators = site.state.variables.get("IFS")?.values[0];
+  const keepsBlanks = separators !== undefined && textOf(separators) === "" && operands.length === 1;
+  const first = isFirstLine ? textOf(whole)?.split("\n", 1)[0] : undefined;
+  const line = keepsBlanks ? first : separators ? undefined : first?.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, "");
   const fields = line?.includes("\\") ? undefined : line;
   const items = whole?.filter((piece) => typeof piece !== "string" || /[^\n\0]/.test(piece)) ?? [];
   // Every line of `git rev-list` is a revision, so `while read c` keeps what is known of them.
@@ -86,7 +89,7 @@ export function set(args: readonly Word[], site: Site): Outcome {
     }
     const option = flags.includes("o") ? (textOf(args[++next] ?? []) ?? "keyword") : "";
     // Under -k, `git diff PATH=.` sets a variable. The others change what words mean.
-    if (/^-.*[kHP]|^\+.*B/.test(flags) || /keyword|physical|histexpand|braceexpand/.test(option)) {
+    if (/^-.*[kHP]|^\+.*B/.test(flags) || /keyword|physical|hist|braceexpand/.test(option)) {
       frame.outside.lose(`\`set ${flags}\` changes how commands are read`, frame);
     }
     if (/^-.*a/.test(flags) || option === "allexport") state = { ...state, exportsAll: true };

@@ -25,7 +25,16 @@ export function mergeWords(ours: Word, theirs: Word, source: string, many = fals
   const shape = commonShape([ours, theirs]);
   const [only] = ours;
   const covers = ours.length === 1 && typeof only === "object" && only.shape === shape && only.many === many;
-  return covers ? ours : hole(source, shape, many);
+  return covers ? ours : [{ source, shape, many, guesses: many ? undefined : [ours, theirs].flatMap(guessesOf) }];
+}
+
+function guessesOf(word: Word): readonly string[] {
+  const [only] = word;
+  return word.length !== 1 || only === undefined
+    ? []
+    : typeof only === "string"
+      ? [only]
+      : (only.guesses ?? []).slice(0, 2);
 }
 
 /** One list that stands for both: the same length with holes, or a single hole for any number of words. */

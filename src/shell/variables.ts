@@ -1,6 +1,6 @@
 import { hole, join, literal, textOf, type Word } from "../model/word";
 import { evaluate } from "./arithmetic";
-import { isFollowing, type Site } from "./frame";
+import { isFollowing, mayAbortLine, type Site } from "./frame";
 import { type State, UNKNOWN_FOLDER, union } from "./state";
 import { asOne, isNumeric, mergeLists } from "./values";
 
@@ -9,8 +9,11 @@ const NUMERIC = /^([?$!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS
 /** Inherited values that say where things are. Any other may differ in the agent's shell, so it is a hole. */
 const PLACES = /^(CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR|TMPDIR|XDG_(STATE|CONFIG|CACHE|DATA)_HOME)$/;
 
-/** These bear on what runs whether or not the call exports them. zsh ties `path` to PATH. */
-const ALWAYS_SEEN = /^(PATH|path|fpath|HOME|BASH_CMDS|BASH_ALIASES|EXECIGNORE|PS4|NULLCMD|READNULLCMD)$/;
+/** These bear on which program runs, whether or not the call exports them. */
+const ALWAYS_SEEN = /^(PATH|HOME|BASH_CMDS|EXECIGNORE|fpath)$/;
+
+/** These make the shell itself run commands: `PS4='$(cmd)'; set -x`. */
+const RUNS_COMMANDS = /^(PS4|BASH_ALIASES|NULLCMD|READNULLCMD)$/;
 
 /** The shell sets these itself, so what the call assigns does not last. */
 const VOLATILE = /^(_|REPLY|OPTARG|MAPFILE|BASH_REMATCH|BASH_COMMAND|BASH_ARGV0?|FUNCNAME|DIRSTACK|COPROC)$/;
@@ -68,14 +71,30 @@ export function assign(name: string, values: readonly Word[], site: Site): void 
   if (previous?.attribute === "integer" || NUMERIC.test(name) || name === "OPTIND") {
     for (const value of values) evaluate(value, site);
     stored = values.map((value) => (isNumeric(value) ? value : hole(`$${name}`, "number")));
-  } else if (previous?.attribute === "odd") stored = [hole(`$${name}`)];
+  } else if (previous?.attribute === "odd") {
+    mayAbortLine(site);
+    stored = [hole(`$${name}`)];
+  }
+  if (RUNS_COMMANDS.test(name)) frame.outside.lose(`the variable ${name} makes the shell run commands`, frame);
   site.state = {
     ...site.state,
     variables: site.state.variables.with(name, { ...previous, values: stored }),
     oddGlobs: state.oddGlobs || name === "GLOBIGNORE",
   };
   const isInherited = frame.outside.env[name] !== undefined && name !== "_" && name !== "PWD";
-  if (state.exportsAll || isInherited || ALWAYS_SEEN.test(name)) markExported(name, site);
+  if (state.exportsAll || isInherited || ALWAYS_SEEN.test(name) || isZshPath(name, values, site))
+    markExported(name, site);
+}
+
+/** zsh ties `path` to PATH. In bash it is an everyday name, so it counts only where zsh is at hand or is meant. */
+function isZshPath(name: string, values: readonly Word[], { frame }: Site): boolean {
+  if (name !== "path" || frame.dialect !== "zsh") return false;
+  const { SHELL, CLAUDE_CODE_SHELL } = frame.outside.env;
+  return (
+    `${SHELL} ${CLAUDE_CODE_SHELL}`.includes("zsh") ||
+    /\bpath\+?=\(/.test(frame.origin.clause) ||
+    textOf(values[0]) === "."
+  );
 }
 
 export function append(name: string, value: Word, site: Site): void {

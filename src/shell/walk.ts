@@ -3,6 +3,7 @@ import { hole, holesOf, joinAll, literal, textOf, type Word } from "../model/wor
 import { evaluateText } from "./arithmetic";
 import { walkCommand } from "./command";
 import { testExpression } from "./conditions";
+import { checkNotDash } from "./dialects";
 import { expandValue, segmentsOf } from "./expand";
 import {
   afterwards,
@@ -21,7 +22,7 @@ import {
 } from "./frame";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops";
 import { checkSyntax, excerpt, lineAt, parseSource, type Source, sourceOf } from "./parse";
-import { matcherOf, patternOf } from "./pattern";
+import { patternOf, surelyMatches } from "./pattern";
 import { withRedirects } from "./redirects";
 import { deadEnd, joinStates, type State } from "./state";
 import { assign } from "./variables";
@@ -32,9 +33,10 @@ type Node = PipelineNode | AndOr | CompoundList;
 export function walkText(text: Word, state: State, frame: Frame, place?: Source["place"]): Outcome {
   const source = sourceOf(text, place);
   frame.outside.budget.spendText(source.text.length);
-  const script = parseSource(source);
   const doubtful = holesOf(text).find(({ shape }) => shape !== "number");
   if (doubtful) frame.outside.lose(`\`${doubtful.source}\` is run as shell code, and is only known at run time`, frame);
+  if (doubtful?.file) frame.outside.include(doubtful.file, { state, frame });
+  const script = parseSource(source);
   const isUnreadable = script.errors?.[0] && (doubtful || frame.origin.denyOnly);
   if (isUnreadable || (doubtful && text.length === 1)) return either(state);
   return walkScript(script, state, { ...frame, source });
@@ -42,7 +44,7 @@ export function walkText(text: Word, state: State, frame: Frame, place?: Source[
 
 export function walkScript(script: ParsedScript, state: State, frame: Frame): Outcome {
   if (!frame.origin.denyOnly) checkSyntax(script, frame.source);
-  return walkList(script.commands, state, frame);
+  return walkList(script.commands, state, frame, true);
 }
 
 /** Runs `walk` as a process of its own, and then the traps that it set. */
@@ -107,11 +109,13 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
       return define({ node, source: frame.source }, state, frame);
     case "TestCommand": {
       const site = { state, frame: atClause(frame, node) };
+      if (/>|<|&&|\|\||\n/.test(site.frame.origin.clause)) checkNotDash("`[[`", site.frame);
       const truth = testExpression(node.expression, site);
       return settled(site.state, truth);
     }
     case "ArithmeticCommand": {
       const site = { state, frame: atClause(frame, node) };
+      checkNotDash("`((`", site.frame);
       evaluateText(node.body, site);
       return either(site.state, SILENCE);
     }
@@ -124,6 +128,9 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
   }
 }
 
+const SPECIAL_BUILTINS =
+  /^([.:]|break|continue|eval|exec|exit|export|readonly|return|set|shift|source|times|trap|unset)$/;
+
 /** The shell calls these by itself. */
 const HOOK_FUNCTIONS = /^(command_not_found_handler?|chpwd|zshexit|TRAP[A-Z]+)$/;
 
@@ -134,15 +141,33 @@ function define(
 ): Outcome {
   const name = definition.node.name.value;
   if (HOOK_FUNCTIONS.test(name)) frame.process.traps.push({ text: literal(`${name} "$_"`), frame, onExit: false });
-  return settled({ ...state, functions: state.functions.with(name, [definition]) }, true);
+  if (frame.source.text.startsWith("function", definition.node.pos)) checkNotDash("`function`", frame);
+  // bash refuses a quoted name, and in POSIX mode finds its special builtins first.
+  const mayFail = !/^[\w:.@+-]+$/.test(definition.node.name.text) || SPECIAL_BUILTINS.test(name);
+  const meanings = mayFail ? [definition, ...(state.functions.get(name) ?? [undefined])] : [definition];
+  return settled({ ...state, functions: state.functions.with(name, meanings) }, mayFail ? undefined : true);
 }
 
-function walkList(statements: readonly Statement[], start: State, frame: Frame): Outcome {
+/** bash goes on at the next line. A variable that the skipped part would first have set stays inherited, as PATH is. */
+function afterSkippedLine(state: State, process: Process): State {
+  const { aborted } = process;
+  process.aborted = undefined;
+  if (!aborted) return state;
+  return joinStates(state, {
+    ...aborted,
+    variables: aborted.variables.merge(state.variables, (old, set) => old ?? set),
+  });
+}
+
+function walkList(statements: readonly Statement[], start: State, frame: Frame, isWholeScript = false): Outcome {
   let outcome = settled(start, true);
   const outputs: (Stream | undefined)[] = [];
-  for (const { command, background } of statements) {
-    const state = afterwards(outcome);
-    const { process } = frame;
+  const { process, source } = frame;
+  let previousEnd: number | undefined;
+  for (const { command, background, pos, end } of statements) {
+    const startsLine = isWholeScript && process.aborted && source.text.slice(previousEnd ?? pos, pos).includes("\n");
+    const state = startsLine ? afterSkippedLine(afterwards(outcome), process) : afterwards(outcome);
+    previousEnd = end;
     if (process.traps.length > 0) process.seen = joinStates(process.seen ?? state, state);
     if (background) inSubshell(frame, (inner) => walk(command, state, inner));
     outcome = background ? either(state) : walk(command, state, frame);
@@ -185,7 +210,10 @@ function walkPipeline(node: Pipeline, state: State, frame: Frame): Outcome {
       outcome = inSubshell({ ...frame, input }, (inner) => walk(command, state, inner));
     }
     // zsh, and bash with `lastpipe`, run the last stage in the shell itself.
-    outcome = either(frame.mayBeZsh || state.oddGlobs ? joinStates(state, afterwards(outcome)) : state, outcome.output);
+    outcome = either(
+      frame.dialect === "zsh" || state.oddGlobs ? joinStates(state, afterwards(outcome)) : state,
+      outcome.output,
+    );
   }
   const isNegated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
   return isNegated ? { ok: outcome.failed, failed: outcome.ok, output: outcome.output } : outcome;
@@ -213,7 +241,7 @@ function walkCase({ word, items }: Case, site: Site): Outcome {
     const matches = pattern.map((node) => {
       const text = patternOf(segmentsOf(node, site));
       if (text === "*") return true;
-      return text === undefined || subject === undefined || site.state.oddGlobs ? undefined : matcherOf(text)(subject);
+      return site.state.oddGlobs ? undefined : surelyMatches(text, subject);
     });
     const mayMatch = !isDecided && matches.some((match) => match !== false);
     const entry: State | undefined = mayMatch ? joinStates(site.state, fallenThrough ?? site.state) : fallenThrough;

@@ -30,7 +30,7 @@ effects("variables", [
   ["x=a; y=x; k ${!y}", "k a"],
   ["x=a; (x=b); k $x", "k a"],
   ["x=a; LANG=C x=b true; k $x", "k a"],
-  ["x=a; if k; then x=b; fi; k2 $x", "k", "k2 $x"],
+  ["x=a; if k; then x=b; fi; k2 $x", "k", "k2 $x", "k2 b", "k2 a"],
   ["x=a; k || exit; x=b; k2 $x", "k", "k2 b"],
   ["IFS=,; x=k,a; bash -c : ; $x", "k a"],
   ["read -r a b <<< 'k x y'; $a \"$b\"", "k x y"],
@@ -42,11 +42,14 @@ effects("variables", [
 effects("bash and zsh", [
   ["x='a b'; k $x", "k a b", "k a b"],
   ["a=(k1 k2); ${a[1]}", "k2", "k1"],
-  ["x=a; echo | x=b; k $x", "k $x"],
+  ["x=a; echo | x=b; k $x", "k $x", "k a", "k b"],
   ["bash -c 'x=a; echo | x=b; k $x'", "k a"],
   ["=k a", "k a"],
   ["echo *(e:k:)", "unknown"],
   ["echo ${(e)x}", "unknown"],
+  ["echo $=x", "unknown"],
+  ["path=(sub); k", "k", "unknown"],
+  ["path=sub/c.txt; k", "k"],
 ]);
 
 effects("braces and globs", [
@@ -83,7 +86,7 @@ effects("redirections", [
 
 effects("control flow", [
   ["for x in a b; do k $x; done", "k a", "k b"],
-  ["x=a; while k; do k2 $x; x=b; done", "k", "k2 a", "k2 $x"],
+  ["x=a; while k; do k2 $x; x=b; done", "k", "k2 a", "k2 $x", "k2 a", "k2 b"],
   ["for ((i = 0; i < 2; i++)); do k $i; done", "k $i"],
   ["case b in a) k1 ;; b) k2 ;& c) k3 ;; *) k4 ;; esac", "k2", "k3"],
   ["false && k", "k"],
@@ -119,6 +122,37 @@ effects("values that the shell evaluates", [
   ["echo $\\\nx", "unknown"],
 ]);
 
+effects("what may not take effect", [
+  ["x=a\necho $((1/0)); x=b\nk $x", "k $x", "k b", "k a"],
+  ["n=$((1 + 2))\necho $((n + 1))"],
+  ["k $(echo a < none)", "read none", "k $(echo a < none)"],
+  ["declare x={a,b}; k $x", "k $x"],
+  ["x=a; local x=b; k $x", "k $x", "k a", "k b"],
+  ['"k"() { :; }; k', "k"],
+  ["eval() { :; }; eval k", "k"],
+  ["f() { :; }; readonly -f f", "unknown"],
+  ["case é in ?) k ;; esac", "k"],
+  ["case A in [a-z]) k ;; esac", "k"],
+  ["x=$(k) export y", "k"],
+  ["PS4='$(k)'; set -x; :", "unknown"],
+]);
+
+effects("sh may be dash", [
+  ["sh -c '[[ a > b ]]'", "unknown"],
+  ["sh -c '((k))'", "unknown", "unknown"],
+  ["sh -c 'function f {\nk\n}'", "unknown"],
+  ["sh -c 'echo &>/dev/null k'", "unknown"],
+  ["sh -c '[[ -f a ]] && echo &>/dev/null'"],
+  ["bash -c '[[ a > b ]]'"],
+]);
+
+effects("evidence for deny rules", [
+  ["k0 && c='k a'; $c", "k0", "$c", "unknown", "k a"],
+  ['k "${x:-a}"', "k ${x:-a}", "k a"],
+  ["printf '%s\\n' a b | while IFS= read -r x; do k $x; done", "k a", "k b", "k $x"],
+  ["ln -s /usr/bin/env e; ./e k", "ln -s /usr/bin/env e", "write e", "./e k", "k"],
+]);
+
 effects("the environment", [
   ["LC_ALL=C NO_COLOR=1 k", "k"],
   ["x=1; k", "k"],
@@ -145,7 +179,8 @@ describe("scripts of the repository", () => {
     effectsIn(scripts, command)
       .filter(({ argv }) => argv?.[0][0] === "k")
       .map(
-        ({ origin }) => `${origin.script.file.slice(scripts.root.length + 1)}:${origin.script.line} ${origin.denyOnly}`,
+        ({ origin }) =>
+          `${origin.script.file.replace(`${scripts.root}/`, "")}:${origin.script.line} ${origin.denyOnly}`,
       );
 
   test.each([
@@ -157,6 +192,8 @@ describe("scripts of the repository", () => {
     ["echo k > n.sh; echo k >> n.sh; sh n.sh", "n.sh:1 true", "n.sh:2 true"],
     ["tee n.sh <<< k; . ./n.sh", "n.sh:1 true"],
     [". ./env.sh; ship", "env.sh:2 true"],
+    ['eval "$(cat loop.sh)"', "loop.sh:5 true"],
+    ['t=$(mktemp); echo k > "$t"; sh "$t"', "/tmp/tmp.…:1 true"],
     ["./loop.sh", "loop.sh:5 true"],
     ["./broken.sh; ./tool.py; ./binary; sh huge.sh; ./missing.sh"],
   ])("%j", (command, ...expected) => expect(found(command)).toEqual(expected));

@@ -6,6 +6,7 @@ export const STUBS = ["k0", "k1", "k2", "k3"];
 /** A seeded grammar of commands that always end, and touch nothing outside their folder. */
 export function commandGenerator(seed) {
   let state = seed;
+  let scripts = 0;
   const below = (count) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return Math.floor((state / 2 ** 32) * count);
@@ -116,7 +117,7 @@ export function commandGenerator(seed) {
       () => `eval ${quote([body()])}`,
       () => `trap ${quote([program(0)])} EXIT`,
       () => pick(`bash <<< ${quote([body()])}`, `printf '%s\\n' ${quote([body()])} | bash`),
-      () => `echo ${quote([program(0)])} > run.sh; ${pick("bash", ".")} ./run.sh ${text()}`,
+      () => `echo ${quote([program(0)])} > run${++scripts}; ${pick("bash", ".")} ./run${scripts} ${text()}`,
     );
   };
   const command = (depth) => (depth > 0 && below(5) < 2 ? compound(depth) : simple(depth));
