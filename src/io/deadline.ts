@@ -3,20 +3,24 @@ import { LIMITS, limitFault } from "../model/limits";
 
 const SLOT = Symbol.for("stagefence.work");
 
+/** Of the processor, below which a timeout is the machine's doing. */
+const STARVED_SHARE = 0.6;
+
 let runner: Script | undefined;
 
 /**
  * Only a `vm` timeout can stop a parser or a regular expression in mid-stride, and a hook that hangs may fail open.
- * That timeout counts waiting too, so work that a busy machine hardly let run gets another, longer try.
+ * That timeout counts waiting too, so work that a busy machine held back gets another try, longer in proportion.
  */
 export function withDeadline<Result>(work: () => Result): Result {
   const started = process.cpuUsage();
-  for (let timeout: number = LIMITS.milliseconds; timeout <= LIMITS.starvedMilliseconds; timeout *= 8) {
-    const finished = attempt(work, timeout);
-    if (finished) return finished.result;
-    const { user, system } = process.cpuUsage(started);
-    if ((user + system) / 1000 > LIMITS.milliseconds / 4) break;
-  }
+  const first = attempt(work, LIMITS.milliseconds);
+  if (first) return first.result;
+  const { user, system } = process.cpuUsage(started);
+  const share = (user + system) / 1000 / LIMITS.milliseconds;
+  const longer = Math.round(Math.min(LIMITS.milliseconds / share, LIMITS.starvedMilliseconds));
+  const second = share < STARVED_SHARE ? attempt(work, longer) : undefined;
+  if (second) return second.result;
   throw limitFault(`time limit of ${LIMITS.milliseconds / 1000} seconds`);
 }
 

@@ -17,7 +17,9 @@ export const LIMITS = {
   followedScripts: 200,
   /** A larger script is not followed: it is a foreign program. */
   scriptBytes: 256 * 1024,
-  /** A process that a busy machine starved gets a second try, of `starvedMilliseconds`. */
+  /** After so many commands of one script its branches and loops are left foreign, and after three times as many, all of it. */
+  scriptSteps: 2500,
+  /** A process that a busy machine starved gets a second try, of at most `starvedMilliseconds`. */
   milliseconds: 2000,
   starvedMilliseconds: 16_000,
 } as const;

@@ -3,6 +3,8 @@ import { LIMITS, limitFault } from "../model/limits";
 /** What one call may still spend. Running out is a fault, so it blocks. */
 export class Budget {
   steps = 0;
+  /** The steps spent in scripts since the last clause of the call itself. */
+  scriptSteps = 0;
   private words = 0;
   private bytes = 0;
   private scripts = 0;

@@ -78,7 +78,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   trap,
   exit: (args, { state, frame }) => {
     const { process } = frame;
-    process.seen = joinStates(process.seen ?? state, state);
+    if (process.traps.length > 0) process.seen = joinStates(process.seen ?? state, state);
     // With two arguments it only complains.
     return either(args.length > 1 || args.some(mayBeMany) ? state : deadEnd(state), SILENCE);
   },

@@ -95,8 +95,9 @@ export function take(input: Input): Stream | undefined {
   return stream;
 }
 
-export function mayAbortLine({ state, frame: { process } }: Site): void {
-  process.aborted = joinStates(process.aborted ?? state, state);
+export function mayAbortLine({ state, frame }: Site): void {
+  const { process } = frame;
+  if (!isFollowing(frame)) process.aborted = joinStates(process.aborted ?? state, state);
 }
 
 export function through(frame: Frame, wrapper: Wrapper): Frame {

@@ -1,4 +1,5 @@
 import type { AndOr, Case, CompoundList, If, ParsedScript, Pipeline, PipelineNode, Statement } from "unbash";
+import { LIMITS } from "../model/limits";
 import { hole, holesOf, joinAll, literal, textOf, type Word } from "../model/word";
 import { evaluateText } from "./arithmetic";
 import { walkCommand } from "./command";
@@ -74,9 +75,12 @@ export function atClause(frame: Frame, node: { readonly pos: number; readonly en
 }
 
 export function walk(node: Node, state: State, outer: Frame): Outcome {
+  const { budget } = outer.outside;
+  if (!isFollowing(outer)) budget.scriptSteps = 0;
   // What a script never reaches is no evidence against the call that runs it.
-  if (state.dead && isFollowing(outer)) return either(state, SILENCE);
-  outer.outside.budget.step();
+  else if (state.dead) return either(state, SILENCE);
+  else if (isTooMuchToFollow(node, ++budget.scriptSteps)) return either(state);
+  budget.step();
   if (node.type === "Command") return walkCommand(node, state, atClause(outer, node));
   if (node.type === "CompoundList") return walkList(node.commands, state, outer);
   const frame = { ...outer, depth: outer.outside.budget.nest(outer.depth) };
@@ -128,6 +132,11 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
   }
 }
 
+/** A generated `./configure` is honest work, so it turns foreign part way rather than pass the time limit. */
+function isTooMuchToFollow({ type }: Node, steps: number): boolean {
+  return steps > LIMITS.scriptSteps * (type === "Command" || type === "AndOr" || type === "Pipeline" ? 3 : 1);
+}
+
 const SPECIAL_BUILTINS =
   /^([.:]|break|continue|eval|exec|exit|export|readonly|return|set|shift|source|times|trap|unset)$/;
 
@@ -168,7 +177,7 @@ function walkList(statements: readonly Statement[], start: State, frame: Frame, 
     const startsLine = isWholeScript && process.aborted && source.text.slice(previousEnd ?? pos, pos).includes("\n");
     const state = startsLine ? afterSkippedLine(afterwards(outcome), process) : afterwards(outcome);
     previousEnd = end;
-    if (process.traps.length > 0) process.seen = joinStates(process.seen ?? state, state);
+    if (process.traps.length > 0 && !isFollowing(frame)) process.seen = joinStates(process.seen ?? state, state);
     if (background) inSubshell(frame, (inner) => walk(command, state, inner));
     outcome = background ? either(state) : walk(command, state, frame);
     outputs.push(state.dead && !start.dead ? undefined : outcome.output);

@@ -7,6 +7,7 @@ import { HOOK, scratchProject } from "../support/scratch";
 const chain = Object.fromEntries(Array.from({ length: 210 }, (_, n) => [`many/${n}.sh`, "#!/bin/sh\n:\n"]));
 const project = scratchProject({
   ...chain,
+  "sprawl.sh": `f0() { :; }\n${Array.from({ length: 30 }, (_, n) => `f${n + 1}() { f${n}; f${n}; }`).join("\n")}\nf30\n[ $# = 0 ] || git push\n`,
   "self.sh": "#!/bin/sh\n./self.sh\n./self.sh\n",
   "package.json": { scripts: { again: "npm run again && npm run again" } },
   ".git/config": "[alias]\n\tping = pong\n\tpong = ping\n\techo = !git echo\n",
@@ -50,6 +51,7 @@ test.each([
   ],
   ["a recursive alias", () => bash("alias ls='ls; ls'\nls")],
   ["recursive scripts", () => bash("./self.sh; npm run again")],
+  ["a script that is too much work to follow", () => bash("sh sprawl.sh")],
   ["git aliases in a ring", () => bash("git ping")],
   ["a FIFO as a script", () => bash("bash fifo.sh; . ./fifo.sh")],
   ["a symlink loop", () => bash("cat loop-a loop-a/*; echo > loop-a/x; ./loop-a")],
@@ -87,8 +89,9 @@ test.each([
     () => bash(`f0() { :; }; ${times(30, (n) => `f${n + 1}() { f${n}; f${n}; }`)}; f30`),
     /limit of 50000 commands|time limit/,
   ],
+  ["a push after what could not be followed", () => bash("sh sprawl.sh push"), /rule Bash\(git push/],
   ["210 scripts", () => bash(times(210, (n) => `sh many/${n}.sh`)), /limit of 200 followed scripts/],
   ["a glob over 100,000 files", () => bash("cat crowd/*"), /expansion limit of 100000/],
-])("%s is denied, and the limit named", (_, payload, limit) => {
+])("%s is denied, and the cause named", (_, payload, limit) => {
   expect(answer(payload())).toEqual({ status: 2, stderr: expect.stringMatching(limit) });
 });
