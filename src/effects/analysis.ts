@@ -56,7 +56,9 @@ export class Analysis implements Outside {
   }
 
   addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Site): RunEffect {
-    const origin = frame.isSecondReading ? { ...frame.origin, denyOnly: true } : frame.origin;
+    // zsh reads `cmd='git status'; $cmd` as one word, and finds no such program.
+    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(run.argv[0]) ?? "");
+    const origin = frame.isSecondReading || cannotRun ? { ...frame.origin, denyOnly: true } : frame.origin;
     const effect: RunEffect = { kind: "run", origin, variables: state.exported, ...run };
     this.effects.push(effect);
     return effect;

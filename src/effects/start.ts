@@ -171,7 +171,6 @@ function startInner(analysis: Analysis, action: Inner, { run, input, frame: oute
     input: inputOf(action.keepsInput === false ? undefined : input),
     remote: outer.remote || action.remote === true,
     dialect: dialectOf(textOf(run.reading.program)),
-    isSecondReading: false,
     call: undefined,
   };
   const moved = action.cwd ? movedTo(action.cwd, own) : own;

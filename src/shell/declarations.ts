@@ -1,6 +1,6 @@
 import type { CommandArgument } from "unbash";
 import { dropPrefix, hole, literal, prefixOf, showWord, textOf, type Word } from "../model/word";
-import { prepareAssignment } from "./command";
+import { prepareAssignment } from "./assignments";
 import { expandWords } from "./fields";
 import { either, type Outcome, SILENCE, type Site } from "./frame";
 import { joinStates, type Variable } from "./state";

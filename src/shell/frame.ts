@@ -64,7 +64,7 @@ export interface Frame {
   readonly process: Process;
   /** Which shell it may be, if not bash. Claude Code runs commands in `$SHELL`, so a call starts as `zsh`. */
   readonly dialect: "bash" | "zsh" | "sh";
-  /** A less likely reading of a command that was already walked: the command itself needs no grant. */
+  /** zsh's reading of a program that bash's already needs a grant for. Only what it does besides needs another. */
   readonly isSecondReading?: boolean;
   /** On another machine or in a container, where paths are not ours. */
   readonly remote: boolean;
@@ -102,7 +102,7 @@ export function mayAbortLine({ state, frame }: Site): void {
 
 export function through(frame: Frame, wrapper: Wrapper): Frame {
   const origin = { ...frame.origin, via: [...frame.origin.via, wrapper] };
-  return { ...frame, origin, depth: frame.outside.budget.nest(frame.depth) };
+  return { ...frame, origin, isSecondReading: false, depth: frame.outside.budget.nest(frame.depth) };
 }
 
 export function denyOnly(frame: Frame): Frame {

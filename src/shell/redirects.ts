@@ -18,7 +18,10 @@ export function withRedirects(nodes: readonly Redirection[], site: Site, run: (f
   const opened: Site = { frame: site.frame, state: site.state };
   const outcome = run({ ...site.frame, input: plan.input });
   const printed = plan.mixesErrors && !isKnownText(outcome) ? undefined : outcome.output;
-  const passedOn = plan.mayFail && printed && "text" in printed && printed !== SILENCE ? undefined : printed;
+  // If a file cannot be opened nothing is printed, which a hole already allows for.
+  const hasText =
+    printed && "text" in printed && printed.text.some((piece) => typeof piece === "string" && piece !== "\n");
+  const passedOn = plan.mayFail && hasText ? undefined : printed;
   for (const write of plan.writes) {
     const stream = write === plan.stdout ? printed : undefined;
     for (const path of write.paths) site.frame.outside.write(path, opened, { stream, append: write.append });

@@ -1,31 +1,30 @@
-import type { AndOr, Case, CompoundList, If, ParsedScript, Pipeline, PipelineNode, Statement } from "unbash";
+import type { AndOr, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement } from "unbash";
 import { LIMITS } from "../model/limits";
-import { hole, holesOf, joinAll, literal, textOf, type Word } from "../model/word";
+import { hole, holesOf, joinAll, textOf, type Word } from "../model/word";
 import { evaluateText } from "./arithmetic";
+import { walkCase, walkIf } from "./branches";
 import { walkCommand } from "./command";
 import { testExpression } from "./conditions";
 import { checkNotDash } from "./dialects";
-import { expandValue, segmentsOf } from "./expand";
+import { expandValue } from "./expand";
 import {
   afterwards,
   either,
   type Frame,
   inputOf,
   isFollowing,
-  joinOutcomes,
   type Outcome,
   type Process,
   SILENCE,
-  type Site,
   type Stream,
   settled,
   through,
 } from "./frame";
+import { defineFunction } from "./functions";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops";
 import { checkSyntax, excerpt, lineAt, parseSource, type Source, sourceOf } from "./parse";
-import { patternOf, surelyMatches } from "./pattern";
 import { withRedirects } from "./redirects";
-import { deadEnd, joinStates, type State } from "./state";
+import { joinStates, type State } from "./state";
 import { assign } from "./variables";
 
 type Node = PipelineNode | AndOr | CompoundList;
@@ -35,7 +34,8 @@ export function walkText(text: Word, state: State, frame: Frame, place?: Source[
   const source = sourceOf(text, place);
   frame.outside.budget.spendText(source.text.length);
   const doubtful = holesOf(text).find(({ shape }) => shape !== "number");
-  if (doubtful) frame.outside.lose(`\`${doubtful.source}\` is run as shell code, and is only known at run time`, frame);
+  if (doubtful)
+    frame.outside.lose(`\`${doubtful.source || "…"}\` is run as shell code, and is only known at run time`, frame);
   if (doubtful?.file) frame.outside.include(doubtful.file, { state, frame });
   const script = parseSource(source);
   const isUnreadable = script.errors?.[0] && (doubtful || frame.origin.denyOnly);
@@ -83,7 +83,7 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
   budget.step();
   if (node.type === "Command") return walkCommand(node, state, atClause(outer, node));
   if (node.type === "CompoundList") return walkList(node.commands, state, outer);
-  const frame = { ...outer, depth: outer.outside.budget.nest(outer.depth) };
+  const frame = { ...outer, depth: budget.nest(outer.depth) };
   switch (node.type) {
     case "AndOr":
       return walkAndOr(node, state, frame);
@@ -110,7 +110,7 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
       return withRedirects(node.redirects, site, (inner) => walk(node.command, site.state, inner));
     }
     case "Function":
-      return define({ node, source: frame.source }, state, frame);
+      return defineFunction({ node, source: frame.source }, state, frame);
     case "TestCommand": {
       const site = { state, frame: atClause(frame, node) };
       if (/>|<|&&|\|\||\n/.test(site.frame.origin.clause)) checkNotDash("`[[`", site.frame);
@@ -135,26 +135,6 @@ export function walk(node: Node, state: State, outer: Frame): Outcome {
 /** A generated `./configure` is honest work, so it turns foreign part way rather than pass the time limit. */
 function isTooMuchToFollow({ type }: Node, steps: number): boolean {
   return steps > LIMITS.scriptSteps * (type === "Command" || type === "AndOr" || type === "Pipeline" ? 3 : 1);
-}
-
-const SPECIAL_BUILTINS =
-  /^([.:]|break|continue|eval|exec|exit|export|readonly|return|set|shift|source|times|trap|unset)$/;
-
-/** The shell calls these by itself. */
-const HOOK_FUNCTIONS = /^(command_not_found_handler?|chpwd|zshexit|TRAP[A-Z]+)$/;
-
-function define(
-  definition: { node: Extract<Node, { type: "Function" }>; source: Source },
-  state: State,
-  frame: Frame,
-): Outcome {
-  const name = definition.node.name.value;
-  if (HOOK_FUNCTIONS.test(name)) frame.process.traps.push({ text: literal(`${name} "$_"`), frame, onExit: false });
-  if (frame.source.text.startsWith("function", definition.node.pos)) checkNotDash("`function`", frame);
-  // bash refuses a quoted name, and in POSIX mode finds its special builtins first.
-  const mayFail = !/^[\w:.@+-]+$/.test(definition.node.name.text) || SPECIAL_BUILTINS.test(name);
-  const meanings = mayFail ? [definition, ...(state.functions.get(name) ?? [undefined])] : [definition];
-  return settled({ ...state, functions: state.functions.with(name, meanings) }, mayFail ? undefined : true);
 }
 
 /** bash goes on at the next line. A variable that the skipped part would first have set stays inherited, as PATH is. */
@@ -226,40 +206,4 @@ function walkPipeline(node: Pipeline, state: State, frame: Frame): Outcome {
   }
   const isNegated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
   return isNegated ? { ok: outcome.failed, failed: outcome.ok, output: outcome.output } : outcome;
-}
-
-function walkIf(node: If, state: State, frame: Frame): Outcome {
-  const branches: Outcome[] = [];
-  let rest = state;
-  for (const { clause, then } of [node, ...node.elif]) {
-    const condition = walk(clause, rest, frame);
-    branches.push(walk(then, condition.ok, frame));
-    rest = condition.failed;
-  }
-  branches.push(node.else ? walk(node.else, rest, frame) : settled(rest, true));
-  return { ...branches.reduce(joinOutcomes), output: undefined };
-}
-
-function walkCase({ word, items }: Case, site: Site): Outcome {
-  const subject = textOf(expandValue(word, site));
-  const branches: Outcome[] = [];
-  let fallenThrough: State | undefined;
-  let isDecided = false;
-  const testsOn = items.some(({ terminator }) => terminator === ";;&");
-  for (const { pattern, body, terminator } of items) {
-    const matches = pattern.map((node) => {
-      const text = patternOf(segmentsOf(node, site));
-      if (text === "*") return true;
-      return site.state.oddGlobs ? undefined : surelyMatches(text, subject);
-    });
-    const mayMatch = !isDecided && matches.some((match) => match !== false);
-    const entry: State | undefined = mayMatch ? joinStates(site.state, fallenThrough ?? site.state) : fallenThrough;
-    const outcome: Outcome | undefined = entry && walk(body, entry, site.frame);
-    if (outcome) branches.push(outcome);
-    fallenThrough = terminator === ";&" && outcome ? afterwards(outcome) : undefined;
-    if (terminator === ";;&" && outcome) site.state = joinStates(site.state, afterwards(outcome));
-    isDecided ||= matches.includes(true) && !testsOn;
-  }
-  branches.push(settled(isDecided ? deadEnd(site.state) : site.state, true));
-  return { ...branches.reduce(joinOutcomes), output: undefined };
 }

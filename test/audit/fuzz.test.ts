@@ -11,10 +11,11 @@ import { Timeline } from "../../src/cli/report/timeline";
 import { thisMachine } from "../../src/io/disk";
 import { linesOf } from "../../src/io/log-lines";
 import { recordsIn } from "../../src/io/log-reader";
+import { fuzz } from "../support/fuzz";
 import { scratchFolder } from "../support/scratch";
 import { agentResult, jsonl, PUSH, record, use } from "./made-up";
 
-const RUNS = { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
+const RUNS = { seed: 7, numRuns: 200 };
 const folder = scratchFolder();
 const file = join(folder, "fuzz.jsonl");
 const today = { root: folder, machine: thisMachine({ HOME: folder }), skip() {} };
@@ -79,7 +80,7 @@ test("no bad line of a transcript ends a replay or costs it a good call", () => 
       subject: "git push",
     });
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("no bad line of a log ends a report, costs it a good record, or escapes into its output", () => {
@@ -106,7 +107,7 @@ test("no bad line of a log ends a report, costs it a good record, or escapes int
     expect(reportLines(summary).join("")).not.toMatch(/\p{Cc}/u);
     expect(pageOf(summary, timeline, sample.rows()).match(/<script/g)).toHaveLength(1);
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("lines come out whole wherever the chunks end", () => {
@@ -117,5 +118,5 @@ test("lines come out whole wherever the chunks end", () => {
     writeFileSync(file, lines.join(ending || "\n") + ending);
     expect([...linesOf(file)].map(({ text }) => text)).toEqual(lines);
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { listField, readFrontmatter, textField } from "../../src/host/frontmatter";
+import { fuzz } from "../support/fuzz";
 
 const fenced = (lines) => `---\n${lines}\n---\nBody.\n`;
 const toolsIn = (text) => listField(readFrontmatter(text) ?? new Map(), "tools");
@@ -58,7 +59,7 @@ test.each([
 ])("%j names %j", (lines, name) => expect(textField(readFrontmatter(fenced(lines)), "name")).toBe(name));
 
 describe("fuzzed", () => {
-  const settings = { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
+  const settings = { seed: 4, numRuns: 300 };
   const scope = fc.stringMatching(/^[a-z][a-z *:,#./[\]'"-]{0,12}$/);
   const rule = fc.oneof(
     fc.constantFrom("Read", "Edit", "mcp__db__*"),
@@ -87,7 +88,7 @@ describe("fuzzed", () => {
         expect(toolsIn(text)).toEqual(rules);
       },
     );
-    fc.assert(property, settings);
+    fuzz(property, settings);
   });
 
   test("any text gives entries of one line that are not blank, and never an exception", () => {
@@ -96,6 +97,6 @@ describe("fuzzed", () => {
       for (const entry of toolsIn(fenced(`tools: ${pieces.join("")}`)) ?? [])
         expect(entry).toMatch(/^[^\r\n]*\S[^\r\n]*$/);
     });
-    fc.assert(property, settings);
+    fuzz(property, settings);
   });
 });

@@ -5,8 +5,9 @@ import { lintPolicy } from "../../src/policy/lint";
 import { loadPolicy } from "../../src/policy/load";
 import { parseRule, splitRules } from "../../src/policy/rule";
 import { NOWHERE } from "../../src/programs/nowhere";
+import { fuzz } from "../support/fuzz";
 
-const RUNS = { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
+const RUNS = { seed: 6, numRuns: 400 };
 const FILE = "/repo/.claude/stagefence.json";
 const SOURCE = { file: FILE, shared: false };
 
@@ -73,7 +74,7 @@ test("a rule is refused with a reason, or reads the same once tidied", () => {
     if ("problem" in rule) expect(rule.problem).toMatch(/\w+ \w+/);
     else expect(parseRule(rule.text, SOURCE)).toEqual(rule);
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("the fast path reads a rule as the careful one does", () => {
@@ -82,7 +83,7 @@ test("the fast path reads a rule as the careful one does", () => {
     // A leading space turns the fast path away.
     expect(parseRule(`${tool}(${text})`, SOURCE)).toEqual(parseRule(` ${tool}(${text})`, SOURCE));
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("splitting loses nothing but separators", () => {
@@ -90,7 +91,7 @@ test("splitting loses nothing but separators", () => {
   const property = fc.property(fc.array(ruleText), (parts) => {
     expect(bare(splitRules(parts.join()).join())).toBe(bare(parts.join()));
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("damaged text loads, or gives a fault with a line", () => {
@@ -98,13 +99,13 @@ test("damaged text loads, or gives a fault with a line", () => {
   const damaged = fc
     .tuple(fc.nat(SAMPLE.length), fc.nat(12), insert)
     .map(([at, length, text]) => SAMPLE.slice(0, at) + text + SAMPLE.slice(at + length));
-  fc.assert(fc.property(damaged, loadsOrSaysWhere), RUNS);
+  fuzz(fc.property(damaged, loadsOrSaysWhere), RUNS);
 });
 
 test("any value at any key loads, or gives a fault with a line", () => {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), ruleText, fc.constantFrom("docs", "constructor", "__proto__"));
   const changed = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(SAMPLE))), value).map((pair) => replacedAt(...pair));
-  fc.assert(fc.property(changed, loadsOrSaysWhere), RUNS);
+  fuzz(fc.property(changed, loadsOrSaysWhere), RUNS);
 });
 
 test("a duplicate key always blocks, whatever its values", () => {
@@ -112,5 +113,5 @@ test("a duplicate key always blocks, whatever its values", () => {
     const text = `{"description": ${JSON.stringify(lost)}, "description": ${JSON.stringify(kept)}}`;
     expect(faultIn(text)).toMatch(/duplicate key|is reserved/);
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });

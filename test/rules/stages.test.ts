@@ -83,6 +83,14 @@ verdicts("docs", "a stage that may write one folder", [
   ["deny", "Edit(docs/legal/terms.md)"],
 ]);
 
+verdicts("read-only", "both bash's and zsh's readings must pass", [
+  ["allow", "cmd='git log -1'; $cmd; timeout 5 $cmd"],
+  ["allow", "options='-n -r'; sort $options a"],
+  ["deny", "x='LANG=C ls'; env $x make"],
+  ["deny", "a=(x make); ${a[2]} ls"],
+  ["deny", "x='#\nmake'; eval $x"],
+]);
+
 verdicts("scoped", "scoped reading", [
   ["allow", "cat src/a.ts"],
   ["deny", "cat docs/a.md"],

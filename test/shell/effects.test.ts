@@ -110,6 +110,7 @@ effects("text given to a shell", [
 
 effects("values that the shell evaluates", [
   ["i=0; echo $((i + 1)) $((RANDOM % 2)); ((i++))"],
+  ["n=$(wc -l < a.txt); echo $((n + 1))", "read a.txt", "wc -l"],
   ["echo $((n + 1))", "unknown"],
   ["x='a[$(k)]'; y=x; echo $((y))", "k", "unknown", "unknown"],
   ["declare -i n; n=$(k)", "k", "unknown"],

@@ -3,10 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { invoke } from "../../../src/programs/invoke";
 import { parseGitConfig } from "../../../src/programs/languages/git/config-file";
+import { fuzz } from "../../support/fuzz";
 import { scratchProject } from "../../support/scratch";
 import { surroundingsIn, wordsOf } from "./outline";
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 300);
+const numRuns = 300;
 const project = scratchProject();
 
 const textOf = (pieces, maxLength) =>
@@ -54,7 +55,7 @@ test("whatever configuration real git accepts, ours reads the same", () => {
     const theirs = entries.map((entry) => (entry.includes("\n") ? entry : `${entry}\ntrue`));
     expect(ours?.map(({ key, value }) => `${key}\n${value}`)).toEqual(theirs);
   };
-  fc.assert(fc.property(configs, agrees), { seed: 3, numRuns });
+  fuzz(fc.property(configs, agrees), { seed: 3, numRuns });
   expect(accepted).toBeGreaterThan(numRuns / 10);
 });
 
@@ -91,6 +92,6 @@ test("any Makefile leaves make foreign, with lines of shell that have a place in
       expect(place.line).toBeLessThanOrEqual(input.split("\n").length);
     }
   };
-  fc.assert(fc.property(textOf(MAKE, 60), isSound), { seed: 3, numRuns });
+  fuzz(fc.property(textOf(MAKE, 60), isSound), { seed: 3, numRuns });
   expect(followed).toBeGreaterThan(0);
 });

@@ -1,13 +1,13 @@
-// Seeded. For a longer run: FUZZ_RUNS=200000 npx vitest run test/programs/tools/fuzz
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hole, joinAll, literal } from "../../../src/model/word";
 import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke } from "../../../src/programs/invoke";
 import { optionTable } from "../../../src/programs/option-table";
+import { fuzz } from "../../support/fuzz";
 import { SURROUNDINGS } from "./table";
 
-const RUNS = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) };
+const RUNS = { seed: 3, numRuns: 1000 };
 const HOLES = [hole("$x"), hole("$@", "any", true), hole("$n", "number"), hole("*", "name", true)];
 
 const textOf = (pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((parts) => parts.join(""));
@@ -30,12 +30,12 @@ test("any arguments give every program a role and well-formed actions", () => {
       expect(words.length > 0 && words.every((word) => Array.isArray(word) && !word.includes(undefined))).toBe(true);
     }
   });
-  fc.assert(property, RUNS);
+  fuzz(property, RUNS);
 });
 
 test("no sed script hides a write on a later line", () => {
   const script = textOf([..."sy/|\\[]^:;{}#!,$1abdgpw \n", "s/a/b/", "[:alpha:]"]);
-  fc.assert(
+  fuzz(
     fc.property(script, (text) => !isSafe(run("sed", `${text}\n\nw out`))),
     RUNS,
   );
@@ -43,7 +43,7 @@ test("no sed script hides a write on a later line", () => {
 
 test("no awk program hides a command on a later line", () => {
   const program = textOf([...'/"\\[]^(){};#<>|$=,1a \n', "print ", "getline ", "if ", "++", "[:alpha:]"]);
-  fc.assert(
+  fuzz(
     fc.property(program, (text) => !isSafe(run("awk", `${text}\n\nEND { system("id") }`))),
     RUNS,
   );
@@ -51,7 +51,7 @@ test("no awk program hides a command on a later line", () => {
 
 test("no find expression hides a later -delete", () => {
   const word = fc.constantFrom(..."( ) ! , ; + {} . x -o -name -type -print -exec -newer -fprintf -L".split(" "));
-  fc.assert(
+  fuzz(
     fc.property(fc.array(word, { maxLength: 10 }), (words) => !isSafe(run("find", ...words, "-true", "-delete"))),
     RUNS,
   );
