@@ -1,7 +1,7 @@
 import type { Effect, PathEffect, Reading, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { LIMITS } from "../model/limits";
-import { repositoryRoot } from "../model/path";
+import { baseName, repositoryRoot } from "../model/path";
 import { flatten, hole, holesOf, join, literal, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
 import type { Action } from "../programs/invocation";
 import { readingOf } from "../programs/invoke";
@@ -172,7 +172,7 @@ class LazyReading implements Reading {
   private whole: Reading | undefined;
 
   constructor(private readonly argv: readonly Word[]) {
-    this.program = argv[0] ?? [];
+    this.program = literal(baseName(textOf(argv[0]) ?? ""));
   }
 
   get options(): Reading["options"] {

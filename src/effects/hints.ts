@@ -13,9 +13,12 @@ export function argumentHints(argv: readonly Word[], { positionals, options }: R
   if (subcommands > 0 && positionals.at(-1)?.place === "operand") return [];
   const values = new Set(options.map(({ value }) => value));
   const words = argv.slice(1).flatMap((word) => (values.has(word) ? [] : [flatten(word)]));
-  let start = 0;
-  for (let passed = 0; passed < subcommands && start < words.length; start++) if (words[start]?.[0] !== "-") passed++;
-  return start < words.length ? [words.slice(start)] : [];
+  for (let at = 0, left = subcommands; left > 0 && at < words.length; at++) {
+    if (words[at]?.startsWith("-")) continue;
+    left--;
+    if (words[at] !== "run" && words[at] !== "exec") words[at] = "";
+  }
+  return words.length > subcommands ? [words] : [];
 }
 
 /** The words of inline code, if it starts processes at all. */

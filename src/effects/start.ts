@@ -178,6 +178,8 @@ function startInner(analysis: Analysis, action: Inner, { run, input, frame: oute
   if (action.kind === "command") startProgram(analysis, action.argv, { state, frame });
   else if (action.kind === "script") {
     analysis.read(action.path, { state, frame: denyOnly(outer) });
+    // `bash deploy.sh` is `./deploy.sh` to a deny rule.
+    analysis.note([action.path, ...action.args], "foreign", { state, frame: denyOnly(frame) });
     runFile(analysis, action.path, action.args, { state, frame });
   } else {
     const [zero = state.zero, ...positional] = action.args ?? [];

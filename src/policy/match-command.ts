@@ -57,8 +57,8 @@ function gradeHint(pattern: CommandPattern, words: readonly string[], context: M
   const { program } = pattern;
   for (const [index, word] of program === undefined ? [] : words.entries()) {
     if (!word.endsWith(program ?? "") || baseName(word) !== program) continue;
-    // One word is weak evidence: `brew install curl` runs no curl.
-    const startsCommand = index === 0 || /^(--|run|exec)$/.test(words[index - 1] ?? "");
+    // One word is weak evidence: `brew install curl` runs no curl, and `vim deploy.sh` no script.
+    const startsCommand = (index === 0 && !word.includes(".")) || /^(--|run|exec)$/.test(words[index - 1] ?? "");
     if (pattern.words.length === 1 && !startsCommand) continue;
     const argv = words.slice(index, index + HINT_LENGTH).map(unflatten);
     if (gradeNamed(pattern, readingOf(argv, context.programs)) === "always") return "likely";

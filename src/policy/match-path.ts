@@ -1,6 +1,6 @@
 import picomatch from "picomatch/posix";
 import type { PathEffect } from "../model/effect";
-import { isWithin, realPath, resolvePath } from "../model/path";
+import { baseName, isWithin, parentOf, realPath, resolvePath } from "../model/path";
 import { flatten, HOLE_MARK, holesOf, prefixOf, type Word } from "../model/word";
 import type { Grade } from "./layer";
 import { type MatchContext, surer } from "./match-context";
@@ -9,7 +9,8 @@ import { matchesWildcard } from "./wildcard";
 
 /** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
 class PathPattern {
-  readonly base: string;
+  private readonly anchor: string;
+  private readonly base: string;
   /** Empty when the rule is the folder itself. */
   private readonly glob: string;
   private readonly outline: string;
@@ -28,6 +29,7 @@ class PathPattern {
     const segments = (mark === "" && !text.includes("/") && !/^\.{0,2}$/.test(text) ? `**/${text}` : text).split("/");
     while (segments.at(-1) === "**") segments.pop();
     const wild = segments.findIndex((segment) => /[*?[{\\]/.test(segment));
+    this.anchor = anchor;
     this.base = resolvePath(anchor, `./${segments.slice(0, wild < 0 ? undefined : wild).join("/")}`);
     this.glob = wild < 0 ? "" : segments.slice(wild).join("/");
     this.outline = `${this.glob.replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`;
@@ -39,8 +41,16 @@ class PathPattern {
     return this.resolved;
   }
 
-  matches(path: string): boolean {
-    for (const base of this.bases) {
+  /** For a grant, a link in the folder's own place leads nowhere: the grant itself would let the agent put one there. */
+  get grantedBases(): readonly string[] {
+    const { base, anchor, context } = this;
+    const parent = parentOf(base);
+    if (base === anchor || parent === "/") return this.bases;
+    return [resolvePath(realPath(parent, context.machine.files) ?? parent, baseName(base))];
+  }
+
+  matches(path: string, bases = this.bases): boolean {
+    for (const base of bases) {
       if (isWithin(path, base) && this.matchesBeneath(path.slice(base === "/" ? 1 : base.length + 1))) return true;
     }
     return false;
@@ -127,5 +137,7 @@ function staysBeneath(word: Word): boolean {
 export function grantsPath(rule: Rule, { real }: PathEffect, context: MatchContext): boolean {
   const pattern = pathPattern(rule, context);
   const text = flatten(real);
-  return text.startsWith("/") && staysBeneath(real) && spellings(text, context).some((path) => pattern.matches(path));
+  if (!text.startsWith("/") || !staysBeneath(real)) return false;
+  const bases = pattern.grantedBases;
+  return spellings(text, context).some((path) => pattern.matches(path, bases));
 }

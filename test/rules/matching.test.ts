@@ -80,7 +80,9 @@ grades("the heuristic", [
   ["Bash(git push:*)", "python3 -c \"print('git push')\"", "never"],
   ["Bash(git push:*)", "notify 'then git push it'", "never"],
   ["Bash(curl:*)", "doppler run -- curl x", "likely"],
-  ["Bash(curl:*)", "pacman -S jq curl", "never"],
+  ["Bash(curl:*)", "pacman -S jq curl; brew install curl", "never"],
+  ["Bash(./deploy.sh:*)", "vim deploy.sh", "never"],
+  ["Bash(./deploy.sh:*)", "bash ci/deploy.sh prod", "always"],
   ["Bash(git push:*)", "ssh host 'cd x && git push'", "always"],
   ["Edit(//etc/**)", "ssh host 'rm /etc/x'", "never"],
 ]);

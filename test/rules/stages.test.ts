@@ -18,6 +18,7 @@ const project = scratchProject({
           "Read,Bash(git diff:*),Bash(npm test),Bash(xargs:*),Bash(uv run pytest:*),Bash(sudo:*),Bash(gh api repos/*)",
       },
       docs: { extends: "read-only", allow: ["Edit(docs/**)"], deny: ["Edit(docs/legal/**)"] },
+      linked: { allow: ["Edit(linked/**)", "Edit(linked/deep/**)"] },
       scoped: { readOnlyCommands: true, allow: ["Read(src/**)"] },
       careful: {
         deny: ["Bash(rm -rf:*)"],
@@ -34,6 +35,8 @@ const project = scratchProject({
   },
 });
 symlinkSync("../src/a.ts", join(project.root, "docs/escape"));
+
+symlinkSync("src", join(project.root, "linked"));
 
 function verdicts(stage, title, cases) {
   describe(title, () =>
@@ -89,6 +92,12 @@ verdicts("read-only", "both bash's and zsh's readings must pass", [
   ["deny", "x='LANG=C ls'; env $x make"],
   ["deny", "a=(x make); ${a[2]} ls"],
   ["deny", "x='#\nmake'; eval $x"],
+]);
+
+verdicts("linked", "a granted folder that was swapped for a link", [
+  ["deny", "Edit(linked/a.ts)"],
+  ["deny", "Edit(src/a.ts)"],
+  ["allow", "Edit(linked/deep/a.ts)"],
 ]);
 
 verdicts("scoped", "scoped reading", [
