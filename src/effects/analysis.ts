@@ -1,21 +1,16 @@
-import type { Effect, PathEffect, Reading, RunEffect } from "../model/effect";
+import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
-import { LIMITS } from "../model/limits";
-import { baseName, repositoryRoot } from "../model/path";
-import { flatten, hole, holesOf, join, literal, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
-import type { Action } from "../programs/invocation";
-import { readingOf } from "../programs/invoke";
+import { repositoryRoot } from "../model/path";
+import { literal, textOf, type Word } from "../model/word";
 import type { Specs } from "../programs/spec";
 import { Budget } from "../shell/budget";
-import { under } from "../shell/folders";
 import type { Frame, Outcome, Outside, Site, Stream } from "../shell/frame";
-import type { State } from "../shell/state";
+import { LazyReading } from "./lazy-reading";
 import { Overlay } from "./overlay";
-import { isSink, isStandardInput, placeOf } from "./places";
+import { pathEffects, rememberWrite, type Write } from "./paths";
+import { isStandardInput } from "./places";
 import { followFile } from "./scripts";
 import { startProgram } from "./start";
-
-type Write = Extract<Action, { kind: "write" }>;
 
 /** Gathers the effects of one shell call. The shell walks the command, and reports to this. */
 export class Analysis implements Outside {
@@ -65,23 +60,18 @@ export class Analysis implements Outside {
   }
 
   read(path: Word, site: Site, program?: string): void {
-    if (!isStandardInput(textOf(path))) this.touch("read", { kind: "write", path }, site, program);
+    if (!isStandardInput(textOf(path))) this.touch("read", { path }, site, program);
   }
 
   write(path: Word, site: Site, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void {
-    this.change(
-      { kind: "write", path, becomes: { input: content?.append ? "append" : "replace" } },
-      content?.stream,
-      site,
-    );
+    this.change({ path, becomes: { input: content?.append ? "append" : "replace" } }, content?.stream, site);
   }
 
   /** A write, which later clauses of the call then see. */
   change(write: Write, input: Stream | undefined, site: Site, program?: string): void {
     for (const { real } of this.touch("write", write, site, program)) {
       this.diskMayDiffer = true;
-      const path = keyOf(real);
-      if (path !== undefined && write.becomes) this.remember(path, write.becomes, input, site.state);
+      rememberWrite(real, write, input, site.state, this.files);
     }
   }
 
@@ -108,83 +98,9 @@ export class Analysis implements Outside {
     this.scripts.add(file);
   }
 
-  /** The real paths that a path may mean, where they are known. */
-  locate(path: Word, { folders }: State): string[] {
-    return folders.flatMap((folder) => keyOf(placeOf(under(folder, path), this.files).real) ?? []);
-  }
-
-  private touch(kind: PathEffect["kind"], write: Write, { state, frame }: Site, program?: string): PathEffect[] {
-    if (frame.remote || write.path.length === 0 || this.pipes.has(textOf(write.path) ?? "")) return [];
-    return state.folders.flatMap((folder) => {
-      const { path, real } = placeOf(under(folder, write.path), this.files, write.entry);
-      const text = textOf(real);
-      if (!write.entry && isSink(textOf(path) ?? "")) return [];
-      const tree = write.tree === true && (text === undefined || this.files.kind(text) !== "file");
-      const effect: PathEffect = { kind, origin: frame.origin, path, real, tree, program };
-      this.effects.push(effect);
-      return [effect];
-    });
-  }
-
-  private remember(
-    path: string,
-    becomes: NonNullable<Write["becomes"]>,
-    input: Stream | undefined,
-    state: State,
-  ): void {
-    if ("linkTo" in becomes) {
-      const linkTo = textOf(becomes.linkTo);
-      if (linkTo !== undefined) this.files.put(path, { linkTo });
-      return;
-    }
-    // `mv link new` makes `new` the link.
-    const moved =
-      "copyOf" in becomes
-        ? textOf(placeOf(under(state.folders[0] ?? [], becomes.copyOf), this.files, true).real)
-        : undefined;
-    const linkTo = moved !== undefined && moved !== path ? this.files.linkTarget(moved) : undefined;
-    if (linkTo !== undefined) {
-      this.files.put(path, { linkTo });
-      return;
-    }
-    const source: Stream | undefined = "copyOf" in becomes ? { file: becomes.copyOf } : input;
-    const [copyOf] = source && "file" in source ? this.locate(source.file, state) : [];
-    const added = source && "text" in source ? source.text : undefined;
-    if ("input" in becomes && becomes.input === "append") {
-      const copied = copyOf === undefined ? undefined : this.files.content(copyOf, LIMITS.scriptBytes);
-      const before = this.files.content(path, LIMITS.scriptBytes) ?? [];
-      this.files.put(path, { text: join(before, added ?? copied ?? join(hole("…"), "\n")) });
-    } else if (added) this.files.put(path, { text: added });
-    else if (copyOf !== undefined) this.files.put(path, { copyOf });
-  }
-}
-
-/** A path that later clauses can name again. `"$tmp"` from mktemp is one, though we do not know its text. */
-function keyOf(path: Word): string | undefined {
-  return prefixOf(path).startsWith("/") && !mayBeMany(path) && !holesOf(path).some(({ oneLevel }) => oneLevel)
-    ? flatten(path)
-    : undefined;
-}
-
-/** Rules seldom name `cd` or `echo`, so their arguments are read only if one does. */
-class LazyReading implements Reading {
-  readonly program: Word;
-  private whole: Reading | undefined;
-
-  constructor(private readonly argv: readonly Word[]) {
-    this.program = literal(baseName(textOf(argv[0]) ?? ""));
-  }
-
-  get options(): Reading["options"] {
-    return this.read().options;
-  }
-
-  get positionals(): Reading["positionals"] {
-    return this.read().positionals;
-  }
-
-  private read(): Reading {
-    this.whole ??= readingOf(this.argv);
-    return this.whole;
+  private touch(kind: PathEffect["kind"], access: Write, site: Site, program?: string): PathEffect[] {
+    const found = this.pipes.has(textOf(access.path) ?? "") ? [] : pathEffects(kind, access, site, this.files);
+    for (const effect of found) this.effects.push(program === undefined ? effect : { ...effect, program });
+    return found;
   }
 }

@@ -5,6 +5,7 @@ import { afterwards, denyOnly, type Frame, inputOf, type Outcome, type Site, typ
 import type { Source } from "../shell/parse";
 import { inSubshell, walkText } from "../shell/walk";
 import type { Analysis } from "./analysis";
+import { locate } from "./paths";
 import { isStandardInput } from "./places";
 
 const SHEBANG = /^#!.*/;
@@ -28,7 +29,7 @@ export function followFile(analysis: Analysis, path: Word, site: Site, byShebang
   const { frame } = site;
   const piped = isStandardInput(textOf(path)) ? take(frame.input) : analysis.pipes.get(textOf(path) ?? "");
   if (piped) return followStream(analysis, piped, site);
-  for (const file of frame.remote ? [] : analysis.locate(path, site.state)) {
+  for (const file of frame.remote ? [] : locate(path, site.state, analysis.files)) {
     const text = isInstalled(file, analysis) ? undefined : analysis.files.content(file, LIMITS.scriptBytes);
     const start = text && prefixOf(text);
     if (text === undefined || start === undefined || start.includes("\0")) continue;

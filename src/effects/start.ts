@@ -1,6 +1,6 @@
 import type { RunEffect } from "../model/effect";
 import { isSystemProgram, resolvePath } from "../model/path";
-import { flatten, hole, join, literal, showWord, textOf, type Word } from "../model/word";
+import { flatten, hole, literal, showWord, textOf, type Word } from "../model/word";
 import type { Action, Invocation, Surroundings } from "../programs/invocation";
 import { invoke, readingOf } from "../programs/invoke";
 import { dialectOf } from "../shell/dialects";
@@ -12,6 +12,7 @@ import type { Analysis } from "./analysis";
 import { checkEnvironment } from "./environment";
 import { argumentHints, codeHints } from "./hints";
 import { outputOf } from "./output";
+import { locate } from "./paths";
 import { follow, runFile } from "./scripts";
 
 type Inner = Extract<Action, { kind: "command" | "shell" | "script" }>;
@@ -41,7 +42,7 @@ export function startProgram(analysis: Analysis, argv: readonly Word[], site: Si
 
 function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | undefined, site: Site): Stream | undefined {
   const { state, frame } = site;
-  const [program = [], ...args] = argv;
+  const [program = [], ..._args] = argv;
   const name = textOf(program);
   const surroundings = surroundingsOf(analysis, input, site);
   const described = invoke(argv, surroundings, analysis.teamSpecs);
@@ -62,32 +63,19 @@ function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | unde
   const started: Started = { run, input, frame, state };
   for (const action of invocation.actions) perform(analysis, action, started);
   if (invocation.role === "foreign") analysis.diskMayDiffer = true;
-  if (isLocal && name !== undefined) {
-    startLinked(analysis, argv, run, site);
-    const inner = through(frame, { name, run, word: program, follows: true });
-    runFile(
-      analysis,
-      program,
-      args,
-      { state: childState(state), frame: { ...inner, input: inputOf(input), dialect: "bash" } },
-      true,
-    );
-  }
-  return invocation.prints === "temporary" ? temporaryPath(invocation) : outputOf(invocation, surroundings);
+  if (isLocal && name !== undefined) startLocalFile(analysis, name, started);
+  return outputOf(invocation, surroundings);
 }
 
-/** `ln -s /usr/bin/git g; ./g push` */
-function startLinked(analysis: Analysis, [program = [], ...args]: readonly Word[], run: RunEffect, site: Site): void {
-  const [target] = analysis.locate(program, site.state);
-  if (target === undefined || !isSystemProgram(target)) return;
-  const frame = denyOnly(through(site.frame, { name: showWord(program), run }));
-  startProgram(analysis, [literal(target), ...args], { state: site.state, frame });
-}
-
-/** `mktemp` prints the path that it writes. */
-function temporaryPath({ actions }: Invocation): Stream {
-  const written = actions.find((action) => action.kind === "write");
-  return { text: join(written?.path ?? hole("", "operand"), "\n") };
+/** A program given by its path may be a script, or a link: `ln -s /usr/bin/git g; ./g push`. */
+function startLocalFile(analysis: Analysis, name: string, { run, input, frame: outer, state }: Started): void {
+  const [program = [], ...args] = run.argv;
+  const wrapped = through(outer, { name, run, word: program, follows: true });
+  const frame: Frame = { ...denyOnly(wrapped), input: inputOf(input), dialect: "bash", call: undefined };
+  const [target] = locate(program, state, analysis.files);
+  if (target !== undefined && isSystemProgram(target))
+    startProgram(analysis, [literal(target), ...args], { state, frame });
+  else runFile(analysis, program, args, { state: childState(state), frame }, true);
 }
 
 function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation): string[][] {

@@ -6,8 +6,8 @@ import {
   readdirSync,
   readSync,
   renameSync,
-  rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { makePrivateFolder } from "./private-folder";
@@ -68,21 +68,28 @@ function decoded(bytes: Buffer | undefined): CachedCode | undefined {
 /** Writes atomically, and says whether it could. `make` runs only if its result can be kept. */
 export function writeCache(path: string, make: () => CachedCode): boolean {
   const draft = `${path}.${process.pid}`;
-  let descriptor: number | undefined;
   try {
     makePrivateFolder(path.slice(0, path.lastIndexOf("/")));
-    descriptor = openSync(draft, "wx", 0o600);
-    const { source, bytecode, traits } = make();
-    const header = JSON.stringify({ traits, sourceLength: source.length, bytecodeLength: bytecode.length });
-    const text = Buffer.from(`${header}\n${source}`, "latin1");
-    for (const part of [text, bytecode, text, bytecode]) writeFileSync(descriptor, part);
-    renameSync(draft, path);
+    const descriptor = openSync(draft, "wx", 0o600);
+    try {
+      const copy = encoded(make());
+      for (const piece of [...copy, ...copy]) writeFileSync(descriptor, piece);
+      renameSync(draft, path);
+    } catch (error) {
+      unlinkSync(draft);
+      throw error;
+    } finally {
+      closeSync(descriptor);
+    }
     return true;
   } catch {
     return false;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+function encoded({ source, bytecode, traits }: CachedCode): Buffer[] {
+  const header = JSON.stringify({ traits, sourceLength: source.length, bytecodeLength: bytecode.length });
+  return [Buffer.from(`${header}\n${source}`, "latin1"), bytecode];
 }
 
 /** Other builds and other Nodes leave their files behind. One that is still in use is simply made again. */
@@ -90,7 +97,7 @@ export function pruneCaches(folder: string, current: string): void {
   try {
     for (const name of readdirSync(folder)) {
       const path = `${folder}/${name}`;
-      if (!name.startsWith(current) && statSync(path).mtimeMs < Date.now() - KEPT_MILLISECONDS) rmSync(path);
+      if (!name.startsWith(current) && statSync(path).mtimeMs < Date.now() - KEPT_MILLISECONDS) unlinkSync(path);
     }
   } catch {
     // A parallel hook was first.

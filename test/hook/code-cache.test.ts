@@ -110,3 +110,12 @@ test("an older release's cache is cleared away", () => {
   expect(verdicts()).toEqual(RIGHT);
   expect(existsSync(join(folder, "older"))).toBe(false);
 });
+
+test("a write that fails leaves nothing behind", () => {
+  const folder = scratchFolder();
+  const fails = () => {
+    throw new Error("ENOSPC");
+  };
+  expect(writeCache(join(folder, "cache"), fails)).toBe(false);
+  expect(readdirSync(folder)).toEqual([]);
+});
