@@ -1,4 +1,4 @@
-import { textOf } from "../model/word";
+import { textOf, type Word } from "../model/word";
 import { denyOnly, type Site, through } from "../shell/frame";
 import { childState } from "../shell/state";
 import { inSubshell, walkText } from "../shell/walk";
@@ -17,24 +17,39 @@ const HARMLESS = new RegExp(
   ].join("|")})$`,
 );
 
-/** Variables that hold a command line. A pager is judged as that command; the others are passed arguments too. */
-const PAGERS = /^(|GIT_|GH_|MAN|BAT_|AWS_|SYSTEMD_)PAGER$/;
-const COMMANDS =
-  /^((GIT_|GIT_SEQUENCE_|GH_)?EDITOR|VISUAL|BROWSER|GIT_(SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|PROXY_COMMAND))$/;
+/** Each holds a command line, which is judged as any other. */
+const PAGERS: ReadonlySet<string> = new Set(
+  "PAGER GIT_PAGER GH_PAGER MANPAGER BAT_PAGER AWS_PAGER SYSTEMD_PAGER".split(" "),
+);
+
+/** These hold one too, but it is given arguments that we do not see. */
+const HELPERS: ReadonlySet<string> = new Set(
+  "EDITOR VISUAL BROWSER GH_EDITOR GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND".split(
+    " ",
+  ),
+);
 
 /** Accounts for the variables that the call exports to a program that it starts. */
 export function checkEnvironment({ state, frame }: Site): void {
   for (const name of state.exported) {
-    const [value] = state.variables.get(name)?.values ?? [];
-    // Taking a variable away leaves the program as it comes, unless it is how programs are found.
-    if (name === "*" || (value === undefined && state.variables.get(name) && name !== "PATH") || HARMLESS.test(name))
-      continue;
-    const isPager = PAGERS.test(name);
-    if (/^(|cat|true|:)$/.test(textOf(value) ?? "?") && (isPager || name.endsWith("EDITOR"))) continue;
-    if (value && (isPager || COMMANDS.test(name))) {
-      const inner = through(isPager ? frame : denyOnly(frame), { name: `$${name}` });
-      inSubshell(inner, (child) => walkText(value, childState({ ...state, exported: [] }), child));
-    }
-    if (!isPager || !value) frame.outside.lose(`the exported variable ${name} may change what the program runs`, frame);
+    const [value] = PAGERS.has(name) || HELPERS.has(name) ? (state.variables.get(name)?.values ?? []) : [];
+    if (!value || doesNothing(name, value)) continue;
+    const inner = through(PAGERS.has(name) ? frame : denyOnly(frame), { name: `$${name}` });
+    inSubshell(inner, (child) => walkText(value, childState({ ...state, exported: [] }), child));
   }
+  const doubtful = state.exported.find((name) => !isHarmless(name, state.variables.get(name)?.values));
+  if (doubtful) frame.outside.lose(`the exported variable ${doubtful} may change what the program runs`, frame);
+}
+
+/** `values` is absent for a variable that the call exports but did not set. */
+function isHarmless(name: string, values: readonly Word[] | undefined): boolean {
+  if (name === "*" || HARMLESS.test(name)) return true;
+  const [value] = values ?? [];
+  // Taking a variable away leaves the program as it comes, unless it is how programs are found.
+  return value ? PAGERS.has(name) || doesNothing(name, value) : values !== undefined && name !== "PATH";
+}
+
+/** `GIT_PAGER=cat`, `GIT_EDITOR=true` */
+function doesNothing(name: string, value: Word): boolean {
+  return /(PAGER|EDITOR)$/.test(name) && /^(|cat|true|:)$/.test(textOf(value) ?? "?");
 }

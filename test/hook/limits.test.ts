@@ -43,6 +43,7 @@ test.each([
   ],
   ["2,000 honest clauses", () => bash(times(2000, (n) => `v${n}=${n}; git log -1 > out${n}`, "\n"))],
   ["2,000 clauses in one chain", () => bash(times(2000, (n) => `cat f${n}`, " && "))],
+  ["1,000 exports, each before a command", () => bash(times(1000, (n) => `export V${n}=1; ls ${n}`))],
   ["a 10 MB Write", () => write("big", "x".repeat(10 << 20))],
   ["a long run of numbers", () => bash("for i in {1..1000000}; do echo $i; done")],
   [
