@@ -5,7 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { hookParts } from "../parts.mjs";
 import { inProcessFigures } from "./in-process.mjs";
-import { cpuTime, interleaved } from "./measure.mjs";
+import { cpuTime, interleaved, median, medianRatio } from "./measure.mjs";
 import { clauses, makeProject } from "./project.mjs";
 
 const ROUNDS = Number(process.env.RUNS ?? 50);
@@ -45,6 +45,7 @@ const empty = contender([node, join(folder, "empty.cjs")], "");
 const fresh = join(folder, "fresh-cache");
 const rows = CALLS.map((call) => ({
   ...call,
+  empty: { ...empty },
   direct: contender([node, hook], call.input),
   registered: contender(["sh", "-c", registered], call.input),
   ...(call.isEveryday && {
@@ -59,11 +60,11 @@ const rows = CALLS.map((call) => ({
 
 const COLUMNS = ["direct", "registered", "first", "unwritable", "peer"];
 const times = interleaved(
-  [empty, ...rows.flatMap((row) => COLUMNS.flatMap((column) => row[column] ?? []))],
+  rows.flatMap((row) => ["empty", ...COLUMNS].flatMap((column) => row[column] ?? [])),
   ROUNDS,
   cpuTime,
 );
-const ratio = (who) => times.get(who) / times.get(empty);
+const ratio = (row, column) => medianRatio(times.get(row[column]), times.get(row.empty));
 
 const missed = [];
 function checked(label, value, target, unit = "×") {
@@ -74,15 +75,15 @@ function checked(label, value, target, unit = "×") {
 console.log(
   `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; median processor time of ${ROUNDS} interleaved runs.`,
 );
-console.log(`An empty script takes ${times.get(empty).toFixed(0)} ms.\n`);
+console.log(`An empty script takes ${median(rows.flatMap((row) => times.get(row.empty))).toFixed(0)} ms.\n`);
 console.log(
   `| Call | node hook.cjs | As registered | First call | Cache unwritable | ${PEER} |\n|---|---|---|---|---|---|`,
 );
 for (const row of rows) {
-  const warm = Math.min(row.target, row.peer ? ratio(row.peer) / 2 : row.target);
+  const warm = Math.min(row.target, row.peer ? ratio(row, "peer") / 2 : row.target);
   const targets = { direct: warm, registered: warm, first: 2.2, unwritable: 2.2, peer: Number.POSITIVE_INFINITY };
   const cells = COLUMNS.map((column) =>
-    row[column] ? checked(`${row.name}, ${column}`, ratio(row[column]), targets[column]) : "",
+    row[column] ? checked(`${row.name}, ${column}`, ratio(row, column), targets[column]) : "",
   );
   console.log(`| ${row.name} | ${cells.join(" | ")} |`);
 }

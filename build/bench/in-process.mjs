@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { bundle } from "../bundle.mjs";
-import { interleaved, median } from "./measure.mjs";
+import { interleaved, median, medianRatio } from "./measure.mjs";
 import { CHECKOUT, clauses, policyOf } from "./project.mjs";
 
 const ENTRY = 'export { openFence } from "./src/io/fence"; export { callFor } from "./src/host/tools";';
@@ -43,8 +43,8 @@ export async function inProcessFigures({ root, env }, folder, files) {
   const scaled = interleaved([base, longer, stricter], 20, time);
   return {
     count: commands.length,
-    median: median([...each.values()]),
-    clauses: scaled.get(longer) / scaled.get(base),
-    rules: scaled.get(stricter) / scaled.get(base),
+    median: median([...each.values()].map(median)),
+    clauses: medianRatio(scaled.get(longer), scaled.get(base)),
+    rules: medianRatio(scaled.get(stricter), scaled.get(base)),
   };
 }

@@ -14,7 +14,12 @@ export function cpuTime({ argv, input, env, cwd }) {
   return (user + system) * 1000;
 }
 
-/** Runs every contender once per round, so that a drift in the machine's speed reaches them all alike. */
+/** A shared machine's speed drifts, so each run is compared with the base's run of the same round. */
+export function medianRatio(samples, baseSamples) {
+  return median(samples.map((sample, round) => sample / baseSamples[round]));
+}
+
+/** Runs every contender once per round, after two rounds that warm up. Gives each one's samples. */
 export function interleaved(contenders, rounds, measure) {
   const samples = contenders.map(() => []);
   for (let round = -2; round < rounds; round++) {
@@ -24,5 +29,5 @@ export function interleaved(contenders, rounds, measure) {
       if (round >= 0) samples[index].push(sample);
     }
   }
-  return new Map(contenders.map((contender, index) => [contender, median(samples[index])]));
+  return new Map(contenders.map((contender, index) => [contender, samples[index]]));
 }

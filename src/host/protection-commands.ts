@@ -24,6 +24,9 @@ const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun)$/;
 const PACKAGE_CHANGES = /^(?:uninstall|remove|rm|r|un|unlink|link|ln|install|i|add|update|up|upgrade|patch|edit)$/;
 const RUNTIMES = /^(?:node|nodejs|deno|tsx)$/;
 
+/** Every call is asked about, so most programs are dismissed by this one test. */
+const MAY_BEAR = /stagefence|claude|npm|yarn|bun|node|deno|tsx/;
+
 /** A command's name without its folder or version, and its arguments with a mark for each hole. */
 interface Command {
   readonly name: string;
@@ -136,6 +139,8 @@ function packageChange({ args }: Command, policy: Policy): string | undefined {
 
 /** How a command would change the fence, to follow "It …". */
 export function changeByCommand(run: RunEffect, policy: Policy, hookFolder: string | undefined): string | undefined {
+  const program = flatten(run.argv[0] ?? []);
+  if (!MAY_BEAR.test(program) && !program.startsWith(`${hookFolder}/`)) return undefined;
   const command = commandOf(run, hookFolder);
   if (command.name === "stagefence") return stagefenceChange(command);
   if (command.name === "claude") return claudeChange(command, run.variables);

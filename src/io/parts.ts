@@ -55,7 +55,7 @@ export class Parts {
     const cached = this.folder ? readCache(`${this.folder}/${this.prefix}${name}`) : undefined;
     const source = cached?.source ?? this.unpack(name);
     // After `unpack`, since Node's own modules load slowly once a flag has changed.
-    if (name === "main") skipOptimiser();
+    if (name === "main") tuneForShortRun();
     const script = new Script(source, { filename: `stagefence-${name}.js`, cachedData: cached?.bytecode });
     const exports = script.runInThisContext()(this.load, require, __dirname);
     const part = { exports, source, script, traits: script.cachedDataRejected ? undefined : cached?.traits };
@@ -73,14 +73,17 @@ export class Parts {
 }
 
 /**
- * A call ends before optimised code repays its making, which doubles the cost of a long command. `node:v8` is the
- * public way to say so, but it takes 5 ms to load.
+ * A call ends before machine code repays its making: optimising doubles the cost of a long command, and each regular
+ * expression would be compiled on its second use.
  */
-function skipOptimiser(): void {
+const V8_FLAGS = "--no-opt --regexp-tier-up-ticks=1000 --baseline-batch-compilation-threshold=32768";
+
+/** `node:v8` is the public way to set them, but it takes 5 ms to load. */
+function tuneForShortRun(): void {
   try {
     process.noDeprecation = true;
     const legacy = process as unknown as { binding(name: "v8"): { setFlagsFromString(flags: string): void } };
-    legacy.binding("v8").setFlagsFromString("--no-opt");
+    legacy.binding("v8").setFlagsFromString(V8_FLAGS);
   } catch {
     // A Node without that binding is only slower.
   }
