@@ -1,14 +1,14 @@
 import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { repositoryRoot } from "../model/path";
-import { literal, textOf, type Word } from "../model/word";
+import { flatten, literal, textOf, type Word } from "../model/word";
 import type { Specs } from "../programs/spec";
 import { Budget } from "../shell/budget";
 import type { Frame, Outcome, Outside, Site, Stream } from "../shell/frame";
 import { LazyReading } from "./lazy-reading";
 import { Overlay } from "./overlay";
 import { pathEffects, rememberWrite, type Write } from "./paths";
-import { isStandardInput } from "./places";
+import { isStandardInput, placeOf } from "./places";
 import { followFile } from "./scripts";
 import { startProgram } from "./start";
 
@@ -26,6 +26,7 @@ export class Analysis implements Outside {
   diskMayDiffer = false;
   hasSeveralFolders = false;
   private readonly scripts = new Set<string>();
+  private readonly writes: { readonly effect: PathEffect; readonly entry: boolean | undefined }[] = [];
 
   constructor(
     readonly cwd: string,
@@ -69,10 +70,20 @@ export class Analysis implements Outside {
 
   /** A write, which later clauses of the call then see. */
   change(write: Write, input: Stream | undefined, site: Site, program?: string): void {
-    for (const { real } of this.touch("write", write, site, program)) {
+    for (const effect of this.touch("write", write, site, program)) {
       this.diskMayDiffer = true;
-      rememberWrite(real, write, input, site.state, this.files);
+      rememberWrite(effect.real, write, input, site.state, this.files);
+      const madeLink = this.files.hasNewLinks && this.files.linkTarget(flatten(effect.real)) !== undefined;
+      this.writes.push({ effect, entry: write.entry || madeLink });
     }
+  }
+
+  /** A link that is made later in the text may be there first: in a pipeline, a background job or a loop. */
+  writesThroughLaterLinks(): PathEffect[] {
+    return (this.files.hasNewLinks ? this.writes : []).flatMap(({ effect, entry }) => {
+      const { real } = placeOf(effect.path, this.files, entry);
+      return flatten(real) === flatten(effect.real) ? [] : [{ ...effect, real }];
+    });
   }
 
   pipe(stream: Stream | undefined): Word {
@@ -99,8 +110,9 @@ export class Analysis implements Outside {
   }
 
   private touch(kind: PathEffect["kind"], access: Write, site: Site, program?: string): PathEffect[] {
-    const found = this.pipes.has(textOf(access.path) ?? "") ? [] : pathEffects(kind, access, site, this.files);
-    for (const effect of found) this.effects.push(program === undefined ? effect : { ...effect, program });
+    if (this.pipes.has(textOf(access.path) ?? "")) return [];
+    const found = pathEffects(kind, access, site, this.files).map((effect) => ({ ...effect, program }));
+    this.effects.push(...found);
     return found;
   }
 }

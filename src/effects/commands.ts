@@ -37,7 +37,7 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
   inSubshell(frame, (shell) => walkText(literal(command), initialState(literal(call.cwd)), shell));
   return [
     { kind: "tool", origin, name: call.tool, texts: [command, ...analysis.texts] },
-    ...withoutRepeats(analysis.effects, analysis.hasSeveralFolders),
+    ...withoutRepeats([...analysis.effects, ...analysis.writesThroughLaterLinks()], analysis.hasSeveralFolders),
   ];
 }
 

@@ -8,12 +8,15 @@ type Entry = { readonly text: Word } | { readonly copyOf: string } | { readonly 
 export class Overlay implements Files {
   private readonly entries = new Map<string, Entry>();
 
+  hasNewLinks = false;
+
   constructor(private readonly disk: Files) {}
 
   /** `path` has its symlinks resolved. */
   put(path: string, entry: Entry): void {
     const copied = "copyOf" in entry ? this.entries.get(entry.copyOf) : undefined;
     this.entries.set(path, copied ?? entry);
+    this.hasNewLinks ||= "linkTo" in entry;
   }
 
   /** A file's text, which has holes if the call wrote values that we do not know. */
