@@ -121,9 +121,14 @@ export function commandGenerator(seed) {
     );
   };
   const command = (depth) => (depth > 0 && below(5) < 2 ? compound(depth) : simple(depth));
+  // Stages run at once, so only the first touches files: otherwise a glob's matches would depend on a race.
+  const laterStage = () => pick(`${stub()} "$${name()}"`, `read -r ${name()}`, `${name()}=${text()}`, "cd sub", "exit");
   const list = (depth) => {
     let line = command(depth);
-    for (let more = below(3); more > 0; more--) line += pick("; ", "; ", " && ", " || ", " | ", "\n") + command(depth);
+    for (let more = below(3); more > 0; more--) {
+      const joint = pick("; ", "; ", " && ", " || ", " | ", "\n");
+      line += joint + (joint === " | " ? laterStage() : command(depth));
+    }
     return line;
   };
   return () => `x=${text()} y=${text()} z=${text()}; list=(k1 b); ${list(2)}`;
