@@ -90,7 +90,7 @@ test("a bundle that was cut short blocks, unless it may fail open", () => {
   writeFileSync(hook, readFileSync(HOOK).subarray(0, 20_000));
   const env = { XDG_CACHE_HOME: scratchFolder() };
   expect(run("git status", { hook, env })).toMatchObject({ status: 2, stderr: expect.stringContaining("Reinstall") });
-  expect(spawnSync(process.execPath, [hook, "--fail-open"], { env }).status).toBe(0);
+  expect(spawnSync(process.execPath, [hook, "--fail-open"], { env: { ...project.env, ...env } }).status).toBe(0);
 });
 
 test("a cache is used only if nobody else can write it", () => {
