@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf } from "../host/json-fields";
+import { HOOKLESS_VARIABLES } from "../host/launch";
 import { eventsFor, type Registration, registrationsIn } from "../host/registration";
 import { type SettingsFile, settingsPlaces } from "../host/settings";
 import type { SkipReason } from "../host/skipped-file";
@@ -14,9 +15,6 @@ const MANAGED_FILES = [
   "/etc/claude-code/managed-settings.json",
   "/Library/Application Support/ClaudeCode/managed-settings.json",
 ];
-
-/** The variables behind `--bare` and `--safe-mode`. Of the settings files, only the user's can set them. */
-const HOOKLESS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 const UNREADABLE: SkipReason = { line: 1, cause: "it cannot be read", fix: "Make it a file that you may read." };
 
@@ -86,6 +84,7 @@ function disabledHooks(files: readonly LoadedSettings[], machine: Machine): Doct
   }
   const user = files.find(({ scope }) => scope === "user");
   const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(String(value));
+  // Of the settings files, only the user's can set these.
   for (const key of HOOKLESS_VARIABLES) {
     if (isOn(fieldsOf(user?.settings.env)[key])) causes.push({ file: user?.path, key });
     else if (isOn(machine.env[key])) causes.push({ key });

@@ -1,6 +1,7 @@
 import type { Call, Intent } from "../model/call";
 import type { Effect, Origin } from "../model/effect";
 import type { Machine } from "../model/files";
+import { withHome } from "../model/path";
 import { literal } from "../model/word";
 import type { Specs } from "../programs/spec";
 import { powerShellEffects, shellEffects } from "./commands";
@@ -22,7 +23,7 @@ function effectsOfIntent(intent: Intent, call: Call, machine: Machine, teamSpecs
       return [{ kind: "tool", origin, name: intent.name, subject: intent.subject }];
     case "read":
     case "write": {
-      const path = intent.path.replace(/^~(?=\/|$)/, () => machine.home);
+      const path = withHome(intent.path, machine.home);
       const place = placeOf(literal(path.startsWith("/") ? path : `${call.cwd}/${path}`), machine.files);
       return [{ kind: intent.kind, origin, ...place, tree: false, tool: call.tool }];
     }

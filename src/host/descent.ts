@@ -2,7 +2,7 @@ import type { Caller } from "../model/call";
 import type { Files, Machine } from "../model/files";
 import { type Fields, isObject, parseJson } from "./json-fields";
 
-const MAX_META_BYTES = 1024 * 1024;
+export const MAX_META_BYTES = 1024 * 1024;
 const AGENT_ID = /^[\w@.-]+$/;
 
 /** An agent that started another. */

@@ -1,17 +1,16 @@
 // Turns an agent file's `tools` and `disallowedTools`, and native deny rules, into layers. They were not written for
 // us, so they are read modestly, and only ever deny.
+
 import type { Effect, PathEffect } from "../model/effect";
 import { isWithin, realPath } from "../model/path";
 import { prefixOf, showWord, textOf } from "../model/word";
 import { denyLayer, type MatchContext, rulesetLayer } from "../policy/judge";
 import type { Layer } from "../policy/layer";
 import type { Rule } from "../policy/policy";
-import { takesPath } from "../policy/tools";
+import { takesPath, WRITE_TOOLS } from "../policy/tools";
 import { projectFolders } from "./settings";
 
 type Heading = Pick<Layer, "kind" | "name">;
-
-const WRITE_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 const IN_TEMPORARY_FOLDER = /^\$(?:TMPDIR|\{TMPDIR(?::?-\/tmp)?\})\/(?!.*\.\.)/s;
 

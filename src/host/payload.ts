@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Call } from "../model/call";
 import { Fault } from "../model/fault";
+import { isObject } from "./json-fields";
 import { callOf } from "./tools";
 
 /** The events that announce a call. A skill's inline command skips PreToolUse. */
@@ -34,7 +35,7 @@ export function parsePayload(text: string): unknown {
 }
 
 export function asPayload(value: unknown): Payload {
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Payload;
+  if (isObject(value)) return value;
   throw new Fault("payload", "The hook's input is not a JSON object.", HOW_TO_SEND);
 }
 

@@ -12,6 +12,11 @@ export function resolvePath(base: string, path: string): string {
   return `/${kept.join("/")}`;
 }
 
+/** The path with a leading `~` spelled out. */
+export function withHome(path: string, home: string): string {
+  return path.replace(/^~(?=\/|$)/, () => home);
+}
+
 export function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/")) || "/";
 }

@@ -81,6 +81,11 @@ export function flatten(word: Word): string {
   return textOf(word) ?? word.map((piece) => (typeof piece === "string" ? piece : HOLE_MARK)).join("");
 }
 
+/** Text cut from a flattened word, with holes again where its marks are. */
+export function unflatten(text: string): Word {
+  return joinAll(text.split(HOLE_MARK).flatMap((piece, index) => (index === 0 ? [piece] : [hole("…"), piece])));
+}
+
 export function showWord(word: Word): string {
   return word.map((piece) => (typeof piece === "string" ? piece : piece.source)).join("");
 }
@@ -102,4 +107,9 @@ export function mayHideOption(word: Word): boolean {
 
 export function sameWord(left: Word, right: Word): boolean {
   return left === right || (left.length === right.length && left.every((piece, index) => piece === right[index]));
+}
+
+/** Arguments without the `--` that may lead them. */
+export function withoutDashes(args: readonly Word[]): readonly Word[] {
+  return textOf(args[0]) === "--" ? args.slice(1) : args;
 }

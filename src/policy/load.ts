@@ -1,5 +1,5 @@
 import type { Machine } from "../model/files";
-import { foldersUpFrom, realPath, repositoryRoot, resolvePath } from "../model/path";
+import { foldersUpFrom, realPath, repositoryRoot, resolvePath, withHome } from "../model/path";
 import type { Specs } from "../programs/spec";
 import { builtInStages } from "./built-in";
 import { type Family, POLICY_NAME, readFamily } from "./extends";
@@ -139,12 +139,7 @@ function programsOf(files: readonly PolicyFile[]): Specs {
 function logOf(files: readonly PolicyFile[], root: string, home: string): LogSettings {
   const folder = nearest(files, ({ json }) => json.log?.folder?.trim() || undefined);
   return {
-    folder:
-      folder &&
-      resolvePath(
-        root,
-        folder.replace(/^~(?=\/|$)/, () => home),
-      ),
+    folder: folder && resolvePath(root, withHome(folder, home)),
     maxMegabytes: nearest(files, ({ json }) => json.log?.maxMegabytes),
   };
 }

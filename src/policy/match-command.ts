@@ -1,12 +1,12 @@
 import type { Effect, Reading, RunEffect } from "../model/effect";
 import { baseName, isSystemProgram } from "../model/path";
-import { flatten, HOLE_MARK, hole, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
+import { matchesWildcard } from "../model/wildcard";
+import { flatten, literal, mayBeMany, textOf, unflatten, type Word } from "../model/word";
 import { readingOf } from "../programs/invoke";
 import type { Grade } from "./layer";
 import { type MatchContext, surer } from "./match-context";
 import { type CommandPattern, matchesStem } from "./match-pattern";
 import { gradeReading, gradeWord } from "./match-reading";
-import { matchesWildcard } from "./wildcard";
 
 /** How many words after a hinted program are read as its arguments. */
 const HINT_LENGTH = 24;
@@ -64,10 +64,6 @@ function gradeHint(pattern: CommandPattern, words: readonly string[], context: M
     if (gradeNamed(pattern, readingOf(argv, context.programs)) === "always") return "likely";
   }
   return "never";
-}
-
-function unflatten(text: string): Word {
-  return joinAll(text.split(HOLE_MARK).flatMap((piece, index) => (index === 0 ? [piece] : [hole("…"), piece])));
 }
 
 /** Allow is narrow: the native prefix and wildcard meaning, word for word, and `./git` is not `git`. */

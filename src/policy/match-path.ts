@@ -1,11 +1,11 @@
 import picomatch from "picomatch/posix";
 import type { PathEffect } from "../model/effect";
 import { baseName, isWithin, parentOf, realPath, resolvePath } from "../model/path";
+import { matchesWildcard } from "../model/wildcard";
 import { flatten, HOLE_MARK, holesOf, prefixOf, type Word } from "../model/word";
 import type { Grade } from "./layer";
 import { type MatchContext, surer } from "./match-context";
 import type { Rule } from "./policy";
-import { matchesWildcard } from "./wildcard";
 
 /** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
 class PathPattern {

@@ -1,12 +1,12 @@
 import { parse } from "shell-quote";
 import type { Reading } from "../model/effect";
 import { baseName } from "../model/path";
+import { matchesWildcard } from "../model/wildcard";
 import { literal } from "../model/word";
 import { invoke, readingOf } from "../programs/invoke";
 import { NOWHERE } from "../programs/nowhere";
 import type { MatchContext } from "./match-context";
 import type { Rule } from "./policy";
-import { matchesWildcard } from "./wildcard";
 
 /** The text of a `Bash(…)` rule, read as far as each match needs: most rules are dismissed by their first word. */
 export class CommandPattern {
@@ -17,6 +17,7 @@ export class CommandPattern {
   readonly program: string | undefined;
   private split?: { readonly words: readonly string[]; readonly hasOperators: boolean };
   private read?: Reading;
+  private canonical?: readonly string[];
 
   constructor(
     specifier: string,
@@ -46,8 +47,11 @@ export class CommandPattern {
 
   /** Its words in the form that the program's spec gives to commands: `gh api repos/*` is `gh api GET repos/*`. */
   get canonicalWords(): readonly string[] {
-    const { canonical } = invoke(this.words.map(literal), NOWHERE, this.context.programs);
-    return canonical?.map((word) => word.join("")) ?? this.words;
+    if (!this.canonical) {
+      const { canonical } = invoke(this.words.map(literal), NOWHERE, this.context.programs);
+      this.canonical = canonical?.map((word) => word.join("")) ?? this.words;
+    }
+    return this.canonical;
   }
 
   /** As Claude Code matches it. */

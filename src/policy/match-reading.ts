@@ -1,8 +1,8 @@
 import type { Option, Positional, Reading } from "../model/effect";
+import { matchesWildcard } from "../model/wildcard";
 import { flatten, holesOf, mayBeMany, mayHideOption, maySpill, prefixOf, textOf, type Word } from "../model/word";
 import type { Grade } from "./layer";
 import { surer, weaker } from "./match-context";
-import { matchesWildcard } from "./wildcard";
 
 /** Compares a deny rule's subcommands, options and operands with a command's. The program is the caller's affair. */
 export function gradeReading(rule: Reading, isPrefix: boolean, command: Reading, argv: readonly Word[] = []): Grade {

@@ -1,8 +1,8 @@
 import type { ToolEffect } from "../model/effect";
+import { matchesWildcard } from "../model/wildcard";
 import type { Grade } from "./layer";
 import { matchesStem } from "./match-pattern";
 import type { Rule } from "./policy";
-import { matchesWildcard } from "./wildcard";
 
 /** `mcp__server` names each of that server's tools. */
 export function namesTool({ tool }: Rule, name: string): boolean {

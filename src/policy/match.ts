@@ -6,9 +6,7 @@ import { gradePath, grantsPath } from "./match-path";
 import { commandPattern } from "./match-pattern";
 import { gradeTool, namesTool } from "./match-tool";
 import type { Rule } from "./policy";
-
-const READ_TOOLS: ReadonlySet<string> = new Set(["Read", "Grep", "Glob"]);
-const WRITE_TOOLS: ReadonlySet<string> = new Set(["Edit", "Write", "NotebookEdit"]);
+import { READ_TOOLS, WRITE_TOOLS } from "./tools";
 
 export function isCommandRule({ tool, specifier }: Rule): boolean {
   return tool === "Bash" || tool === "*" || (tool === "Monitor" && specifier !== undefined);
@@ -21,7 +19,7 @@ function isTextRule(rule: Rule): boolean {
 
 /** `Edit` is any change to a file, and so is `Write(path)`; a bare `Write` is that tool alone. Likewise for reads. */
 export function coversAccess(rule: Rule, { kind, tool }: Pick<PathEffect, "kind" | "tool">): boolean {
-  if (rule.specifier !== undefined) return (kind === "read" ? READ_TOOLS : WRITE_TOOLS).has(rule.tool);
+  if (rule.specifier !== undefined) return (kind === "read" ? READ_TOOLS : WRITE_TOOLS).includes(rule.tool);
   return (
     rule.tool === (kind === "read" ? "Read" : "Edit") ||
     rule.tool === "*" ||

@@ -85,10 +85,13 @@ export function takesCommand(tool: string): boolean {
   return tool === "Bash" || tool === "Monitor" || tool === "PowerShell";
 }
 
+export const READ_TOOLS: readonly string[] = ["Read", "Grep", "Glob"];
+export const WRITE_TOOLS: readonly string[] = ["Edit", "Write", "NotebookEdit"];
+
 export function changesFiles(tool: string): boolean {
-  return tool === "Edit" || tool === "Write" || tool === "NotebookEdit";
+  return WRITE_TOOLS.includes(tool);
 }
 
 export function takesPath(tool: string): boolean {
-  return changesFiles(tool) || tool === "Read" || tool === "Grep" || tool === "Glob";
+  return changesFiles(tool) || READ_TOOLS.includes(tool);
 }

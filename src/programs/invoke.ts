@@ -1,6 +1,6 @@
 import type { Reading, Role } from "../model/effect";
 import { baseName } from "../model/path";
-import { join, literal, showWord, textOf, type Word } from "../model/word";
+import { join, literal, mayBeMany, showWord, textOf, type Word } from "../model/word";
 import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./actions";
 import { hasOption, type Parsed, readArgv } from "./argv";
 import { builtInSpec } from "./catalogue";
@@ -92,7 +92,7 @@ function holds(condition: string, parsed: Parsed): boolean {
   if (condition.startsWith("-")) return hasOption(parsed, ...condition.split("|"));
   const count = Number.parseInt(condition, 10);
   // A word that may split leaves the count open upwards: `git config $x` may set a value.
-  const isOpen = parsed.operands.some((word) => word.some((piece) => typeof piece !== "string" && piece.many));
+  const isOpen = parsed.operands.some(mayBeMany);
   if (condition.endsWith("+")) return isOpen || parsed.operands.length >= count;
   return !isOpen && parsed.operands.length === count;
 }

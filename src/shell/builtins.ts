@@ -10,6 +10,7 @@ import {
   showWord,
   textOf,
   type Word,
+  withoutDashes,
 } from "../model/word";
 import { evaluate } from "./arithmetic";
 import { runPlain } from "./command";
@@ -124,10 +125,6 @@ function lost(reason: string, { state, frame }: Site): Outcome {
 function jump(targets: State[], state: State, isSure: boolean): Outcome {
   targets.push(state);
   return either(isSure ? deadEnd(state) : state, SILENCE);
-}
-
-function withoutDashes(args: readonly Word[]): readonly Word[] {
-  return textOf(args[0]) === "--" ? args.slice(1) : args;
 }
 
 function printf(args: readonly Word[], site: Site): Outcome {

@@ -1,5 +1,5 @@
 import type { TestExpression } from "unbash";
-import { holesOf, mayHideOption, maySpill, showWord, textOf, type Word } from "../model/word";
+import { holesOf, mayBeMany, mayHideOption, maySpill, showWord, textOf, type Word } from "../model/word";
 import { evaluate } from "./arithmetic";
 import { expandValue, segmentsOf } from "./expand";
 import type { Site } from "./frame";
@@ -65,7 +65,7 @@ export function testArguments(args: readonly Word[], site: Site): Truth {
       );
     }
   }
-  if (args.some((word) => holesOf(word).some(({ many }) => many))) return undefined;
+  if (args.some(mayBeMany)) return undefined;
   const [first = [], second = [], third = []] = args;
   if (args.length === 1) return unary("-n", first, site);
   if (args.length === 2) return textOf(first) === "-v" ? undefined : unary(textOf(first) ?? "", second, site);

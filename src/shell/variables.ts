@@ -1,4 +1,4 @@
-import { hole, join, literal, textOf, type Word } from "../model/word";
+import { hole, join, literal, mayBeMany, textOf, type Word } from "../model/word";
 import { evaluate } from "./arithmetic";
 import { isFollowing, mayAbortLine, type Site } from "./frame";
 import { type State, UNKNOWN_FOLDER, union } from "./state";
@@ -45,7 +45,7 @@ export function onlyFolder({ folders }: State): Word {
 }
 
 function firstOpen(list: readonly Word[]): number {
-  const index = list.findIndex((word) => word.some((piece) => typeof piece !== "string" && piece.many));
+  const index = list.findIndex(mayBeMany);
   return index < 0 ? Number.POSITIVE_INFINITY : index;
 }
 

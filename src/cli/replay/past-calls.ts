@@ -1,3 +1,4 @@
+import { MAX_META_BYTES } from "../../host/descent";
 import { callFor, callOf } from "../../host/tools";
 import { mayTellOfAgents, metaClue, type TranscriptLine, transcriptLine } from "../../host/transcript";
 import { Roster } from "../../host/transcript-roster";
@@ -12,7 +13,6 @@ import { baseName } from "../../model/path";
 import { firstFolderIn, type Sources } from "../log/sources";
 import { type Relocation, recordedRoot, relocation } from "./relocate";
 
-const MAX_META_BYTES = 1024 * 1024;
 const PATH_FIELDS = ["file_path", "notebook_path", "path"];
 const COMMAND_TOOLS = ["Bash", "Monitor", "PowerShell"];
 

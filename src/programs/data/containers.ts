@@ -1,8 +1,8 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseDocker, runsEntrypoint, showsSecrets } from "../languages/toolchains";
+import { CHANGE } from "./change";
 
 const QUERY: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
-const CHANGE: BuiltInSpec = { operands: "text..." };
 const REMOVE: BuiltInSpec = { ignore: "-f|--force -v|--volumes", operands: "text..." };
 const INSPECTS: BuiltInSpecs = { "ls|list": QUERY, inspect: QUERY };
 

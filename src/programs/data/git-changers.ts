@@ -10,7 +10,8 @@ import {
   recogniseRestore,
   recogniseRm,
 } from "../languages/git/paths";
-import { CHANGE, DRY_RUN } from "./git-modes";
+import { CHANGE } from "./change";
+import { DRY_RUN } from "./git-modes";
 
 const NOISE = "-q|--quiet -v|--verbose --progress";
 const PATHSPEC_FILE = "--pathspec-from-file= --pathspec-file-nul";

@@ -5,9 +5,8 @@ import { runsAtTop, runsInSubmodules } from "../languages/git/inner-commands";
 import { listsOrFails } from "../languages/git/modes";
 import { printsByFormat, printsRemotes, printsTags } from "../languages/git/output";
 import { recogniseConfig } from "../languages/git/paths";
+import { CHANGE } from "./change";
 import { LOG, QUERY, REF_FILTERS } from "./git-readers";
-
-export const CHANGE: BuiltInSpec = { operands: "text..." };
 
 export const DRY_RUN = { "--dry-run": { is: "reader" } } as const;
 

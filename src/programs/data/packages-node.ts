@@ -14,6 +14,7 @@ import {
   runsScriptByName,
   setsScripts,
 } from "../languages/packages/scripts";
+import { CHANGE } from "./change";
 
 /** Closed: nearly every setting is also an option, and some name a program or a folder to write in. */
 const QUERY_OPTIONS = `--json --long --parseable --all --depth= --omit= --include= --prod|--production --dev
@@ -24,7 +25,6 @@ const LOCATION: BuiltInSpec = { is: "reader", prints: "path" };
 const AUDIT: BuiltInSpec = { is: "reader", ignore: QUERY_OPTIONS };
 const CONFIG: BuiltInSpec = { subcommands: { get: QUERY, "list|ls": { ...QUERY, ignore: "--json -l|--long" } } };
 const LISTS: BuiltInSpec = { subcommands: { "ls|list": QUERY } };
-const CHANGE: BuiltInSpec = { operands: "text..." };
 const VERSION = { "0 --version|--help": { is: "reader" } } as const;
 
 const PUBLISH_OPTIONS = "--tag= --access= --otp= --dry-run";

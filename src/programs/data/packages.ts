@@ -1,7 +1,7 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { runsAfterDashes, runsPackage } from "../languages/packages/runners";
+import { CHANGE } from "./change";
 
-const CHANGE: BuiltInSpec = { operands: "text..." };
 const RUN: BuiltInSpec = { operands: "command" };
 const VERSION = "-V|--version -h|--help";
 

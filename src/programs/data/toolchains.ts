@@ -9,8 +9,7 @@ import {
   unless,
   withoutToolchain,
 } from "../languages/toolchains";
-
-const CHANGE: BuiltInSpec = { operands: "text..." };
+import { CHANGE } from "./change";
 
 function query(ignore = ""): BuiltInSpec {
   return { is: "reader", ignore, operands: "text..." };

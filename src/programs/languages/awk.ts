@@ -1,10 +1,10 @@
 // Finds what an awk program writes, reads and runs. It never evaluates an expression.
-import { hole, join, prefixOf, showWord, textOf, type Word } from "../../model/word";
+import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../actions";
 import { type Parsed, valuesOf } from "../argv";
 import type { Action, Invocation, Surroundings } from "../invocation";
 import { type AwkToken, awkTokens, isMark } from "./awk-tokens";
-import { programActions, unflatten } from "./embedded";
+import { programActions } from "./embedded";
 
 const STATEMENT_ENDS = [";", "\n", "{", "}"];
 const BUILT_COMMAND: Action = { kind: "unknown", reason: "the awk program builds a command at run time" };

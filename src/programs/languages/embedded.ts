@@ -1,9 +1,8 @@
 // What sed and awk share: a program that comes from an operand, from options or from files.
-import { flatten, HOLE_MARK, hole, holesOf, joinAll, literal, showWord, type Word } from "../../model/word";
+import { flatten, holesOf, joinAll, showWord, type Word } from "../../model/word";
 import { unknown } from "../actions";
 import type { Action, Surroundings } from "../invocation";
 import { contentOf } from "../paths";
-import { substitute } from "../split";
 
 /** The actions of a program's inline pieces and files, by a scanner that takes `HOLE_MARK` for a number. */
 export function programActions(
@@ -25,9 +24,4 @@ export function programActions(
 
 function isKnown({ kind }: Action): boolean {
   return kind !== "unknown";
-}
-
-/** Text cut from a flattened program, with its holes again. */
-export function unflatten(text: string): Word {
-  return substitute(literal(text), HOLE_MARK, hole("…"));
 }

@@ -1,8 +1,8 @@
-import { hole, join, showWord, textOf, type Word } from "../../model/word";
+import { hole, join, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../actions";
 import { optionsNamed, type Parsed, valuesOf } from "../argv";
 import type { Action, Invocation, Surroundings } from "../invocation";
-import { programActions, unflatten } from "./embedded";
+import { programActions } from "./embedded";
 import { type SedFinding, scanSed } from "./sed-script";
 
 export function recogniseSed(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {

@@ -1,6 +1,7 @@
 import type { Files } from "../../../model/files";
 import { LIMITS } from "../../../model/limits";
 import { baseName, foldersUpFrom, isWithin, resolvePath } from "../../../model/path";
+import { matchesWildcard } from "../../../model/wildcard";
 
 export interface Script {
   readonly text: string;
@@ -91,7 +92,7 @@ function foldersMatching(folder: string, segments: string[], files: Files, budge
   if (!segment.includes("*")) return foldersMatching(resolvePath(folder, segment), rest, files, budget);
   const children = files
     .list(folder)
-    .filter((name) => !/^(?:\.|node_modules$)/.test(name) && matchesStars(segment, name))
+    .filter((name) => !/^(?:\.|node_modules$)/.test(name) && matchesWildcard(segment, name))
     .map((name) => resolvePath(folder, name))
     .filter((child) => files.kind(child) === "folder");
   return children.flatMap((child) => {
@@ -107,23 +108,8 @@ export function selects(selector: string, { name = "", folder }: Manifest, cwd: 
   if (/^!|\[/.test(core)) return true;
   const path = resolvePath(cwd, core);
   return (
-    [name, baseName(name)].some((candidate) => matchesStars(core, candidate)) ||
+    [name, baseName(name)].some((candidate) => matchesWildcard(core, candidate)) ||
     isWithin(folder, path) ||
-    matchesStars(path, folder)
+    matchesWildcard(path, folder)
   );
-}
-
-/** Matches a pattern in which `*` is any text, without backtracking. */
-export function matchesStars(pattern: string, text: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
-  const last = parts.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let at = first.length;
-  for (const part of parts) {
-    const found = text.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return text.length - last.length >= at && text.endsWith(last);
 }

@@ -1,11 +1,12 @@
-import { dropPrefix, flatten, literal, prefixOf, textOf, type Word } from "../../../model/word";
+import { matchesWildcard } from "../../../model/wildcard";
+import { dropPrefix, flatten, literal, prefixOf, textOf, type Word, withoutDashes } from "../../../model/word";
 import { extended } from "../../actions";
 import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
 import { findByAlias } from "../../option-table";
 import { amountsTo, shellWith } from "../amend";
 import { folderOf } from "../places";
-import { type Manifest, matchesStars, nearestManifest, selects, workspaceOf } from "./manifest";
+import { type Manifest, nearestManifest, selects, workspaceOf } from "./manifest";
 
 /** One command follows no more scripts than this, so that a large monorepo stays within the call's limits. */
 const MAX_SCRIPTS = 40;
@@ -84,10 +85,6 @@ function withHooks(name: string, parsed: Parsed): string[] {
 function subcommandWord({ argv, options, operands }: Parsed): Word | undefined {
   const values = new Set([...operands, ...options.map(({ value }) => value)]);
   return argv.slice(1).find((word) => !values.has(word) && !prefixOf(word).startsWith("-"));
-}
-
-function withoutDashes(args: readonly Word[]): readonly Word[] {
-  return textOf(args[0]) === "--" ? args.slice(1) : args;
 }
 
 function runNamed(base: Invocation, parsed: Parsed, surroundings: Surroundings, packages: Manifest[]): Invocation {
@@ -210,7 +207,7 @@ function scriptsMatching(pattern: string, packages: readonly Manifest[]): string
     pattern.includes("**") || name.split(":").length === pattern.split(":").length;
   return packages
     .flatMap(({ scriptNames }) => scriptNames)
-    .filter((name) => matchesStars(pattern, name) && hasDepth(name));
+    .filter((name) => matchesWildcard(pattern, name) && hasDepth(name));
 }
 
 /** Each operand of concurrently is a line of shell, or `npm:NAME` for a script. */
