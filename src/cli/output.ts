@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { printable } from "../model/printable";
 import type { Verdict } from "../model/verdict";
 
 /** A finding or a denial; bad usage or input. Success leaves the code at 0. */
@@ -20,18 +21,11 @@ const wantsColour = process.stdout.isTTY === true && !process.env.NO_COLOR && pr
 /** `colour.bold(text)`, `colour.red(text)` and so on. They do nothing unless stdout is a terminal. */
 export const colour = picocolors.createColors(wantsColour);
 
-/** Controls, line separators, and the marks that reorder the text around them. */
-const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
-
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
 
 /** Someone else's text as one line that a terminal shows and does not obey. Colour it afterwards. */
 export function plain(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
+  return printable(text, SHORT_ESCAPES);
 }
 
 /** As `plain`, but line breaks stay. */
@@ -53,7 +47,7 @@ export function print(...lines: readonly string[]): void {
 export function printJson(value: unknown, { compact = false } = {}): void {
   const json = JSON.stringify(value, null, compact ? undefined : 2);
   // JSON.stringify leaves C1 controls and direction marks raw; a raw newline can only be its own layout.
-  print(json.replace(UNPRINTABLE, (character) => (character === "\n" ? character : unicodeEscape(character))));
+  print(printable(json, { "\n": "\n" }));
 }
 
 export function warn(text: string): void {

@@ -2,6 +2,7 @@
 // disk, and the next change that passes loads it too. So all the files are judged together, whichever one changed.
 import type { Machine } from "../model/files";
 import { resolvePath } from "../model/path";
+import { printable } from "../model/printable";
 import { type Fields, fieldsOf } from "./json-fields";
 import { LAUNCH_VARIABLE } from "./launch-marker";
 import { FENCE_VARIABLES } from "./protection-commands";
@@ -97,6 +98,6 @@ export function judgeConfigChange(payload: Fields, context: ConfigChangeContext)
     (isStartedByFiles(loaded, source, context) ? dropsRegistration(loaded, context) : undefined);
   return (
     cause &&
-    `stagefence kept this change of settings from being loaded: ${cause}. Undo that, or restart Claude Code to apply it.`
+    `stagefence kept this change of settings from being loaded: ${printable(cause)}. Undo that, or restart Claude Code to apply it.`
   );
 }

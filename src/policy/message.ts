@@ -1,20 +1,16 @@
 import type { Effect, Origin } from "../model/effect";
 import type { Fault } from "../model/fault";
 import { isWithin } from "../model/path";
+import { printable } from "../model/printable";
 import { showWord } from "../model/word";
 import type { Finding } from "./decision";
 
 const MAX_QUOTED = 160;
 const MAX_WRAPPERS = 6;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must not reach a terminal
-const CONTROLS = /[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-
 /** The caller's text on one line, with nothing that a terminal would obey. */
 function inert(text: string): string {
-  return text
-    .replace(/\s*\n\s*/g, " ")
-    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return printable(text.replace(/\s*\n\s*/g, " "));
 }
 
 function code(text: string): string {
@@ -41,7 +37,7 @@ export function describeEffect(effect: Effect, root?: string): string {
 }
 
 /** How a clause was reached: "through `xargs` and `bash -c`, at scripts/a.sh:3". Empty if it stands in the call. */
-export function describeRoute({ via, script }: Origin, root?: string): string {
+function describeRoute({ via, script }: Origin, root: string): string {
   const names = via.map(({ name }) => code(name)).filter((name, index, all) => name !== all[index - 1]);
   const shown =
     names.length > MAX_WRAPPERS

@@ -94,3 +94,7 @@ test.each(["skills", "policy_settings"])("a change of %s is not ours to judge", 
   const project = scratchProject({ [PATHS.local]: { disableAllHooks: true } });
   expect(judgeConfigChange({ source, cwd: project.root }, { machine: thisMachine(project.env) })).toBeUndefined();
 });
+
+test("a key from the settings file is shown as text", () => {
+  expect(judge({ project: { hooks, enabledPlugins: { "a\u001b[2J": 1 } } })).toContain("a\\u001b[2J");
+});
