@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { faulted } from "../decide";
 import { effectsOf } from "../effects/effects";
 import { fieldsOf } from "../host/json-fields";
 import { callFor, callOf } from "../host/tools";
@@ -12,8 +13,7 @@ export function decideCall(fence: Fence, call: api.ToolCall, start: string): api
     const context = { cwd: resolve(start, call.cwd ?? "."), agentType: call.agent, ancestors: call.ancestors };
     return decisionView(fence.decide(callOf(call.tool, fieldsOf(call.input), context)));
   } catch (error) {
-    const fault = asFault(error);
-    return { verdict: "deny", mode: fence.mode, approved: false, message: `${fault.message} ${fault.fix}`, fault };
+    return decisionView(faulted(asFault(error), fence.mode));
   }
 }
 

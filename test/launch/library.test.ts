@@ -71,6 +71,11 @@ describe("decide", () => {
     expect(load(stage).decide(call)).toMatchObject(expected);
   });
 
+  test("words a call with no command as the hook does", () => {
+    const { message } = load().decide({ tool: "Bash", input: {} });
+    expect(`${message}\n`).toBe(project.hook(project.payload("Bash", {})).stderr);
+  });
+
   test("names the rule, in the hook's own words", () => {
     const { rule, message } = load().decide(bash("git push"));
     expect(rule).toBe("Bash(git push:*)");
