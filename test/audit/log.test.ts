@@ -29,6 +29,7 @@ test.each([
   ["--stage plan", "one"],
   ["--stage none", "two three"],
   ["--agent builder", "three"],
+  ["--agent Builder", "three"],
   ["--agent a1", "three"],
   ["--agent main", "one two"],
   ["--tool write", "three"],

@@ -50,12 +50,16 @@ export function parseCount(text: string): number {
 
 type Filtered = Pick<LogRecord, "time" | "tool" | "agent" | "agentId"> & Partial<Pick<LogRecord, "verdict" | "stage">>;
 
+/** A policy compares types without regard to case, so the spelling in its `agents` must find that agent's calls. */
+function isBy(wanted: string, { agent, agentId }: Filtered): boolean {
+  return wanted.toLowerCase() === agent?.toLowerCase() || wanted === (agentId ?? "main");
+}
+
 export function passes(record: Filtered, { verdict, stage, agent, tool, since, until }: Filter): boolean {
-  const isMain = record.agentId === undefined;
   return (
     (verdict === undefined || verdict.includes(record.verdict ?? "")) &&
     (stage === undefined || stage === (record.stage ?? "none")) &&
-    (agent === undefined || agent === record.agent || agent === record.agentId || (agent === "main" && isMain)) &&
+    (agent === undefined || isBy(agent, record)) &&
     (tool === undefined || tool.toLowerCase() === record.tool.toLowerCase()) &&
     (since === undefined || Date.parse(record.time) >= since) &&
     (until === undefined || Date.parse(record.time) <= until)
