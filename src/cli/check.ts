@@ -8,7 +8,17 @@ import { decisionJson, explanationLines } from "./explanation";
 import { describeChoice, openProjectFence } from "./open";
 import { colour, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
 
-const NEEDS_SUBJECT = new Set(["Bash", "PowerShell", "Read", "Write", "Edit", "NotebookEdit", "WebFetch", "Skill"]);
+/** The tools that need a subject, each with the arguments of an example. */
+const EXAMPLES: ReadonlyMap<string, string> = new Map([
+  ["Bash", "'git push origin main'"],
+  ["PowerShell", "--tool PowerShell 'git push origin main'"],
+  ["Read", "--tool Read .env"],
+  ["Write", "--tool Write src/a.ts"],
+  ["Edit", "--tool Edit src/a.ts"],
+  ["NotebookEdit", "--tool NotebookEdit notes.ipynb"],
+  ["WebFetch", "--tool WebFetch https://example.com"],
+  ["Skill", "--tool Skill deploy"],
+]);
 
 interface CheckOptions {
   readonly stage?: string;
@@ -35,11 +45,15 @@ function printDecision(decision: Decision, fence: Fence): void {
 }
 
 async function subjectOf(words: readonly string[], tool: string): Promise<string> {
-  const example = "stagefence check 'git push origin main'";
-  if (words.length > 1) throw new UsageError("check takes one argument.", `Quote the whole command: ${example}`);
+  if (words.length > 1) {
+    throw new UsageError(
+      "check takes one argument.",
+      `Quote the whole command: stagefence check ${EXAMPLES.get("Bash")}`,
+    );
+  }
   const [word] = words;
-  if (word === undefined && NEEDS_SUBJECT.has(tool)) {
-    throw new UsageError(`Say what ${tool} is called with.`, `For example: ${example}`);
+  if (word === undefined && EXAMPLES.has(tool)) {
+    throw new UsageError(`Say what ${tool} is called with.`, `For example: stagefence check ${EXAMPLES.get(tool)}`);
   }
   return word === "-" ? readAll(process.stdin) : (word ?? "");
 }

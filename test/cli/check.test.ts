@@ -73,6 +73,7 @@ describe("the executable", () => {
     [[], /Usage:/],
     [["chek"], /Did you mean check/],
     [["check"], /Say what Bash is called with/],
+    [["check", "--tool", "Read"], /For example: stagefence check --tool Read \.env/],
     [["check", "git", "push"], /Quote the whole command/],
     [["check", "--nope", "ls"], /unknown option/],
     [["check", "--stage", "nope", "ls"], /"nope".*implement/s],
