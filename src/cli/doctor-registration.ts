@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf } from "../host/json-fields";
-import { HOOKLESS_VARIABLES } from "../host/launch";
+import { HOOKLESS_VARIABLES, isSwitchedOn } from "../host/launch";
 import { eventsFor, type Registration, registrationsIn } from "../host/registration";
 import { type SettingsFile, settingsPlaces } from "../host/settings";
 import type { SkipReason } from "../host/skipped-file";
@@ -83,11 +83,10 @@ function disabledHooks(files: readonly LoadedSettings[], machine: Machine): Doct
     causes.push({ file: managed.path, key: "allowManagedHooksOnly" });
   }
   const user = files.find(({ scope }) => scope === "user");
-  const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(String(value));
   // Of the settings files, only the user's can set these.
   for (const key of HOOKLESS_VARIABLES) {
-    if (isOn(fieldsOf(user?.settings.env)[key])) causes.push({ file: user?.path, key });
-    else if (isOn(machine.env[key])) causes.push({ key });
+    if (isSwitchedOn(fieldsOf(user?.settings.env)[key])) causes.push({ file: user?.path, key });
+    else if (isSwitchedOn(machine.env[key])) causes.push({ key });
   }
   return causes.map(({ file, key }) => ({
     kind: "hooks-disabled",

@@ -18,9 +18,14 @@ export function openProjectFence(options: Partial<Omit<FenceOptions, "live">> = 
   return openFence({ ...options, cwd: options.cwd ?? process.cwd() });
 }
 
+/** Where the search for that project starts. */
+export function startFolder({ env }: Machine): string {
+  return env.CLAUDE_PROJECT_DIR || process.cwd();
+}
+
 /** The root of that project, even while its policy is broken. */
 export function projectRoot(machine: Machine): string {
-  return findProject(machine.env.CLAUDE_PROJECT_DIR || process.cwd(), machine).root;
+  return findProject(startFolder(machine), machine).root;
 }
 
 /** `review (set by --stage)`. */

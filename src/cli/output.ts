@@ -59,6 +59,6 @@ export function printFailure(cause: string, fix: string): void {
 }
 
 /** `1 rule`, `2 rules`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

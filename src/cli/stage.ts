@@ -9,6 +9,7 @@ import { clearStage, savedStage, saveStage } from "../io/state-stage";
 import type { Machine } from "../model/files";
 import { loadPolicy } from "../policy/load";
 import type { Policy } from "../policy/policy";
+import { startFolder } from "./open";
 import { colour, EXIT, plain, print, printJson, UsageError } from "./output";
 
 interface Options {
@@ -105,7 +106,7 @@ function stage(name: string | undefined, options: Options): void {
     );
   }
   const machine = thisMachine();
-  const policy = loadPolicy(machine.env.CLAUDE_PROJECT_DIR || process.cwd(), machine);
+  const policy = loadPolicy(startFolder(machine), machine);
   const changed = name !== undefined || options.clear === true;
   if (changed) change(name, machine, policy);
   const choices = choicesOf(machine, policy);

@@ -10,6 +10,7 @@ import { findProject, policyFrom, policyPath } from "../policy/load";
 import type { Example, Policy } from "../policy/policy";
 import { didYouMean } from "../policy/spelling";
 import { decisionJson, explanationLines } from "./explanation";
+import { startFolder } from "./open";
 import { colour, counted, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
 import { type Outcome, runExamples } from "./test-examples";
 
@@ -40,7 +41,7 @@ export function register(program: Command): void {
 function openTarget(given: string | undefined, options: Options, machine: Machine): Target {
   const present = (...paths: (string | undefined)[]): string | undefined =>
     paths.find((path) => path !== undefined && isPresent(path, machine.files));
-  const project = findProject(machine.env.CLAUDE_PROJECT_DIR || process.cwd(), machine);
+  const project = findProject(startFolder(machine), machine);
   const policyAt = (path: string): string | undefined =>
     machine.files.kind(path) === "folder" ? present(resolve(path, POLICY_NAME), policyPath(path)) : present(path);
   const file = given === undefined ? undefined : policyAt(resolve(given));

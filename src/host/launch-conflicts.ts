@@ -1,6 +1,6 @@
 import type { Environment } from "../model/files";
 import type { Fields } from "./json-fields";
-import { HOOKLESS_VARIABLES, type Launch } from "./launch";
+import { HOOKLESS_VARIABLES, isSwitchedOn, type Launch } from "./launch";
 import type { ClientCommand, Option } from "./launch-command";
 
 /** Something of the user's with which the stage would not hold. */
@@ -41,7 +41,7 @@ function optionConflict({ name, values }: Option, isOffBypass: boolean): Conflic
 
 /** The launch's settings would override these, but whoever set one expects another client than they would get. */
 function variableConflict(env: Environment): Conflict | undefined {
-  const name = HOOKLESS_VARIABLES.find((variable) => /^(?:1|true|yes|on)$/i.test(env[variable]?.trim() ?? ""));
+  const name = HOOKLESS_VARIABLES.find((variable) => isSwitchedOn(env[variable]));
   return name && { what: `${name} in the environment`, harm: DROPS_HOOK };
 }
 

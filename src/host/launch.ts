@@ -24,6 +24,11 @@ export interface Launch {
 /** Either one switches every hook off. In `--settings`, a value beats the environment and the user's settings. */
 export const HOOKLESS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] as const;
 
+/** Whether the client takes a variable's value for "on". */
+export function isSwitchedOn(value: unknown): boolean {
+  return /^(?:1|true|yes|on)$/i.test(String(value).trim());
+}
+
 /** A client that the agent starts has no pinned hook, so the project's own must log there. */
 const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
 

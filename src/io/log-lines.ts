@@ -57,12 +57,3 @@ export function* linesOf(path: string, options: LineOptions = {}): Generator<Lin
     closeSync(file);
   }
 }
-
-/** The line's JSON value; nothing if it is damaged. */
-export function jsonOf(text: string | undefined): unknown {
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { parseJson } from "../host/json-fields";
 import { DISK } from "./disk";
-import { jsonOf, type LineOptions, linesOf } from "./log-lines";
+import { type LineOptions, linesOf } from "./log-lines";
 import type { LogRecord } from "./log-record";
 
 /** How every record starts. Inside a JSON string the quotes would be escaped, so no command can imitate it. */
@@ -71,14 +72,14 @@ export function* recordsIn(
 ): Generator<LogRecord> {
   try {
     for (const { text, number } of linesOf(file, options)) {
-      const value = jsonOf(text);
+      const value = parseJson(text);
       if (isRecord(value)) {
         yield value;
         continue;
       }
       skip({ file, line: number, why: isNewerRecord(value) ? "newer" : "damaged" });
       // A full disk leaves half a record with no newline, and the next whole one lands on the same line.
-      const rescued = value === undefined && jsonOf(text?.slice(Math.max(text.lastIndexOf(RECORD_START), 0)));
+      const rescued = value === undefined && parseJson(text?.slice(Math.max(text.lastIndexOf(RECORD_START), 0)));
       if (isRecord(rescued)) yield rescued;
     }
   } catch (error) {

@@ -31,12 +31,12 @@ function coversCommand(wide: string, narrow: string): boolean {
 
 function coversPath(wide: string, narrow: string): boolean {
   const unanchored = (path: string): string => path.replace(/^\.?\/(?!\/)/, "");
-  if (wide === "**") return !/^(~\/|\/\/)/.test(narrow);
+  const isInProject = !/^(~\/|\/\/)/.test(narrow);
+  if (wide === "**") return isInProject;
   const folder = unanchored(wide).replace(/\/(\*\*)?$/, "");
   // A name with no slash matches at any depth, so no anchored folder holds all of it.
   if (narrow.includes("/") && `${unanchored(narrow)}/`.startsWith(`${folder}/`)) return true;
   const name = wide.replace(/^\*\*\//, "");
-  const isInProject = !/^(~\/|\/\/)/.test(narrow);
   if (name.includes("/") || !isInProject) return false;
   return /^\*[^*?[]+$/.test(name) ? narrow.endsWith(name.slice(1)) : narrow.split("/").includes(name);
 }

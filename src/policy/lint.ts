@@ -1,3 +1,4 @@
+import type { Verdict } from "../model/verdict";
 import { BUILT_IN } from "./built-in";
 import { isWideGrant } from "./lint-grants";
 import { ruleFlaw } from "./lint-rule";
@@ -54,7 +55,7 @@ function lintStage(stage: Stage, stages: readonly Stage[], policy: Policy): Lint
   ];
 }
 
-function flawsIn(rules: readonly Rule[], verdict: "allow" | "ask" | "deny"): LintFinding[] {
+function flawsIn(rules: readonly Rule[], verdict: Verdict): LintFinding[] {
   return rules.flatMap((rule) => {
     const flaw = ruleFlaw(rule, verdict, rules);
     return flaw ? [{ ...flaw, rule }] : [];
@@ -72,8 +73,10 @@ function shadowedRules(stage: Stage, stages: readonly Stage[], policy: Policy): 
     const shadow = shadowOf(rule, stage, policy);
     if (shadow === undefined) return [];
     // Taking back what was inherited is how a stage is narrowed.
-    const isForeign = rule.source.file === BUILT_IN || (rule.source.shared && rule.source.file !== shadow.source.file);
-    if (isForeign || stages.some((other) => rulesOf(other).includes(rule) && !shadowOf(rule, other, policy))) return [];
+    const isInherited =
+      rule.source.file === BUILT_IN || (rule.source.shared && rule.source.file !== shadow.source.file);
+    if (isInherited || stages.some((other) => rulesOf(other).includes(rule) && !shadowOf(rule, other, policy)))
+      return [];
     const verdict = stage.ask.includes(shadow) ? "ask" : "deny";
     const origin = shadow.source.file === rule.source.file ? "" : ` (${shadow.source.file})`;
     const fix =

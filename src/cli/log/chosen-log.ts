@@ -4,6 +4,7 @@ import { logFolder } from "../../io/log-writer";
 import { Fault } from "../../model/fault";
 import { repositoryRoot } from "../../model/path";
 import { loadPolicy } from "../../policy/load";
+import { startFolder } from "../open";
 import { plain, UsageError, warn } from "../output";
 import { sourcesAt } from "./sources";
 
@@ -23,7 +24,7 @@ export function chosenLog(paths: readonly string[]): ChosenLog {
 /** A broken policy must not hide the log, which may be what explains it. */
 function projectLogFolder(): string {
   const machine = thisMachine();
-  const start = machine.env.CLAUDE_PROJECT_DIR || process.cwd();
+  const start = startFolder(machine);
   try {
     const policy = loadPolicy(start, machine);
     return logFolder(machine, policy.root, policy.log);

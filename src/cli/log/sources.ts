@@ -1,8 +1,9 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { parseJson } from "../../host/json-fields";
 import { transcriptFolderName, transcriptLine } from "../../host/transcript";
 import { DISK } from "../../io/disk";
-import { jsonOf, linesOf } from "../../io/log-lines";
+import { linesOf } from "../../io/log-lines";
 import { isNewerRecord, isRecord } from "../../io/log-reader";
 import type { Machine } from "../../model/files";
 import { baseName, isWithin } from "../../model/path";
@@ -71,7 +72,7 @@ function jsonlFilesUnder(folder: string): string[] {
 function kindOf(file: string): "log" | "transcript" | "empty" | undefined {
   let seen = 0;
   for (const { text } of linesOf(file)) {
-    const value = jsonOf(text);
+    const value = parseJson(text);
     if (isRecord(value) || isNewerRecord(value)) return "log";
     if (transcriptLine(value)) return "transcript";
     if (++seen === LINES_TO_RECOGNISE) break;
@@ -82,7 +83,7 @@ function kindOf(file: string): "log" | "transcript" | "empty" | undefined {
 /** The folder in which a transcript's conversation started. */
 export function firstFolderIn(transcript: string): string | undefined {
   for (const { text } of linesOf(transcript)) {
-    const cwd = transcriptLine(jsonOf(text))?.cwd;
+    const cwd = transcriptLine(parseJson(text))?.cwd;
     if (cwd) return cwd;
   }
   return undefined;

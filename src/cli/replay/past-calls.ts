@@ -1,8 +1,9 @@
 import { MAX_META_BYTES } from "../../host/descent";
+import { parseJson } from "../../host/json-fields";
 import { callFor, callOf } from "../../host/tools";
 import { mayTellOfAgents, metaClue, type TranscriptLine, transcriptLine } from "../../host/transcript";
 import { Roster } from "../../host/transcript-roster";
-import { jsonOf, linesOf } from "../../io/log-lines";
+import { linesOf } from "../../io/log-lines";
 import { recordsIn, type SkippedLine } from "../../io/log-reader";
 import type { LogRecord } from "../../io/log-record";
 import { REDACTED } from "../../io/redact-secrets";
@@ -10,11 +11,11 @@ import type { Call } from "../../model/call";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
 import { baseName } from "../../model/path";
+import { takesCommand } from "../../policy/tools";
 import { firstFolderIn, type Sources } from "../log/sources";
 import { type Relocation, recordedRoot, relocation } from "./relocate";
 
 const PATH_FIELDS = ["file_path", "notebook_path", "path"];
-const COMMAND_TOOLS = ["Bash", "Monitor", "PowerShell"];
 
 /** Takes the place of a redacted secret, since the marker's brackets would be read as a glob. */
 export const SECRET_STAND_IN = "__REDACTED__";
@@ -86,7 +87,7 @@ function* linesWithCalls(file: string, { skip }: Today): Generator<TranscriptLin
   for (const { text, number } of linesOf(file)) {
     // Most of a transcript is results and prose, which need no parsing.
     if (text?.startsWith("{") && text.endsWith("}") && !text.includes('"tool_use"')) continue;
-    const value = jsonOf(text);
+    const value = parseJson(text);
     if (value === undefined) skip({ file, line: number, why: "damaged" });
     const line = transcriptLine(value);
     if (line && line.uses.length > 0) yield line;
@@ -108,13 +109,13 @@ function rosterOf(transcripts: readonly string[], machine: Machine): Roster {
   const roster = new Roster();
   for (const file of transcripts.filter(isSubagentFile)) {
     const stem = file.replace(/\.jsonl$/, "");
-    const meta = jsonOf(machine.files.text(`${stem}.meta.json`, MAX_META_BYTES));
+    const meta = parseJson(machine.files.text(`${stem}.meta.json`, MAX_META_BYTES));
     const clue = metaClue(baseName(stem).slice("agent-".length), meta);
     if (clue) roster.noteClue(clue);
   }
   for (const file of new Set([...transcripts.map((file) => conversationFileOf(file, machine)), ...transcripts])) {
     for (const { text } of linesOf(file)) {
-      const line = text !== undefined && mayTellOfAgents(text) ? transcriptLine(jsonOf(text)) : undefined;
+      const line = text !== undefined && mayTellOfAgents(text) ? transcriptLine(parseJson(text)) : undefined;
       if (line) roster.noteLine(line);
     }
   }
@@ -135,7 +136,7 @@ function loggedCall(logged: LogRecord, move: Relocation, root: string): Call | u
   if (logged.tool === "" || logged.fault === "payload") return undefined;
   const subject = logged.subject.replaceAll(REDACTED, SECRET_STAND_IN);
   return valid(() =>
-    callFor(logged.tool, COMMAND_TOOLS.includes(logged.tool) ? move.command(subject) : move.path(subject), {
+    callFor(logged.tool, takesCommand(logged.tool) ? move.command(subject) : move.path(subject), {
       id: logged.callId,
       conversation: logged.conversation,
       agentType: logged.agent,

@@ -3,6 +3,7 @@ import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effe
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
 import type { MatchContext } from "../../policy/judge";
+import { takesCommand } from "../../policy/tools";
 import { SECRET_STAND_IN } from "../replay/past-calls";
 import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 
@@ -143,7 +144,7 @@ function anchored(path: string, root: string, home: string): string {
 }
 
 function toolNeed({ name, subject = "" }: ToolEffect): Need | undefined {
-  if (["Bash", "Monitor", "PowerShell"].includes(name) || !PLAIN_WORD.test(name)) return undefined;
+  if (takesCommand(name) || !PLAIN_WORD.test(name)) return undefined;
   const specifier = name === "WebFetch" ? domainOf(subject) : ["Agent", "Skill"].includes(name) ? subject : undefined;
   if (specifier !== undefined && !PLAIN_WORD.test(specifier)) return undefined;
   const rule = specifier === undefined ? name : `${name}(${specifier})`;
