@@ -9,15 +9,9 @@ import type { Policy } from "../policy/policy";
 import { type Checked, type DoctorFinding, INSTALL_ADVICE } from "./doctor-finding";
 import { checkClient, logFindings } from "./doctor-machine";
 import { probe } from "./doctor-probe";
-import {
-  type LoadedSettings,
-  loadSettings,
-  type PlacedRegistration,
-  registrationFindings,
-  registrationsOf,
-  skippedFiles,
-} from "./doctor-registration";
+import { registrationFindings, skippedFiles } from "./doctor-registration";
 import { ruleFindings } from "./doctor-rules";
+import { type LoadedSettings, loadSettings, type PlacedRegistration, registrationsOf } from "./loaded-settings";
 
 export interface Examination extends Checked {
   readonly root: string;

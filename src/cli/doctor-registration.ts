@@ -1,64 +1,11 @@
-import { type Fields, fieldsOf } from "../host/json-fields";
+import { fieldsOf } from "../host/json-fields";
 import { HOOKLESS_VARIABLES, isSwitchedOn } from "../host/launch";
-import { eventsFor, type Registration, registrationsIn } from "../host/registration";
-import { type SettingsFile, settingsPlaces } from "../host/settings";
-import type { SkipReason } from "../host/skipped-file";
+import { eventsFor, registrationsIn } from "../host/registration";
 import type { Machine } from "../model/files";
 import type { Mode } from "../model/verdict";
 import type { DoctorFinding } from "./doctor-finding";
-import { readSettingsFile } from "./init-settings";
-import { decodeUserFile, shownPath } from "./user-file";
-
-const MAX_BYTES = 64 * 1024 * 1024;
-
-const MANAGED_FILES = [
-  "/etc/claude-code/managed-settings.json",
-  "/Library/Application Support/ClaudeCode/managed-settings.json",
-];
-
-const UNREADABLE: SkipReason = { line: 1, cause: "it cannot be read", fix: "Make it a file that you may read." };
-
-export type Scope = SettingsFile["scope"] | "managed";
-
-/** A settings file that exists, as Claude Code reads it. */
-export interface LoadedSettings {
-  readonly path: string;
-  readonly scope: Scope;
-  /** Empty when Claude Code skips the file. */
-  readonly settings: Fields;
-  readonly problem?: SkipReason;
-}
-
-export interface PlacedRegistration extends Registration {
-  readonly file: string;
-  readonly scope: Scope;
-}
-
-/** The files of a Claude Code that starts in `root`, the one that overrides the others first. */
-export function loadSettings(machine: Machine, root: string): LoadedSettings[] {
-  const own = settingsPlaces({ ...machine, env: { ...machine.env, CLAUDE_PROJECT_DIR: root } }, root).filter(
-    ({ scope, anchor }) => scope !== "project" || anchor === root,
-  );
-  const places = [...MANAGED_FILES.map((path) => ({ path, scope: "managed" as const })), ...own];
-  return places.flatMap(({ path, scope }): LoadedSettings[] => {
-    if (machine.files.kind(path) === undefined) return [];
-    const bytes = machine.files.bytes(path, MAX_BYTES);
-    const reading = bytes ? readSettingsFile(decodeUserFile(path, bytes)) : { problem: UNREADABLE };
-    return [{ path, scope, settings: {}, ...reading }];
-  });
-}
-
-export function registrationsOf(files: readonly LoadedSettings[], event: string): PlacedRegistration[] {
-  return files.flatMap(({ path, scope, settings }) =>
-    registrationsIn(settings)
-      .filter((registration) => registration.event === event)
-      .map((registration) => ({ ...registration, file: path, scope })),
-  );
-}
-
-export function scopeFlag(scope: Scope): string {
-  return scope === "user" || scope === "local" ? ` --${scope}` : "";
-}
+import { type LoadedSettings, type PlacedRegistration, registrationsOf, scopeFlag } from "./loaded-settings";
+import { shownPath } from "./user-file";
 
 /** `init` leaves alone what a person wrote. */
 function registerAgain({ isOurs, scope }: PlacedRegistration, mode: Mode): string {

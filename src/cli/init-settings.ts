@@ -7,16 +7,10 @@ import {
   type Registration,
   registrationsIn,
 } from "../host/registration";
-import { type HostReading, type JsonPath, readAsHost } from "../host/skipped-file";
+import type { JsonPath } from "../host/skipped-file";
 import type { Mode } from "../model/verdict";
 import { findNode, removeValue, setValue } from "./json-edit";
 import { UsageError } from "./output";
-import type { UserFile } from "./user-file";
-
-export function readSettingsFile(file: UserFile): HostReading {
-  if (file.encoding !== "utf16be") return readAsHost(file.text);
-  return { problem: { line: 1, cause: "it is big-endian UTF-16", fix: "Save it as UTF-8." } };
-}
 
 function ownRegistrations(text: string): Registration[] {
   return registrationsIn(parseJson(text)).filter(({ isOurs }) => isOurs);
