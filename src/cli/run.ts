@@ -7,8 +7,8 @@ import { mergeLaunch } from "../host/launch-merge";
 import type { Environment } from "../model/files";
 import { launchHere } from "./flags";
 import { UsageError } from "./output";
-import { type Ending, endLike, runChild } from "./run-child";
-import { readOwnSettings, withSettingsFile } from "./run-settings";
+import { type Ending, endLike, runChild } from "./run/child";
+import { readOwnSettings, withSettingsFile } from "./run/settings";
 
 const EXAMPLE = 'stagefence run --stage review -- claude -p "Review pull request 12"';
 

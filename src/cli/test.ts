@@ -12,7 +12,7 @@ import { didYouMean } from "../policy/spelling";
 import { decisionJson, explanationLines } from "./explanation";
 import { startFolder } from "./open";
 import { colour, counted, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
-import { type Outcome, runExamples } from "./test-examples";
+import { type Outcome, runExamples } from "./test/examples";
 
 interface Options {
   readonly stage?: string;

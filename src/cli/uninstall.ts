@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { parseJson } from "../host/json-fields";
 import { registrationsIn } from "../host/registration";
 import { thisMachine } from "../io/disk";
-import { withoutRegistration } from "./init-settings";
+import { withoutRegistration } from "./init/settings";
 import { type LoadedSettings, loadSettings, scopeFlag } from "./loaded-settings";
 import { projectRoot } from "./open";
 import { colour, plain, print, printJson, UsageError, warn } from "./output";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { examine } from "../../src/cli/doctor-examine";
-import { registrationFindings } from "../../src/cli/doctor-registration";
+import { examine } from "../../src/cli/doctor/examine";
+import { registrationFindings } from "../../src/cli/doctor/registration";
 import { loadSettings } from "../../src/cli/loaded-settings";
 import { decodeUserFile, machineWith } from "../../src/cli/user-file";
 import { hooksFor, portableCommand } from "../../src/host/registration";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withoutRegistration, withRegistration } from "../../src/cli/init-settings";
+import { withoutRegistration, withRegistration } from "../../src/cli/init/settings";
 import { setValue } from "../../src/cli/json-edit";
 import { hooksFor, portableCommand, registrationsIn } from "../../src/host/registration";
 import { readAsHost } from "../../src/host/skipped-file";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { runExamples } from "../../src/cli/test-examples";
+import { runExamples } from "../../src/cli/test/examples";
 import { callFor } from "../../src/host/tools";
 import { thisMachine } from "../../src/io/disk";
 import { openFence } from "../../src/io/fence";

@@ -1,12 +1,12 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type Fields, fieldsOf } from "../host/json-fields";
-import { anchoredAt } from "../host/launch-merge";
-import { readAsHost } from "../host/skipped-file";
-import { thisMachine } from "../io/disk";
-import { makePrivateFolder } from "../io/private-folder";
-import { PRIVATE_FILE, stateRoot } from "../io/state-folders";
-import { UsageError } from "./output";
+import { type Fields, fieldsOf } from "../../host/json-fields";
+import { anchoredAt } from "../../host/launch-merge";
+import { readAsHost } from "../../host/skipped-file";
+import { thisMachine } from "../../io/disk";
+import { makePrivateFolder } from "../../io/private-folder";
+import { PRIVATE_FILE, stateRoot } from "../../io/state-folders";
+import { UsageError } from "../output";
 
 /** Linux allows one argument 128 KB. */
 const MAX_ARGUMENT_BYTES = 100_000;

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { accessSync, constants, lstatSync, mkdtempSync, rmdirSync } from "node:fs";
-import { DISK } from "../io/disk";
-import type { Environment } from "../model/files";
-import { foldersUpFrom } from "../model/path";
-import type { Mode } from "../model/verdict";
-import type { Checked, DoctorFinding } from "./doctor-finding";
-import { systemCause } from "./user-file";
+import { DISK } from "../../io/disk";
+import type { Environment } from "../../model/files";
+import { foldersUpFrom } from "../../model/path";
+import type { Mode } from "../../model/verdict";
+import { systemCause } from "../user-file";
+import type { Checked, DoctorFinding } from "./finding";
 
 const VERSION_TIMEOUT_MS = 10_000;
 

@@ -1,17 +1,17 @@
-import { pinnedStage } from "../host/config-change";
-import { fieldsOf } from "../host/json-fields";
-import { logFolder } from "../io/log-writer";
-import { type ChosenStage, chooseStage } from "../io/state";
-import { Fault } from "../model/fault";
-import type { Machine } from "../model/files";
-import { loadPolicy } from "../policy/load";
-import type { Policy } from "../policy/policy";
-import { type Checked, type DoctorFinding, INSTALL_ADVICE } from "./doctor-finding";
-import { checkClient, logFindings } from "./doctor-machine";
-import { probe } from "./doctor-probe";
-import { registrationFindings, skippedFiles } from "./doctor-registration";
-import { ruleFindings } from "./doctor-rules";
-import { type LoadedSettings, loadSettings, type PlacedRegistration, registrationsOf } from "./loaded-settings";
+import { pinnedStage } from "../../host/config-change";
+import { fieldsOf } from "../../host/json-fields";
+import { logFolder } from "../../io/log-writer";
+import { type ChosenStage, chooseStage } from "../../io/state";
+import { Fault } from "../../model/fault";
+import type { Machine } from "../../model/files";
+import { loadPolicy } from "../../policy/load";
+import type { Policy } from "../../policy/policy";
+import { type LoadedSettings, loadSettings, type PlacedRegistration, registrationsOf } from "../loaded-settings";
+import { type Checked, type DoctorFinding, INSTALL_ADVICE } from "./finding";
+import { checkClient, logFindings } from "./machine";
+import { probe } from "./probe";
+import { registrationFindings, skippedFiles } from "./registration";
+import { ruleFindings } from "./rules";
 
 export interface Examination extends Checked {
   readonly root: string;

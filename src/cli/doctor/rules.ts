@@ -1,12 +1,12 @@
-import { type AgentFile, agentRules, readAgentFiles } from "../host/agent-files";
-import { type NativeRules, permissionRules, readSettings } from "../host/settings";
-import type { Machine } from "../model/files";
-import type { Verdict } from "../model/verdict";
-import { lintPolicy } from "../policy/lint";
-import { ruleFlaw } from "../policy/lint-rule";
-import type { Policy, Rule } from "../policy/policy";
-import { closestName, didYouMean } from "../policy/spelling";
-import type { DoctorFinding } from "./doctor-finding";
+import { type AgentFile, agentRules, readAgentFiles } from "../../host/agent-files";
+import { type NativeRules, permissionRules, readSettings } from "../../host/settings";
+import type { Machine } from "../../model/files";
+import type { Verdict } from "../../model/verdict";
+import { lintPolicy } from "../../policy/lint";
+import { ruleFlaw } from "../../policy/lint-rule";
+import type { Policy, Rule } from "../../policy/policy";
+import { closestName, didYouMean } from "../../policy/spelling";
+import type { DoctorFinding } from "./finding";
 
 /** The agent types that Claude Code has with no file. */
 const BUILT_IN_AGENTS = [

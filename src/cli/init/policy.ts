@@ -1,10 +1,10 @@
-import type { Machine } from "../model/files";
-import { parentOf, resolvePath } from "../model/path";
-import type { Mode } from "../model/verdict";
-import { loadPolicy } from "../policy/load";
-import type { Policy } from "../policy/policy";
-import { findNode, setValue } from "./json-edit";
-import { machineWith, type UserFile } from "./user-file";
+import type { Machine } from "../../model/files";
+import { parentOf, resolvePath } from "../../model/path";
+import type { Mode } from "../../model/verdict";
+import { loadPolicy } from "../../policy/load";
+import type { Policy } from "../../policy/policy";
+import { findNode, setValue } from "../json-edit";
+import { machineWith, type UserFile } from "../user-file";
 
 const STARTER_STAGE = "implement";
 const SCHEMA = "../node_modules/stagefence/rules/schema.json";

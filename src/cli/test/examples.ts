@@ -1,18 +1,18 @@
-import { decide, type Setting } from "../decide";
-import { configFolder } from "../host/settings";
-import { callFor } from "../host/tools";
-import { withDeadline } from "../io/deadline";
-import { descentNotes, hookInstall, stateFolder } from "../io/state";
-import { Fault } from "../model/fault";
-import type { Files, Machine } from "../model/files";
-import { isWithin } from "../model/path";
-import { BUILT_IN } from "../policy/built-in";
-import type { Decision } from "../policy/decision";
-import { examplesAt } from "../policy/examples";
-import { readFamily } from "../policy/extends";
-import { policyFrom } from "../policy/load";
-import type { Example, Policy } from "../policy/policy";
-import { NOWHERE } from "../programs/nowhere";
+import { decide, type Setting } from "../../decide";
+import { configFolder } from "../../host/settings";
+import { callFor } from "../../host/tools";
+import { withDeadline } from "../../io/deadline";
+import { descentNotes, hookInstall, stateFolder } from "../../io/state";
+import { Fault } from "../../model/fault";
+import type { Files, Machine } from "../../model/files";
+import { isWithin } from "../../model/path";
+import { BUILT_IN } from "../../policy/built-in";
+import type { Decision } from "../../policy/decision";
+import { examplesAt } from "../../policy/examples";
+import { readFamily } from "../../policy/extends";
+import { policyFrom } from "../../policy/load";
+import type { Example, Policy } from "../../policy/policy";
+import { NOWHERE } from "../../programs/nowhere";
 
 export interface Outcome {
   readonly example: Example;

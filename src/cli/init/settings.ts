@@ -1,4 +1,4 @@
-import { parseJson } from "../host/json-fields";
+import { parseJson } from "../../host/json-fields";
 import {
   eventsFor,
   groupFor,
@@ -6,11 +6,11 @@ import {
   portableCommand,
   type Registration,
   registrationsIn,
-} from "../host/registration";
-import type { JsonPath } from "../host/skipped-file";
-import type { Mode } from "../model/verdict";
-import { findNode, removeValue, setValue } from "./json-edit";
-import { UsageError } from "./output";
+} from "../../host/registration";
+import type { JsonPath } from "../../host/skipped-file";
+import type { Mode } from "../../model/verdict";
+import { findNode, removeValue, setValue } from "../json-edit";
+import { UsageError } from "../output";
 
 function ownRegistrations(text: string): Registration[] {
   return registrationsIn(parseJson(text)).filter(({ isOurs }) => isOurs);

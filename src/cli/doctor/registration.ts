@@ -1,11 +1,11 @@
-import { fieldsOf } from "../host/json-fields";
-import { HOOKLESS_VARIABLES, isSwitchedOn } from "../host/launch";
-import { eventsFor, registrationsIn } from "../host/registration";
-import type { Machine } from "../model/files";
-import type { Mode } from "../model/verdict";
-import type { DoctorFinding } from "./doctor-finding";
-import { type LoadedSettings, type PlacedRegistration, registrationsOf, scopeFlag } from "./loaded-settings";
-import { shownPath } from "./user-file";
+import { fieldsOf } from "../../host/json-fields";
+import { HOOKLESS_VARIABLES, isSwitchedOn } from "../../host/launch";
+import { eventsFor, registrationsIn } from "../../host/registration";
+import type { Machine } from "../../model/files";
+import type { Mode } from "../../model/verdict";
+import { type LoadedSettings, type PlacedRegistration, registrationsOf, scopeFlag } from "../loaded-settings";
+import { shownPath } from "../user-file";
+import type { DoctorFinding } from "./finding";
 
 /** `init` leaves alone what a person wrote. */
 function registerAgain({ isOurs, scope }: PlacedRegistration, mode: Mode): string {

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import type { Environment } from "../model/files";
-import { UsageError } from "./output";
+import type { Environment } from "../../model/files";
+import { UsageError } from "../output";
 
 const FORWARDED: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
 

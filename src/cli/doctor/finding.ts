@@ -1,4 +1,4 @@
-import { version } from "../../package.json";
+import { version } from "../../../package.json";
 
 /** Something that keeps a rule from holding. docs/doctor.md lists each kind. */
 export interface DoctorFinding {
