@@ -1,4 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
+import { distrustsDashes } from "../languages/amend";
 import { recogniseDocker, runsEntrypoint, showsSecrets } from "../languages/toolchains";
 import { CHANGE } from "./change";
 
@@ -6,7 +7,7 @@ const QUERY: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
 const REMOVE: BuiltInSpec = { ignore: "-f|--force -v|--volumes", operands: "text..." };
 const INSPECTS: BuiltInSpecs = { "ls|list": QUERY, inspect: QUERY };
 
-const EXEC_OPTIONS = `-i|--interactive -t|--tty -T|--no-TTY -d|--detach -e|--env= --env-file= -u|--user= -w|--workdir=
+const EXEC_OPTIONS = `-i|--interactive -t|--tty -T|--no-TTY|--no-tty -d|--detach -e|--env= --env-file= -u|--user= -w|--workdir=
   --privileged --detach-keys= --index=`;
 
 const EXEC: BuiltInSpec = { optionsFirst: true, ignore: EXEC_OPTIONS, operands: "text remote-command" };
@@ -18,15 +19,20 @@ const RUN: BuiltInSpec = {
     --network-alias= --link= --add-host= --dns= -h|--hostname= -l|--label= --platform= --pull= --entrypoint= --restart=
     -m|--memory= --memory-swap= --cpus= --cpuset-cpus= --gpus= --shm-size= --ulimit= --device= --cap-add= --cap-drop=
     --security-opt= --group-add= --userns= --pid= --ipc= --runtime= --sysctl= --log-driver= --log-opt= --stop-timeout=
-    --stop-signal= --health-cmd= --health-interval= --health-timeout= --health-retries= --pids-limit= -a|--attach=`,
+    --stop-signal= --health-cmd= --health-interval= --health-timeout= --health-retries= --pids-limit= -a|--attach=
+    --health-start-period= --health-start-interval= --no-healthcheck -c|--cpu-shares= --cpu-period= --cpu-quota=
+    --memory-reservation= --oom-kill-disable --oom-score-adj= --cgroupns= --cgroup-parent= --uts= --ip= --ip6=
+    --mac-address= --dns-search= --dns-option= --domainname= --annotation= --label-file= --storage-opt= --cidfile=
+    --sig-proxy --use-aliases --quiet-pull --quiet-build --env-from-file=`,
   recognise: runsEntrypoint,
 };
 
-const BUILD: BuiltInSpec = { ignore: "-t|--tag= -f|--file= --build-arg= --push -o|--output=", operands: "text..." };
+const BUILD: BuiltInSpec = { ...CHANGE, ignore: "-t|--tag= -f|--file= --build-arg= --push -o|--output= --set=" };
 
 const COMPOSE: BuiltInSpec = {
   optionsFirst: true,
-  ignore: "-f|--file= -p|--project-name= --project-directory= --env-file= --profile= --progress= --ansi=",
+  ignore: `-f|--file= -p|--project-name= --project-directory= --env-file= --profile= --progress= --ansi= --parallel=
+    --compatibility --all-resources --dry-run`,
   subcommands: {
     exec: EXEC,
     run: RUN,
@@ -37,10 +43,14 @@ const COMPOSE: BuiltInSpec = {
     top: QUERY,
     port: QUERY,
     events: QUERY,
+    stats: QUERY,
+    volumes: QUERY,
     version: QUERY,
     config: { ...QUERY, options: { "-o|--output=": "write", "--lock-image-digests": "foreign" } },
-    down: { ignore: "-v|--volumes --remove-orphans --rmi=", operands: "text..." },
+    down: { ignore: "-v|--volumes --remove-orphans --rmi= -t|--timeout=", operands: "text..." },
     push: CHANGE,
+    build: BUILD,
+    alpha: { subcommands: { publish: CHANGE } },
   },
 };
 
@@ -56,14 +66,15 @@ const CONTAINER_COMMANDS: BuiltInSpecs = {
   diff: QUERY,
 };
 
-/** A kubeconfig may name a program to run for credentials. */
+/** A kubeconfig may name a program to run for credentials, and a kuberc may add any option. */
 const KUBE_EFFECTS = {
-  "--kubeconfig= --cache-dir= --profile= --profile-output= --log-file= --log-dir= --output-directory=": "foreign",
+  "--kubeconfig= --kuberc= --cache-dir= --profile= --profile-output= --log-file= --log-dir= --output-directory=":
+    "foreign",
 } as const;
 
 const KUBE_QUERY: BuiltInSpec = {
   ...QUERY,
-  ignore: "* -o|--output= -l|--selector= -c|--container=",
+  ignore: "* -A|--all-namespaces -o|--output= -l|--selector= -c|--container=",
   options: KUBE_EFFECTS,
 };
 
@@ -79,7 +90,8 @@ export const CONTAINERS: BuiltInSpecs = {
   "docker|podman|nerdctl": {
     is: "reader",
     optionsFirst: true,
-    ignore: "-H|--host= -c|--context= -l|--log-level= -D|--debug --tls --tlsverify -v|--version -h|--help",
+    ignore: `-H|--host= -c|--context= -l|--log-level= -D|--debug --tls --tlsverify --tlscacert= --tlscert= --tlskey=
+      -v|--version -h|--help`,
     // Its folder holds the plugins that docker runs.
     options: { "--config=": "foreign" },
     subcommands: {
@@ -94,26 +106,38 @@ export const CONTAINERS: BuiltInSpecs = {
       push: CHANGE,
       rmi: REMOVE,
       build: BUILD,
+      bake: BUILD,
       compose: COMPOSE,
       container: { subcommands: { ...CONTAINER_COMMANDS, "ls|list|ps": QUERY } },
       image: { subcommands: { ...INSPECTS, history: QUERY, push: CHANGE, build: BUILD, "rm|remove": REMOVE } },
-      buildx: { subcommands: { "build|b": BUILD, bake: BUILD, ls: QUERY, version: QUERY } },
+      "buildx|builder": {
+        ignore: "--builder=",
+        subcommands: {
+          "build|b": BUILD,
+          "bake|f": BUILD,
+          ls: QUERY,
+          version: QUERY,
+          imagetools: { subcommands: { inspect: QUERY } },
+        },
+      },
       system: { subcommands: { df: QUERY, info: QUERY, events: QUERY } },
       context: { subcommands: { ...INSPECTS, show: QUERY } },
       service: { subcommands: { ...INSPECTS, ps: QUERY, logs: QUERY } },
-      stack: { subcommands: { ls: QUERY, ps: QUERY, services: QUERY } },
+      stack: { subcommands: { "ls|list": QUERY, ps: QUERY, services: QUERY } },
       node: { subcommands: INSPECTS },
       network: { subcommands: INSPECTS },
       volume: { subcommands: INSPECTS },
+      plugin: { subcommands: INSPECTS },
       manifest: { subcommands: { inspect: QUERY } },
     },
     recognise: recogniseDocker,
   },
-  "docker-compose|podman-compose": COMPOSE,
+  "docker-compose|podman-compose": { ...COMPOSE, recognise: recogniseDocker },
   "kubectl|oc": {
     is: "reader",
+    // Only global options belong here: before the subcommand, any other takes the next word, even -A.
     ignore: `-n|--namespace= --context= --cluster= --user= -s|--server= --as= --as-group= --request-timeout= -v|--v=
-      -A|--all-namespaces --insecure-skip-tls-verify -h|--help`,
+      --as-uid= --token= --insecure-skip-tls-verify -h|--help`,
     options: KUBE_EFFECTS,
     subcommands: {
       get: { ...KUBE_QUERY, recognise: showsSecrets },
@@ -135,15 +159,21 @@ export const CONTAINERS: BuiltInSpecs = {
           "current-context": KUBE_QUERY,
           "get-contexts": KUBE_QUERY,
           "get-clusters": KUBE_QUERY,
+          "get-users": KUBE_QUERY,
         },
       },
       exec: { ignore: KUBE_EXEC, operands: "text remote-command" },
       run: {
-        ignore: `${KUBE_EXEC} --image= --rm --restart= --env= --command --labels= --port= --overrides= -o|--output=
-          --dry-run=?`,
+        ignore: `${KUBE_EXEC} --image= --rm --restart= --env= --command -l|--labels= --port= --overrides=
+          -o|--output= --dry-run=? --attach --privileged --image-pull-policy= --annotations=`,
+        operands: "text remote-command",
+      },
+      debug: {
+        ignore: `${KUBE_EXEC} --image= --target= --copy-to= --profile= --env= --share-processes`,
         operands: "text remote-command",
       },
     },
+    recognise: distrustsDashes,
   },
   helm: {
     ignore: "-n|--namespace= --kube-context= --debug",

@@ -1,7 +1,7 @@
 import { foldersUpFrom, resolvePath } from "../../model/path";
-import { literal, prefixOf, textOf, type Word } from "../../model/word";
+import { flatten, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../argv";
 import type { Action, Recogniser } from "../invocation";
 import { amountsTo, asForeign, shellWith, UNSEEN_ARGUMENTS } from "./amend";
 import { folderOf, someFileOf } from "./places";
@@ -64,15 +64,25 @@ export const runsEntrypoint: Recogniser = (base, parsed) => {
 
 const SHORT_FORMS: Readonly<Record<string, string>> = { "image rm": "rmi", "image ls": "images", "container ls": "ps" };
 
-/** `docker image push` is `docker push`, and so is a build with `--push`. */
+const UPLOADS = /^(?:(?:compose|manifest|plugin) )?(?:alpha )?(?:push|publish)$|^buildx imagetools create$/;
+
+/** podman takes these after any subcommand. They name its helper programs and the folders that it writes in. */
+const PODMAN_SETTINGS = /^--(?:root|runroot|runtime|conmon|hooks-dir|tmpdir|volumepath|network-c|storage-)/;
+
+/** Whatever uploads to a registry is `docker push`, and `docker container rm` is `docker rm`. */
 export const recogniseDocker: Recogniser = (base, parsed) => {
   const [group, verb, ...rest] = parsed.positionals.map(({ word }) => word);
   const program = prefixOf(base.reading.program);
+  const path = parsed.positionals.flatMap(({ word, place }) => (place === "subcommand" ? [textOf(word)] : []));
   const pushes =
-    hasOption(parsed, "--push") ||
-    valuesOf(parsed, "--output").some((output) => /type=registry|push=true/.test(prefixOf(output))) ||
-    (textOf(group) === "compose" && textOf(verb) === "push");
-  if (pushes) return amountsTo(base, `${program} push`);
+    optionsNamed(parsed, "--push").some(({ value }) => textOf(value) !== "false") ||
+    valuesOf(parsed, "--output", "--set").some((output) => /type=registry|push=true/.test(flatten(output))) ||
+    UPLOADS.test(path.join(" "));
+  if (pushes && `${program} ${path.join(" ")}` !== "docker push") {
+    return amountsTo(program.startsWith("podman") ? amountsTo(base, "podman push") : base, "docker push");
+  }
+  const isMoved = parsed.options.some(({ names }) => PODMAN_SETTINGS.test(names[0] ?? ""));
+  if (base.role === "reader" && isMoved) return asForeign(base);
   if (!verb || !/^(?:image|container)$/.test(textOf(group) ?? "")) return base;
   const short = SHORT_FORMS[`${textOf(group)} ${textOf(verb)}`];
   const flags = parsed.options.filter(({ value }) => !value).map(({ names }) => literal(names[0] ?? ""));
@@ -81,6 +91,7 @@ export const recogniseDocker: Recogniser = (base, parsed) => {
 
 /** Like `gh auth token`, printing a cluster's secrets is more than reading the project. */
 export const showsSecrets: Recogniser = (base, parsed) => {
-  const namesSecrets = /(?:^|,)secrets?\b/i.test(prefixOf(parsed.operands[0] ?? []));
-  return namesSecrets && hasOption(parsed, "--output", "--template") ? asForeign(base) : base;
+  const words = [...parsed.operands, ...valuesOf(parsed, "--raw")];
+  const namesSecrets = words.some((word) => /(?:^|,)secrets?(?![\w-])|\/secrets(?![\w-])/i.test(flatten(word)));
+  return namesSecrets && hasOption(parsed, "--output", "--template", "--raw") ? asForeign(base) : base;
 };
