@@ -1,8 +1,10 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
-import { does, runsPackage } from "../languages/packages/runners";
+import { distrustsDashes, inTurn } from "../languages/amend";
+import { does, runsPackage, skipsWord } from "../languages/packages/runners";
 import {
   bumpsVersion,
   installs,
+  installsAndTests,
   packs,
   publishes,
   runsConcurrently,
@@ -17,8 +19,8 @@ import {
 import { CHANGE } from "./change";
 
 /** Closed: nearly every setting is also an option, and some name a program or a folder to write in. */
-const QUERY_OPTIONS = `--json --long --parseable --all --depth= --omit= --include= --prod|--production --dev
-  --audit-level= --package-lock-only --link --unicode --no-color --color=? --pattern= --searchlimit=`;
+const QUERY_OPTIONS = `--json -l|--long -p|--parseable -a|--all --depth= --omit= --include= -P|--prod|--production
+  -D|--dev --no-optional --audit-level= --package-lock-only --link --unicode --no-color --color=? --searchlimit=`;
 
 const QUERY: BuiltInSpec = { is: "reader", ignore: QUERY_OPTIONS, operands: "text..." };
 const LOCATION: BuiltInSpec = { is: "reader", prints: "path" };
@@ -32,7 +34,7 @@ const INSTALL_OPTIONS = "-D|--save-dev -E|--save-exact -f|--force --omit= --incl
 
 const NPM_OPTIONS = `-w|--workspace= -ws|--workspaces --include-workspace-root -g|--global -s|--silent -q|--quiet
   --loglevel= --registry= --if-present --ignore-scripts --offline --prefer-offline --no-fund --no-audit --json
-  --location= -v|--version -h|--help`;
+  -L|--location= --verbose -v|--version -h|--help`;
 
 const NPX: BuiltInSpec = {
   ignore: `${NPM_OPTIONS} -y|--yes --no --no-install -p|--package= --ignore-existing --cache= --prefix= --bun`,
@@ -61,7 +63,7 @@ function managerCommands(shared: Pick<BuiltInSpec, "ignore" | "options">): Built
     exec: runner,
     "dlx|x": runner,
     "info|view": query,
-    outdated: query,
+    outdated: command({ ...QUERY, ignore: `${QUERY_OPTIONS} --format= --compatible` }),
     why: query,
     help: query,
     audit: command(AUDIT),
@@ -71,12 +73,14 @@ function managerCommands(shared: Pick<BuiltInSpec, "ignore" | "options">): Built
 const PNPM = {
   ignore: `-F|--filter|--filter-prod= -r|--recursive -w|--workspace-root -g|--global -s|--silent --reporter= --loglevel=
     --if-present --parallel --stream --sequential --no-bail --ignore-scripts --workspace-concurrency= --registry=
-    --package= -c|--shell-mode -v|--version -h|--help`,
+    --package= -c|--shell-mode --aggregate-output --resume-from= --test-pattern= --changed-files-ignore-pattern=
+    --fail-if-no-match -v|--version -h|--help`,
   options: { "-C|--dir|--prefix=": "chdir" },
 } as const;
 
 const YARN = {
-  ignore: "-s|--silent --verbose --non-interactive --offline --ignore-scripts --registry= -v|--version -h|--help",
+  ignore: `-s|--silent --verbose --non-interactive --offline --ignore-scripts --registry= --no-progress -T|--top-level
+    --require= -v|--version -h|--help`,
   options: { "--cwd=": "chdir" },
 } as const;
 
@@ -104,29 +108,37 @@ export const NODE_PACKAGES: BuiltInSpecs = {
         when: { 0: { is: "reader" } },
         recognise: runsScript,
       },
-      "test|t|tst|tes": { ...CHANGE, recognise: runsOwnScript },
+      "test|t|ts|tst|tes": { ...CHANGE, recognise: runsOwnScript },
       start: { ...CHANGE, recognise: runsOwnScript },
       "stop|sto": { ...CHANGE, recognise: runsOwnScript },
-      "restart|res|rest": { ...CHANGE, recognise: runsOwnScript },
-      "install|i|add|in|ins|inst|insta|instal|isnt|isntall": {
+      "restart|res|rest|resta|restar": { ...CHANGE, recognise: runsOwnScript },
+      "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": {
         ...CHANGE,
         ignore: INSTALL_OPTIONS,
         recognise: installs,
       },
       "ci|clean-install|ic|install-clean": { ...CHANGE, ignore: INSTALL_OPTIONS, recognise: installs },
+      "install-test|it|install-ci-test|cit|sit|clean-install-test": { ...CHANGE, recognise: installsAndTests },
       "uninstall|un|remove|rm|r|unlink": CHANGE,
-      "update|up|upgrade|udpate": CHANGE,
+      "update|u|up|upgrade|udpate": CHANGE,
       "publish|pu|pub|publ|publi|publis": { ...CHANGE, recognise: publishes },
       "unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis": CHANGE,
+      "stage|stag": {
+        subcommands: {
+          publish: { ...CHANGE, recognise: inTurn(publishes, does("npm publish")) },
+          approve: { ...CHANGE, recognise: does("npm publish") },
+        },
+      },
       "pack|pa|pac": { ...CHANGE, recognise: packs },
-      "version|verison|vers|versi|versio": {
+      "version|vers|versi|versio|veri|veris|veriso|verison": {
         ...CHANGE,
         ignore: "-m|--message= --preid=",
         when: { 0: { is: "reader" } },
         recognise: bumpsVersion,
       },
-      "exec|x|exe": NPX,
-      explore: { operands: "text shell" },
+      // Only npx reads -p as --package.
+      "exec|x|exe": { ...NPX, ignore: `${NPX.ignore} --package= -p|--parseable` },
+      "explore|explo|explor": { operands: "text shell" },
       "ls|list|ll|la": QUERY,
       "view|v|info|show": QUERY,
       "search|s|se|find": QUERY,
@@ -148,6 +160,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       "dist-tag|dist-tags": LISTS,
       "owner|author": LISTS,
     },
+    recognise: inTurn(distrustsDashes, skipsWord),
   },
   "npx|pnpx|bunx": { ...NPX, when: VERSION },
   pnpm: {
@@ -157,12 +170,14 @@ export const NODE_PACKAGES: BuiltInSpecs = {
     subcommands: {
       ...managerCommands(PNPM),
       "test|t|tst": { ...PNPM, ...CHANGE, recognise: runsOwnScript },
-      "list|ls|ll": { ...PNPM, ...QUERY, ignore: `${PNPM.ignore} ${QUERY_OPTIONS}` },
+      "list|ls|ll|la": { ...PNPM, ...QUERY, ignore: `${PNPM.ignore} ${QUERY_OPTIONS}` },
       "config|c": CONFIG,
       licenses: LISTS,
       root: { ...LOCATION, ignore: "-g|--global" },
+      "install-test|it": { ...PNPM, ...CHANGE, recognise: installsAndTests },
+      unpublish: { ...CHANGE, recognise: does("npm unpublish") },
     },
-    recognise: runsScriptByName,
+    recognise: inTurn(runsScriptByName, distrustsDashes, skipsWord),
   },
   "yarn|yarnpkg": {
     ...YARN,
@@ -170,12 +185,23 @@ export const NODE_PACKAGES: BuiltInSpecs = {
     when: VERSION,
     subcommands: {
       ...managerCommands(YARN),
-      list: QUERY,
+      list: { ...QUERY, ignore: `${QUERY_OPTIONS} --pattern=` },
       config: CONFIG,
       licenses: LISTS,
-      npm: { subcommands: { publish: { ...CHANGE, ignore: PUBLISH_OPTIONS, recognise: publishes }, info: QUERY } },
+      npm: {
+        subcommands: {
+          publish: { ...CHANGE, ignore: PUBLISH_OPTIONS, recognise: publishes },
+          info: QUERY,
+          audit: { is: "reader", ignore: "--json -A|--all -R|--recursive --severity= --environment=" },
+        },
+      },
       workspace: { ...CHANGE, optionsFirst: true, recognise: runsInWorkspace },
-      workspaces: { subcommands: { "list|info": QUERY, "foreach|run": IN_EVERY_WORKSPACE } },
+      workspaces: {
+        subcommands: {
+          "list|info": QUERY,
+          "foreach|run": { ...IN_EVERY_WORKSPACE, ignore: "--include|--filter= --exclude= --from= -j|--jobs=" },
+        },
+      },
     },
     recognise: runsScriptByName,
   },

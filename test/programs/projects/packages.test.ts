@@ -24,6 +24,7 @@ const project = scratchProject({
   "mono/libs/deep/one/package.json": { scripts: { ship: "one" } },
   "node_modules/.bin/vitest": "",
   "src/a.ts": "",
+  "namesakes/package.json": { scripts: { ci: "checks", audit: "scan" } },
   "broken/package.json": '{"scripts": ',
   "odd/package.json": { scripts: { ship: 1 } },
   "huge/package.json": { scripts: { ship: "x".repeat(LIMITS.scriptBytes) } },
@@ -66,6 +67,19 @@ describe("scripts", () =>
     yarn npm publish --ignore-scripts → foreign; = npm publish; = yarn publish
     bun run ship → foreign; ${SHIP}; = bun ship
     bun test → foreign
+    npm ts → foreign; shell unit @package.json:3; = npm run test
+    npm cit → foreign; shell hooks @package.json:10; shell unit @package.json:3
+    npm stage publish → foreign; shell hooks @package.json:10; = npm publish
+    npm stage approve 1 → foreign; = npm publish
+    npm --json false publish → foreign; command npm publish
+    pnpm m publish → foreign; command pnpm -r publish; = pnpm run m publish
+    pnpm unpublish a → foreign; = npm unpublish
+    pnpm --resume-from api ship → foreign; ${SHIP}; = pnpm run ship
+    yarn --cwd apps/api run -T ship → foreign; chdir apps/api; ${SHIP}; = yarn ship
+    yarn workspaces foreach -A -j 4 --exclude a npm publish → foreign; = yarn npm publish
+    yarn --cwd namesakes ci → foreign; chdir namesakes; shell checks @namesakes/package.json:3; = yarn run ci
+    yarn --cwd namesakes audit → foreign; chdir namesakes; shell scan @namesakes/package.json:4; = yarn run audit
+    pnpm -C namesakes audit → reader; chdir namesakes
     turbo run ship --filter api → foreign; ${API}
     run-s 'lint:*' test → foreign; shell js @package.json:7; shell unit @package.json:3
     concurrently -n a,b 'npm:lint:*' 'git push' → foreign; shell git push; shell js @package.json:7; shell css @package.json:8
@@ -103,6 +117,9 @@ describe("runners", () =>
     pnpm -r exec git push -f → foreign; command git push -f
     pnpm exec -c 'git push' → foreign; shell git push
     yarn dlx -q tool@1 → foreign; command tool
+    yarn exec 'cd a && git push' → foreign; shell cd a && git push
+    npm exec -p git push → foreign; command git push
+    npm exec --package x git push → foreign; command git push
     bunx --bun tool → foreign; command tool
     bun exec 'git push' → foreign; shell git push
     cross-env CI=1 git push → foreign; env CI 1; command git push
@@ -129,6 +146,15 @@ describe("queries", () =>
     npm ls --logs-dir=src → foreign
     npm audit → reader
     npm audit fix → foreign
+    npm audit --pattern fix → foreign
+    npm ls --tag --logs-dir=src → foreign
+    npm ls --tag $X → foreign
+    npm ls -a -p → reader
+    pnpm la -P --depth -1 → reader
+    pnpm outdated --format json → reader
+    yarn audit → reader
+    yarn list --pattern a → reader
+    yarn npm audit -A --severity high → reader
     npm version → reader
     npm config get registry → reader
     npm config set a b → foreign

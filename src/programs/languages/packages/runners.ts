@@ -1,8 +1,8 @@
-import { joinAll, literal, textOf } from "../../../model/word";
+import { flatten, joinAll, literal, textOf } from "../../../model/word";
 import { extended } from "../../actions";
 import { hasOption } from "../../argv";
 import type { Action, Recogniser } from "../../invocation";
-import { amountsTo } from "../amend";
+import { amountsTo, shellWith } from "../amend";
 
 /** `@scope/tool@2` and `tool[extra]==2` both start `tool`. */
 const PACKAGE = /^(?:npm:)?(?:@[\w.-]+\/)?(\w[\w.-]*)(?:[@[=<>~].*)?$/;
@@ -13,10 +13,22 @@ export const runsPackage: Recogniser = (base, parsed) => {
     if (action.kind !== "command") return action;
     const [word = [], ...args] = action.argv;
     if (hasOption(parsed, "--shell-mode")) return { kind: "shell", text: joinAll(action.argv, " "), word };
+    // From version 2 on, yarn reads the first word as a line of shell.
+    if (flatten(base.reading.program).startsWith("yarn") && /[\s;&|>]/.test(flatten(word)))
+      return shellWith(word, args);
     const name = PACKAGE.exec(textOf(word) ?? "")?.[1];
     return name && name !== textOf(word) ? { ...action, argv: [literal(name), ...args], word } : action;
   });
   return { ...base, actions };
+};
+
+/** The subcommand may follow a flag's `true` or `false`, or pnpm's `recursive`, which stands for -r. */
+export const skipsWord: Recogniser = (base, { specs, operands: [first, ...rest] }) => {
+  const match = specs.length === 1 && /^(?:true|false|(recursive|multi|m))$/.exec(textOf(first) ?? "");
+  if (!match) return base;
+  return extended(base, [
+    { kind: "command", argv: [base.reading.program, ...(match[1] ? [literal("-r")] : []), ...rest] },
+  ]);
 };
 
 /** `mise exec node@20 -- COMMAND`: what stands before `--` names tools. */

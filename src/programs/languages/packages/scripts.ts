@@ -4,7 +4,7 @@ import { extended } from "../../actions";
 import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
 import { findByAlias } from "../../option-table";
-import { amountsTo, shellWith } from "../amend";
+import { amountsTo, asForeign, shellWith } from "../amend";
 import { folderOf } from "../places";
 import { type Manifest, nearestManifest, selects, workspaceOf } from "./manifest";
 
@@ -42,7 +42,7 @@ function chosenPackages(base: Invocation, parsed: Parsed, surroundings: Surround
   if (folder === undefined) return [];
   const selectors = valuesOf(parsed, "--workspace", "--filter").map((word) => flatten(word).replaceAll("\0", "*"));
   const isRecursive = everywhere || hasOption(parsed, "--workspaces", "--recursive");
-  const wantsRoot = hasOption(parsed, "--workspace-root", "--include-workspace-root");
+  const wantsRoot = hasOption(parsed, "--workspace-root", "--include-workspace-root", "--top-level");
   if (selectors.length === 0 && !isRecursive && !wantsRoot)
     return [nearestManifest(folder, surroundings.files) ?? []].flat();
   const { root, members } = workspaceOf(folder, surroundings.files);
@@ -113,9 +113,24 @@ export const runsScript: Recogniser = (base, parsed, surroundings) => {
   return isShortFor ? amountsTo(invocation, program, parsed.operands) : invocation;
 };
 
+/** Commands that some version of yarn or bun lacks. There the name runs a script. */
+const NOT_EVERYWHERE = /^(?:i|ci|x|dlx|rm|uninstall|view|list|audit|outdated|licenses)$/;
+
+function runsNamesake(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const word = subcommandWord(parsed);
+  const main = textOf(word) ?? "";
+  const program = flatten(base.reading.program);
+  if (program === "pnpm" ? main !== "x" : !NOT_EVERYWHERE.test(main)) return base;
+  const holders = packagesOf(base, parsed, surroundings).filter((manifest) => manifest.script(main));
+  if (holders.length === 0) return base;
+  const run = { names: withHooks(main, parsed), main, args: parsed.operands, word };
+  return amountsTo(following(asForeign(base), holders, run), `${program} run ${main}`, parsed.operands);
+}
+
 /** `yarn NAME`, `pnpm NAME` and `bun NAME`, where NAME is none of their own commands. */
 export const runsScriptByName: Recogniser = (base, parsed, surroundings) => {
-  if (parsed.specs.length > 1 || base.role === "reader") return base;
+  if (parsed.specs.length > 1) return runsNamesake(base, parsed, surroundings);
+  if (base.role === "reader") return base;
   const program = flatten(base.reading.program);
   if (parsed.operands.length === 0) return program === "yarn" ? installs(base, parsed, surroundings) : base;
   const invocation = runNamed(base, parsed, surroundings, packagesOf(base, parsed, surroundings));
@@ -146,6 +161,11 @@ const PUBLISH = lifecycle("prepublishOnly prepack prepare postpack publish postp
 /** npm runs the project's own install scripts only when it is given no package. */
 export const installs: Recogniser = (base, parsed, surroundings) =>
   parsed.operands.length > 0 && textOf(base.reading.program) === "npm" ? base : INSTALL(base, parsed, surroundings);
+
+export const installsAndTests: Recogniser = (base, parsed, surroundings) => {
+  const run = { names: withHooks("test", parsed), word: subcommandWord(parsed) };
+  return following(installs(base, parsed, surroundings), packagesOf(base, parsed, surroundings), run);
+};
 
 export const packs: Recogniser = lifecycle("prepack prepare postpack");
 
