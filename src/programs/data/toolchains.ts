@@ -1,6 +1,8 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
+import { inTurn } from "../languages/amend";
 import { followsRecipes } from "../languages/make/recipes";
 import {
+  appliesGoFixes,
   formats,
   given,
   needsLockfile,
@@ -15,20 +17,25 @@ function query(ignore = ""): BuiltInSpec {
   return { is: "reader", ignore, operands: "text..." };
 }
 
-const GO_WRAPPERS = "-exec|--exec= -toolexec|--toolexec= -mod|--mod=";
+const GO_WRAPPERS = "-exec|--exec= -toolexec|--toolexec= -vettool|--vettool|-fixtool|--fixtool= -mod|--mod=";
 
 /** Even `go vet` runs the C compiler and fills the build cache. */
 const GO_BUILD: BuiltInSpec = { ignore: `${GO_WRAPPERS} -run= -tags=`, recognise: runsGoWrapper };
 
+const GO_ANALYSIS: BuiltInSpec = {
+  ignore: `${GO_BUILD.ignore} -fix|--fix -diff|--diff`,
+  recognise: inTurn(runsGoWrapper, formats(appliesGoFixes, false)),
+};
+
 const CARGO_QUERY = `-p|--package= -F|--features= --all-features --no-default-features --workspace --manifest-path=
   --format-version= --no-deps --filter-platform= --depth= -d|--duplicates -i|--invert=? -e|--edges= --prefix=
-  -f|--format= --target= --prune= --no-dedupe`;
+  -f|--format= --target= --prune= --no-dedupe --charset= --exclude=`;
 
 export const TOOLCHAINS: BuiltInSpecs = {
   "make|gmake": {
     ignore: `-f|--file|--makefile= -n|--dry-run|--just-print|--recon -q|--question -t|--touch -s|--silent|--quiet
-      -k|--keep-going -B|--always-make -j|--jobs=? -l|--load-average=? -O|--output-sync=? -I|--include-dir=
-      -o|--old-file= -W|--what-if= -E|--eval= -v|--version -h|--help`,
+      -k|--keep-going -B|--always-make -j|--jobs=? -l|--load-average|--max-load=? -O|--output-sync=? -I|--include-dir=
+      -o|--old-file|--assume-old= -W|--what-if|--new-file|--assume-new= --jobserver-style= -E|--eval= -v|--version -h|--help`,
     options: { "-C|--directory=": "chdir" },
     operands: "text...",
     when: { "0 --version|--help": { is: "reader" } },
@@ -41,6 +48,7 @@ export const TOOLCHAINS: BuiltInSpecs = {
       env: { ...query("-json -changed"), options: { "-w -u": "foreign" }, recognise: printsGoFolder },
       list: {
         ...query(`${GO_WRAPPERS} -m -u -e -f= -json=? -deps -test -find -versions -retracted -tags=`),
+        options: { "-C=": "chdir" },
         recognise: runsGoWrapper,
       },
       version: query("-m -v -json"),
@@ -50,21 +58,23 @@ export const TOOLCHAINS: BuiltInSpecs = {
       fmt: { ...CHANGE, ignore: "-n -x", recognise: formats(unless("-n"), false) },
       build: GO_BUILD,
       test: GO_BUILD,
-      vet: GO_BUILD,
+      install: GO_BUILD,
+      vet: GO_ANALYSIS,
+      fix: GO_ANALYSIS,
       run: { ...GO_BUILD, optionsFirst: true },
     },
   },
   cargo: {
     is: "reader",
-    ignore: "-V|--version -h|--help --list -v|--verbose -q|--quiet --color= --locked --frozen --offline",
+    ignore: "-V|--version -h|--help --list --explain= -v|--verbose -q|--quiet --color= --locked --frozen --offline",
     options: { "-C=": "chdir", "--config= -Z=": "foreign" },
     subcommands: {
       tree: { ...query(CARGO_QUERY), recognise: needsLockfile },
       metadata: { ...query(CARGO_QUERY), recognise: needsLockfile },
       search: query("--limit="),
-      pkgid: query("-p|--package="),
+      pkgid: query("-p|--package= --manifest-path="),
       version: query(),
-      "locate-project": query("--workspace --message-format="),
+      "locate-project": query("--workspace --message-format= --manifest-path="),
       "verify-project": query(),
       "read-manifest": query(),
       // `cargo fmt -- --check` hands the option on as an operand.

@@ -27,12 +27,19 @@ export function unless(...names: readonly string[]): (parsed: Parsed) => boolean
   return (parsed) => !hasOption(parsed, ...names);
 }
 
-/** go's `-exec` and `-toolexec` name a command, to which it appends its own. */
+/** go's `-exec`, `-toolexec` and `-vettool` name a command, to which it appends its own. */
 export const runsGoWrapper: Recogniser = (base, parsed) => {
-  const wrappers = valuesOf(parsed, "-exec", "-toolexec").map((line) => shellWith(line, [UNSEEN_ARGUMENTS]));
+  const wrappers = valuesOf(parsed, "-exec", "-toolexec", "-vettool").map((line) =>
+    shellWith(line, [UNSEEN_ARGUMENTS]),
+  );
   const editsModule = valuesOf(parsed, "-mod").some((mode) => !/^(?:readonly|vendor)$/.test(textOf(mode) ?? ""));
   return wrappers.length > 0 || editsModule ? extended(asForeign(base), wrappers) : base;
 };
+
+/** `go fix` and `go vet -fix` rewrite the sources, unless they are asked for a diff. */
+export function appliesGoFixes(parsed: Parsed): boolean {
+  return (textOf(parsed.positionals[0]?.word) === "fix" || hasOption(parsed, "-fix")) && !hasOption(parsed, "-diff");
+}
 
 export const printsGoFolder: Recogniser = (base, { operands, options }) => {
   const isFolder = operands.length === 1 && /^GO(?:PATH|ROOT|MODCACHE|CACHE|MOD)$/.test(textOf(operands[0]) ?? "");

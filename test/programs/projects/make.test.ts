@@ -18,6 +18,8 @@ describe("goals and options", () => {
     make → foreign; ${ONE}; shell last @Makefile:3
     make -j 4 → foreign; ${ONE}; shell last @Makefile:3
     make -s one one → foreign; ${ONE}
+    make -l 2.5 → foreign; ${ONE}; shell last @Makefile:3
+    make --assume-new x → foreign; ${ONE}; shell last @Makefile:3
     make one ARG=x → foreign; shell first x @Makefile:5; shell always @Makefile:6
     make -n → foreign; shell always @Makefile:6
     make -C sub -f other.mk → foreign; chdir sub; shell other @sub/other.mk:2

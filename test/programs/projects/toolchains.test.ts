@@ -22,6 +22,14 @@ describe("compilers", () =>
     go list -toolexec evil → foreign; shell evil "$@" <…>
     go doc -all fmt → reader
     go vet ./... → foreign
+    go vet -vettool=evil ./... → foreign; shell evil "$@" <…>
+    go vet -fix ./... → foreign; write ./…
+    go fix ./... → foreign; write ./…
+    go fix -diff ./... → foreign
+    go install -toolexec evil → foreign; shell evil "$@" <…>
+    go list -C src ./... → reader; chdir src
+    cargo --explain E0308 → reader
+    cargo tree --locked --charset ascii --workspace --exclude a → reader
     go test $X → foreign
     go mod tidy → foreign
     go fmt ./... → foreign; write ./…

@@ -21,8 +21,8 @@ const SHELL_ARGUMENTS: readonly Word[] = [literal("sh"), hole("$(…)")];
 export const followsRecipes: Recogniser = (base, parsed, surroundings) => {
   const folder = folderOf(base, surroundings);
   if (folder === undefined || hasOption(parsed, "--version", "--help")) return base;
-  // `-j 4` takes its number only if one follows.
-  const goals = parsed.operands.filter((word) => !isAssignment(word) && !/^\d+$/.test(flatten(word)));
+  // `-j 4` and `-l 2.5` take a number only if one follows.
+  const goals = parsed.operands.filter((word) => !isAssignment(word) && !/^[\d.]+$/.test(flatten(word)));
   const makefile = readMakefiles(folder, goals, parsed, surroundings);
   const build = new Build(makefile, hasOption(parsed, "--dry-run", "--question", "--touch"));
   build.takeShellLines("make", goals[0]);
