@@ -16,14 +16,18 @@ const LOOKS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
 /** What GNU's cp, mv, ln and install share. */
 const TRANSFER = "-b --backup=? -S|--suffix= -t|--target-directory= -T|--no-target-directory -v|--verbose -f|--force";
 
+/** On macOS, cp's and install's -S takes no value, so the operands may be others than they seem. */
+const SUFFIX = { "-S|--suffix=": "foreign" } as const;
+
 const CHANGES_METADATA: BuiltInSpec = {
   is: "writer",
   ignore: "* -R|--recursive --reference= --from=",
   operands: "text write...",
   when: {
     "-R": { operands: "text write-tree..." },
-    "--reference": { operands: "write..." },
-    "-R --reference": { operands: "write-tree..." },
+    // macOS's chmod changes an access list with these letters, and then takes no mode either.
+    "--reference|-N|-E|-I|-i": { operands: "write..." },
+    "-R --reference|-N|-E|-I|-i": { operands: "write-tree..." },
   },
   recognise: keepsContent,
 };
@@ -97,7 +101,8 @@ export const FILE_TOOLS: BuiltInSpecs = {
     is: "writer",
     ignore: `${TRANSFER} -r|-R|--recursive -a|--archive -l|--link -s|--symbolic-link --parents --attributes-only -c -d -H
       -i|--interactive -L|--dereference -n|--no-clobber -P -p --preserve=? --no-preserve= --reflink=? --remove-destination
-      --sparse= --strip-trailing-slashes -u --update=? -x|--one-file-system -X -Z --no-dereference`,
+      --sparse= --strip-trailing-slashes -u --update=? -x|--one-file-system -N -X -Z --no-dereference`,
+    options: SUFFIX,
     operands: "text...",
     recognise: recogniseCp,
   },
@@ -117,7 +122,7 @@ export const FILE_TOOLS: BuiltInSpecs = {
     is: "writer",
     ignore: `${TRANSFER} -c -C|--compare -d|--directory -D -g|--group= -m|--mode= -o|--owner= -p|--preserve-timestamps
       -s|--strip -Z`,
-    options: { "--strip-program=": "command" },
+    options: { ...SUFFIX, "--strip-program=": "command" },
     operands: "text...",
     recognise: recogniseInstall,
   },
@@ -129,14 +134,16 @@ export const FILE_TOOLS: BuiltInSpecs = {
       -A|--acls -X|--xattrs -S|--sparse -W|--whole-file -x|--one-file-system -z|--compress -h|--human-readable -P
       -i|--itemize-changes -m|--prune-empty-dirs -C|--cvs-exclude --progress --partial --stats --info= --inplace --existing
       --ignore-existing --size-only --no-perms --no-owner --no-group --mkpath --exclude= --include= -f|--filter= --chmod=
-      --max-size= --min-size= --bwlimit= --timeout= --port=`,
+      --max-size= --min-size= --bwlimit= --timeout= --port= --contimeout= --chown= --usermap= --groupmap= --max-delete=
+      --out-format= --compress-level= --modify-window= -B|--block-size= --iconv= --debug= --no-times -O|--omit-dir-times
+      -I|--ignore-times -E|--executability --numeric-ids --safe-links --backup-dir= --partial-dir=
+      -T|--temp-dir= --help -V|--version`,
     options: {
       "-e|--rsh=": "command",
       "--rsync-path=": "remote-shell",
       "--log-file= --write-batch= --only-write-batch=": "write",
-      "--backup-dir= --partial-dir= -T|--temp-dir=": "write-inside",
       "--exclude-from= --include-from= --password-file=": "read",
-      "--files-from= --link-dest= --suffix=": "foreign",
+      "--files-from= --link-dest= --copy-dest= --compare-dest= --suffix= --read-batch= -M|--remote-option=": "foreign",
     },
     operands: "text...",
     recognise: recogniseRsync,

@@ -86,10 +86,15 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
     ignore: `-H|--hidden -I|--no-ignore --no-ignore-vcs --no-ignore-parent --no-require-git -u|--unrestricted
       -s|--case-sensitive -i|--ignore-case -g|--glob --regex -F|--fixed-strings --and= -a|--absolute-path -l|--list-details
       -L|--follow -p|--full-path -0|--print0 -d|--max-depth= --min-depth= --exact-depth= -E|--exclude= --prune -t|--type=
-      -e|--extension= -S|--size= --changed-within|--newer= --changed-before|--older= -o|--owner= --format= --batch-size=
-      -c|--color= -j|--threads= --max-results= -1 -q|--quiet --show-errors --base-directory= --search-path=
+      -e|--extension= -S|--size= --changed-within|--changed-after|--change-newer-than|--newer=
+      --changed-before|--change-older-than|--older= -o|--owner= --format= --batch-size= --hyperlink=? --ignore-contain=
+      -c|--color= -j|--threads= --max-results= -1 -q|--quiet|--has-results --show-errors --search-path=
       --one-file-system -h|--help -V|--version -x|--exec= -X|--exec-batch=`,
-    options: { "--ignore-file=": "read", "--strip-cwd-prefix=? --path-separator=": "foreign" },
+    options: {
+      "-C|--base-directory=": "chdir",
+      "--ignore-file=": "read",
+      "--strip-cwd-prefix=? --path-separator=": "foreign",
+    },
     operands: "text...",
     stopsAt: ["-x", "-X"],
     recognise: recogniseFd,
@@ -97,7 +102,7 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
   "sed|gsed": {
     is: "reader",
     ignore: `-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place=? -l|--line-length= -s|--separate
-      -u|--unbuffered -z|--null-data -a -b|--binary --debug --follow-symlinks --posix --sandbox --help --version`,
+      -u|--unbuffered -z|--null-data -a -H -b|--binary --debug --follow-symlinks --posix --sandbox --help --version`,
     options: { "-f|--file=": "read" },
     operands: "text...",
     recognise: recogniseSed,

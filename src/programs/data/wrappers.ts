@@ -7,6 +7,7 @@ import {
   recogniseSsh,
   recogniseSudo,
   respellEnv,
+  respellScript,
 } from "../languages/launchers";
 import { recogniseParallel, recogniseXargs } from "../languages/xargs";
 
@@ -110,7 +111,8 @@ export const WRAPPERS: BuiltInSpecs = {
   sudo: {
     ...LAUNCHER,
     ignore: `-A|--askpass -B|--bell -b|--background -C|--close-from= -E --preserve-env=? -e|--edit -g|--group= -H|--set-home
-      -i|--login -K -k|--reset-timestamp -l|--list -N -n|--non-interactive -P|--preserve-groups -p|--prompt= -r|--role=
+      -h|--host= -i|--login -K|--remove-timestamp -k|--reset-timestamp -l|--list -N|--no-update -n|--non-interactive
+      -P|--preserve-groups -p|--prompt= -r|--role=
       -S|--stdin -s|--shell -T|--command-timeout= -t|--type= -U|--other-user= -u|--user= -v|--validate --help -V|--version`,
     options: { "-D|--chdir=": "chdir", "-R|--chroot=": "unknown" },
     operands: "env... command",
@@ -150,6 +152,7 @@ export const WRAPPERS: BuiltInSpecs = {
     ignore: "-a|--append -e|--return -f|-F|--flush -q|--quiet -k -r -d --force -E|--echo= -m|--logging-format= -t=?",
     options: { "-c|--command=": "shell", "-I|--log-in= -O|--log-out= -B|--log-io= -T|--log-timing=": "write" },
     operands: "write command",
+    respell: respellScript,
     recognise: recogniseLogin,
   },
   hyperfine: {

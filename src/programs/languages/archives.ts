@@ -30,7 +30,8 @@ export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Sur
     for (const path of paths) actions.push(...actionsOf(meaning, path, surroundings));
   };
   if (changesArchive) add("read", members);
-  if (hasOption(parsed, "--remove-files")) add("remove", members);
+  if (hasOption(parsed, "--remove-files"))
+    add("remove", hasOption(parsed, "-T") ? [...members, hole("a listed name")] : members);
   if (hasOption(parsed, "-x") && !hasOption(parsed, "-O")) {
     const keepsNames =
       members.length > 0 && !hasOption(parsed, "--strip-components", "--wildcards", "-T", "--no-anchored");

@@ -124,7 +124,7 @@ class FindReader {
     // A hole may be the `;` that ends the command, which makes the words after it find's own.
     let mayHaveEnded = false;
     for (let word = this.take(); word && textOf(word) !== ";"; word = this.take()) {
-      if (textOf(word) === "+" && textOf(words.at(-1))?.includes("{}")) return { words, takesMany: true };
+      if (textOf(word) === "+" && textOf(words.at(-1)) === "{}") return { words, takesMany: true };
       const isOpen = mayHideOption(word);
       if (maySpill(word) || (mayHaveEnded && (isOpen || ACTS.test(prefixOf(word))))) this.doubt(word);
       mayHaveEnded ||= isOpen;

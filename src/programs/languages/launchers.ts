@@ -26,6 +26,13 @@ export function recogniseEnv(base: Invocation, parsed: Parsed): Invocation {
   ]);
 }
 
+/** BSD's `script -t 0` takes its seconds as a word of their own. */
+export function respellScript(argv: readonly Word[]): readonly Word[] {
+  const end = argv.findIndex((word, at) => at > 0 && !prefixOf(word).startsWith("-"));
+  const isTime = /^-[a-zA-Z]*t$/.test(textOf(argv[end - 1]) ?? "") && /^\d+$/.test(textOf(argv[end]) ?? "");
+  return isTime ? argv.toSpliced(end, 1) : argv;
+}
+
 /** A lock file that exists is only opened. */
 export function recogniseFlock(base: Invocation, _parsed: Parsed, surroundings: Surroundings): Invocation {
   const exists = (path: Word): boolean => /^(file|folder)$/.test(kindOf(path, surroundings));

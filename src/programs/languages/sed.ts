@@ -1,4 +1,4 @@
-import { hole, join, showWord, textOf, unflatten, type Word } from "../../model/word";
+import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../actions";
 import { optionsNamed, type Parsed, valuesOf } from "../argv";
 import type { Action, Invocation, Surroundings } from "../invocation";
@@ -15,8 +15,14 @@ export function recogniseSed(base: Invocation, parsed: Parsed, surroundings: Sur
   const operands = isApart ? others : parsed.operands;
   const files = hasScript ? operands : operands.slice(1);
   const script = hasScript ? expressions : operands.slice(0, 1);
+  const scan = (text: string): Action[] => scanSed(text).map(actionOf);
+  // BSD's options end at the first operand, which is then the script even if an -e follows.
+  const bsdScript = parsed.operands[inPlace && !inPlace.value ? 1 : 0];
+  const scriptAt = parsed.argv.findIndex((word) => /^-(?:-|[A-Za-z]*)[ef]/.test(prefixOf(word)));
+  const isEarly = hasScript && bsdScript && parsed.argv.indexOf(bsdScript) < scriptAt;
   const actions = [
-    ...programActions(script, scriptFiles, surroundings, (text) => scanSed(text).map(actionOf)),
+    ...programActions(script, scriptFiles, surroundings, scan),
+    ...(isEarly ? programActions([bsdScript], [], surroundings, scan) : []),
     ...files.flatMap((file) => actionsOf("read", file, surroundings)),
     ...(inPlace ? files.flatMap((file) => inPlaceWrites(file, isApart ? first : inPlace.value)) : []),
   ];

@@ -17,10 +17,10 @@ export function recogniseGrep(base: Invocation, parsed: Parsed): Invocation {
   return counts ? { ...base, prints: "number" } : base;
 }
 
-/** An operand that is no `+FORMAT` sets the clock, unless BSD's -j says not to. */
+/** Any operand but one `+FORMAT` sets the clock, unless BSD's -j says not to. */
 export function recogniseDate(base: Invocation, parsed: Parsed): Invocation {
   const { operands } = parsed;
-  if (!hasOption(parsed, "-j") && !operands.every((word) => prefixOf(word).startsWith("+"))) {
+  if (!hasOption(parsed, "-j") && !operands.every((word, at) => at === 0 && prefixOf(word).startsWith("+"))) {
     return extended(base, [], "foreign");
   }
   const isNumber = base.role === "reader" && /^\+(%[sYmdHMSjN])+$/.test(textOf(operands.at(-1)) ?? "");

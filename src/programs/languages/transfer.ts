@@ -1,6 +1,6 @@
 // cp, mv, ln, install and rsync: where each source ends up.
-import { flatten, hole, join, literal, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
-import { extended } from "../actions";
+import { flatten, hole, join, literal, mayBeMany, prefixOf, textOf, unflatten, type Word } from "../../model/word";
+import { extended, inside } from "../actions";
 import { hasOption, type Parsed, valuesOf } from "../argv";
 import type { Action, Invocation, Surroundings } from "../invocation";
 import { absolute, beneath, from, kindOf, lastName, noteFolder } from "../paths";
@@ -65,8 +65,11 @@ export function recogniseRsync(base: Invocation, parsed: Parsed, surroundings: S
   const role = parsed.operands.some(isRemote) ? "foreign" : base.role;
   const sources = parsed.operands.slice(0, -1);
   const destination = parsed.operands.at(-1);
+  const batches = valuesOf(parsed, "--write-batch", "--only-write-batch").map(
+    (batch): Action => ({ kind: "write", path: join(batch, ".sh") }),
+  );
   if (!destination || sources.length === 0 || hasOption(parsed, "--dry-run", "--list-only")) {
-    return extended(base, [], role === "foreign" ? role : "reader");
+    return extended(base, batches, role === "foreign" ? role : "reader");
   }
   const isRecursive = hasOption(parsed, "-r", "-a");
   const actions = sources.flatMap((source): Action[] => {
@@ -95,7 +98,14 @@ export function recogniseRsync(base: Invocation, parsed: Parsed, surroundings: S
       ...removal,
     ];
   });
-  return extended(base, actions, role);
+  // These folders count from the destination, or from the folder that holds it if it is a file.
+  const isIntoFolder =
+    sources.length > 1 || flatten(destination).endsWith("/") || kindOf(destination, surroundings) === "folder";
+  const starts = isIntoFolder ? [destination] : [destination, unflatten(flatten(destination).replace(/[^/]*$/, "."))];
+  const asides = (isRemote(destination) ? [] : valuesOf(parsed, "--backup-dir", "--partial-dir", "--temp-dir")).flatMap(
+    (folder) => starts.map((start): Action => ({ kind: "write", path: inside(from(start, folder)) })),
+  );
+  return extended(base, [...actions, ...batches, ...asides], role);
 }
 
 function transfers(parsed: Parsed, surroundings: Surroundings): Transfer[] {

@@ -111,7 +111,7 @@ export function recogniseFd(base: Invocation, parsed: Parsed): Invocation {
   const end = parsed.rest.findIndex((word) => textOf(word) === ";");
   const words = [program, ...(end < 0 ? parsed.rest : parsed.rest.slice(0, end))];
   const folders = [...parsed.operands.slice(1), ...valuesOf(parsed, "--search-path")];
-  const isRooted = folders.length <= 1 && !hasOption(parsed, "-L", "--base-directory");
+  const isRooted = folders.length <= 1 && !hasOption(parsed, "-L");
   const many = hasOption(parsed, "-X");
   const path = isRooted ? beneath(folders[0] ?? literal("."), hole("…", "name", many)) : hole("…", "operand", many);
   const part = hole("…", "any", many);

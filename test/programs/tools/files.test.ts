@@ -28,6 +28,7 @@ describe("writers", () => {
     chmod -x a => writer; write a
     chmod -R 755 docs => writer; write-tree docs
     chown --reference=a b => writer; write b
+    chmod -N a b => writer; write a; write b
     dd if=a bs=1 => reader; read a
     dd if=a of=b => reader; read a; write b
     dd $x => reader; unknown
@@ -64,6 +65,14 @@ describe("where a copy ends up", () => {
     rsync -a template new => writer; read template; write-tree new/template
     rsync -a --delete template/ new => writer; read template/; write-tree new
     rsync -an template/ new => reader
+    rsync a.txt docs --chown a:b => writer; read a.txt; write docs/a.txt
+    rsync --backup-dir=../old a.txt docs => writer; read a.txt; write docs/a.txt; write docs/../old/…
+    rsync -T /tmp a.txt docs/ => writer; read a.txt; write docs/a.txt; write /tmp/…
+    rsync --partial-dir=p a.txt docs/b => writer; read a.txt; write docs/b; write docs/b/p/…; write docs/./p/…
+    rsync --write-batch=b a.txt docs => writer; write b; read a.txt; write docs/a.txt; write b.sh
+    rsync --version => reader
+    cp -S x a.txt b => foreign; read a.txt; write bx; write b
+    install -S -d a docs => foreign; read a; write docs/a-d; write docs/a
     rsync -a a.txt host:x => foreign; read a.txt
     scp host:x/b docs => foreign; read …/x/b; write docs/b
   `;
@@ -97,6 +106,8 @@ describe("archives", () => {
     tar -xPf a.tar => reader; read a.tar; write-tree a name in the archive
     tar cf a.tar -C docs x --remove-files => reader; write a.tar; read docs/x; write-tree docs/x
     tar --delete -f a.tar x => reader; write a.tar; read ./x
+    tar -cf - -T list --remove-files => reader; read list; write-tree a listed name
+    tar -xf a.tar --strip=1 --no-mac-metadata => reader; read a.tar; write ./…
     tar -tf a.tar --index-file=out => reader; write out; read a.tar
     tar -tf a.tar -I 'git push' => foreign; shell git push; read a.tar
     tar -tf a.tar '--checkpoint-action=exec=git push' => foreign; read a.tar; shell git push
@@ -127,6 +138,7 @@ describe("the system", () => {
     date +%s => reader; prints number
     date -s now => foreign
     date 01011200 => foreign
+    date -f +%s +a +1 => foreign; may-read +%s
     hostname -s => reader
     hostname other => foreign
     which git => reader; prints path

@@ -28,6 +28,8 @@ describe("sed", () => {
     sed -n 1p $x => reader; unknown; read $x
     sed -f edit.sed a => foreign; read edit.sed; write out.txt; read a
     sed -l -i 1d a => foreign; read a
+    sed -H -n 1p a => reader; read a
+    sed -n 'w out' -e p a => reader; write out; read w out; read a
   `;
 });
 
@@ -118,6 +120,7 @@ describe("find", () => {
     find a b -exec cp {} {}.bak ; => reader; run cp a/… a/….bak; run cp b/… b/….bak
     find . -exec echo + -delete ; -ok git push ; => reader; run echo + -delete; run git push
     find . -exec true ; -delete => reader; run true; write ./…
+    find . -exec echo x{} + -name ; => reader; run echo x./… + -name
     find . -exec echo $x -delete -exec echo ; => reader; unknown; run echo $x -delete -exec echo
     find docs -type f -execdir rm {} ; => reader; in docs/… run rm ./…
     find docs -execdir touch x ; => reader; in … run touch x
@@ -132,5 +135,7 @@ describe("fd", () => {
     fd --exec=cp {} {.}.bak => reader; run cp ./… ./….bak
     fd -x true ; -x rm => reader; run true ./…; unknown
     fd $x => reader; unknown
+    fd --base-directory src -x touch docs/a => reader; chdir src; run touch docs/a ./…
+    fd -C src --changed-after 1d --hyperlink x => reader; chdir src
   `;
 });

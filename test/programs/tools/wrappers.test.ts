@@ -53,6 +53,8 @@ describe("launchers that need a grant", () => {
   cases`
     sudo -u root A=1 git push -f => foreign; env A=1; run git push -f
     sudo -e a => foreign; write a
+    sudo -h host --no-update git push => foreign; run git push
+    script -q -t 0 /dev/null git push => foreign; write /dev/null; run git push
     «git push» | sudo -s => foreign; shell git push
     su - root -c 'git push' => foreign; shell git push
     doas -u root git push => foreign; run git push
