@@ -11,7 +11,8 @@ export const ARCHIVES: BuiltInSpecs = {
     is: "reader",
     ignore: `-c|--create -r|--append -u|--update -A|--catenate|--concatenate --delete -x|--extract|--get -t|--list
       -d|--diff|--compare -f|--file= -C|--directory|--cd= -O|--to-stdout -P|--absolute-names --transform|--xform=
-      --strip-components|--strip= --remove-files --force-local -v|--verbose -z|--gzip|--gunzip -j|-y|--bzip2 -J|--xz -Z|--compress
+      --strip-components|--strip= --remove-files --force-local -v|--verbose -z|--gzip|--gunzip -j|-y|--bzip2 -J|--xz
+      -Z|--compress
       --zstd --lzma --lzip --lzop -a|--auto-compress --exclude= --include= --exclude-vcs --exclude-vcs-ignores
       --exclude-caches --exclude-backups --wildcards --no-wildcards --anchored --no-anchored --ignore-case --null
       --no-recursion --recursion -k|--keep-old-files --keep-newer-files --skip-old-files --overwrite --no-overwrite-dir

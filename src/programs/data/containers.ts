@@ -7,8 +7,8 @@ const QUERY: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
 const REMOVE: BuiltInSpec = { ignore: "-f|--force -v|--volumes", operands: "text..." };
 const INSPECTS: BuiltInSpecs = { "ls|list": QUERY, inspect: QUERY };
 
-const EXEC_OPTIONS = `-i|--interactive -t|--tty -T|--no-TTY|--no-tty -d|--detach -e|--env= --env-file= -u|--user= -w|--workdir=
-  --privileged --detach-keys= --index=`;
+const EXEC_OPTIONS = `-i|--interactive -t|--tty -T|--no-TTY|--no-tty -d|--detach -e|--env= --env-file= -u|--user=
+  -w|--workdir= --privileged --detach-keys= --index=`;
 
 const EXEC: BuiltInSpec = { optionsFirst: true, ignore: EXEC_OPTIONS, operands: "text remote-command" };
 

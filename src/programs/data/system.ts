@@ -18,8 +18,8 @@ export const SYSTEM_TOOLS: BuiltInSpecs = {
   which: { ...REPORTS, ignore: "* --help -v|-V|--version", prints: "path" },
   "date|gdate": {
     ...REPORTS,
-    ignore: `-d|--date= -I|--iso-8601=? -R|--rfc-email|--rfc-2822 --rfc-3339= -r|--reference= -u|--utc|--universal -j -n -v=
-      -z= --debug --resolution --help --version`,
+    ignore: `-d|--date= -I|--iso-8601=? -R|--rfc-email|--rfc-2822 --rfc-3339= -r|--reference= -u|--utc|--universal
+      -j -n -v= -z= --debug --resolution --help --version`,
     options: { "-f|--file=": "may-read", "-s|--set=": "foreign" },
     recognise: recogniseDate,
   },

@@ -24,6 +24,8 @@ const project = scratchProject({
   "mono/libs/deep/one/package.json": { scripts: { ship: "one" } },
   "node_modules/.bin/vitest": "",
   "src/a.ts": "",
+  "bin/git": "",
+  "bin/env": "",
   "namesakes/package.json": { scripts: { ci: "checks", audit: "scan" } },
   "broken/package.json": '{"scripts": ',
   "odd/package.json": { scripts: { ship: 1 } },
@@ -105,6 +107,16 @@ describe("a script that an earlier clause set", () =>
   cases(project, "npm run x → foreign; shell y @package.json:1", {
     notes: { [`script ${project.root}/package.json x`]: "y" },
   }));
+
+describe("a program on PATH", () =>
+  cases(
+    project,
+    `
+    pnpm git push → foreign; command git push; = pnpm run git push
+    pnpm env use 20 → foreign; = pnpm run env use 20
+    yarn git push → foreign; = yarn run git push`,
+    { env: { PATH: `${project.root}/bin` } },
+  ));
 
 describe("runners", () =>
   cases(

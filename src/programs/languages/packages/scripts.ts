@@ -99,7 +99,19 @@ function runNamed(base: Invocation, parsed: Parsed, surroundings: Surroundings, 
   const program = textOf(base.reading.program);
   if (program === "bun" && main.endsWith(".sh")) return extended(base, [{ kind: "script", path: word, args, word }]);
   const isInstalled = packages.some(({ folder }) => surroundings.files.kind(`${folder}/node_modules/.bin/${main}`));
-  return isInstalled && program !== "npm" ? extended(base, [{ kind: "command", argv: parsed.operands }]) : base;
+  const runs = isInstalled
+    ? program !== "npm"
+    : program === "pnpm" && parsed.specs.length === 1 && isOnPath(main, surroundings);
+  return runs ? extended(base, [{ kind: "command", argv: parsed.operands }]) : base;
+}
+
+/** pnpm's own commands that are programs too. */
+const PNPM_OWN = /^(?:env|link|ln|unlink|patch|import|init|fetch|find|edit|login)$/;
+
+/** `pnpm git push` runs git. */
+function isOnPath(name: string, surroundings: Surroundings): boolean {
+  const folders = PNPM_OWN.test(name) ? [] : (textOf(surroundings.variable("PATH")) ?? "").split(":");
+  return folders.some((folder) => folder.startsWith("/") && surroundings.files.kind(`${folder}/${name}`) === "file");
 }
 
 /** `npm run NAME`. It is also `npm test` or `yarn NAME`, where that runs the same script. */
