@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { Call } from "../model/call";
 import { Fault } from "../model/fault";
 import { isObject } from "./json-fields";
@@ -6,19 +5,6 @@ import { callOf } from "./tools";
 
 /** The events that announce a call. A skill's inline command skips PreToolUse. */
 const CALL_EVENTS: readonly string[] = ["PreToolUse", "PreSkillShellCommand"];
-
-const optionalText = z.nullish(z.string());
-
-const callSchema = z.object({
-  tool_name: z.string(),
-  tool_input: z.looseObject({}),
-  cwd: optionalText,
-  session_id: optionalText,
-  transcript_path: optionalText,
-  tool_use_id: optionalText,
-  agent_type: optionalText,
-  agent_id: optionalText,
-});
 
 export type Payload = Readonly<Record<string, unknown>>;
 
@@ -50,20 +36,27 @@ export function announcesCall(event: string): boolean {
 
 /** Unknown fields are no error: new ones appear often. `folder` serves when the payload gives no `cwd`. */
 export function callIn(payload: Payload, folder: string): Call {
-  const checked = callSchema.safeParse(payload);
-  if (!checked.success) {
-    const field = String(checked.error.issues[0]?.path[0]);
-    const fault =
-      payload[field] === undefined ? "is missing" : `is not ${field === "tool_input" ? "an object" : "a string"}`;
-    throw new Fault("payload", `The payload's "${field}" ${fault}.`, HOW_TO_SEND);
-  }
-  const { data } = checked;
-  return callOf(data.tool_name, data.tool_input, {
-    cwd: data.cwd?.startsWith("/") ? data.cwd : folder,
-    id: data.tool_use_id ?? undefined,
-    conversation: data.session_id ?? undefined,
-    transcript: data.transcript_path ?? undefined,
-    agentType: data.agent_type || undefined,
-    agentId: data.agent_id || undefined,
+  const { tool_name: tool, tool_input: input } = payload;
+  if (typeof tool !== "string") throw fieldFault(payload, "tool_name", "a string");
+  if (!isObject(input)) throw fieldFault(payload, "tool_input", "an object");
+  const cwd = optionalText(payload, "cwd");
+  return callOf(tool, input, {
+    cwd: cwd?.startsWith("/") ? cwd : folder,
+    conversation: optionalText(payload, "session_id"),
+    transcript: optionalText(payload, "transcript_path"),
+    id: optionalText(payload, "tool_use_id"),
+    agentType: optionalText(payload, "agent_type") || undefined,
+    agentId: optionalText(payload, "agent_id") || undefined,
   });
+}
+
+function optionalText(payload: Payload, field: string): string | undefined {
+  const value = payload[field] ?? undefined;
+  if (value === undefined || typeof value === "string") return value;
+  throw fieldFault(payload, field, "a string");
+}
+
+function fieldFault(payload: Payload, field: string, wanted: string): Fault {
+  const fault = payload[field] === undefined ? "is missing" : `is not ${wanted}`;
+  return new Fault("payload", `The payload's "${field}" ${fault}.`, HOW_TO_SEND);
 }

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { Call, Caller, Intent } from "../model/call";
 import { Fault } from "../model/fault";
 import { canonicalTool } from "../policy/tools";
@@ -29,8 +28,6 @@ const SUBJECT_FIELDS: Readonly<Record<string, string>> = {
 
 const OPTIONAL_SUBJECT: ReadonlySet<string> = new Set(["Monitor", "Grep", "Glob", "WebSearch", "Agent"]);
 
-const text = z.string();
-
 /** A call from the host's tool name and input. Throws a `payload` fault if a field that we need is unusable. */
 export function callOf(toolName: string, input: Input, context: CallContext): Call {
   const tool = canonicalTool(toolName) ?? toolName;
@@ -53,11 +50,11 @@ function fieldOf(tool: string): string | undefined {
 function subjectOf(tool: string, input: Input): string | undefined {
   const field = fieldOf(tool);
   if (field === undefined || (input[field] == null && OPTIONAL_SUBJECT.has(tool))) return undefined;
-  const checked = text.safeParse(input[field]);
-  if (checked.success) return checked.data;
+  const subject = input[field];
+  if (typeof subject === "string") return subject;
   throw new Fault(
     "payload",
-    `The ${tool} call's "tool_input.${field}" is ${input[field] === undefined ? "missing" : "not a string"}.`,
+    `The ${tool} call's "tool_input.${field}" is ${subject === undefined ? "missing" : "not a string"}.`,
     `Make the call again with "${field}" as a string.`,
   );
 }

@@ -3,9 +3,10 @@ import type { Files } from "../model/files";
 import { builtInSpec } from "../programs/catalogue";
 import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
 import type { Rule, RuleSource } from "./policy";
-import { parseRule, splitRules } from "./rule";
-import { listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
+import { parseRule, plainRule, splitRules } from "./rule";
+import { listed, POLICY_VERSION, type PolicyJson, policySchema, type RuleEntry, type StageJson } from "./schema";
 import { schemaFault } from "./schema-fault";
+import { fitsSchema } from "./schema-fit";
 
 /** One policy file that has passed the schema. */
 export interface PolicyFile extends JsonText {
@@ -33,13 +34,12 @@ export function readPolicyFile(file: string, files: Files, shared: boolean): Pol
 
 function checkedJson(source: JsonText): PolicyJson {
   const value = parseJson(source);
-  const quick = policySchema((key) => source.text.includes(`"${key}"`)).safeParse(value);
-  const json = quick.success ? quick.data : checkedInFull(value, source);
+  const json = fitsSchema(value) ? (value as PolicyJson) : checkedInFull(value, source);
   checkProgramNames(source, json);
   return json;
 }
 
-/** The slow path, which forgives `" audit "`. Only the whole schema knows which key a misspelt one stands for. */
+/** The slow path, which forgives `" audit "`, and otherwise says what is wrong and where. */
 function checkedInFull(value: unknown, source: JsonText): PolicyJson {
   const { version } = (value ?? {}) as { version?: unknown };
   // A newer format may have keys that we would call unknown, so this comes first.
@@ -69,20 +69,20 @@ function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): voi
 export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson["deny"]): Rule[] {
   const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
   return listed(entries).flatMap((entry, index) => {
-    const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
-    const texts = listed(joined).flatMap(splitRules);
+    const plain = typeof entry === "string" ? plainRule(entry, source) : undefined;
     // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
-    return (texts.length === 0 && typeof entries !== "string" ? [""] : texts).map((text) => {
-      const rule = parseRule(text, source, reason);
-      if (!("problem" in rule)) return rule;
-      const at = Array.isArray(entries) ? [...place, index] : place;
-      throw faultAt(
-        policyFile,
-        at,
-        `malformed rule ${JSON.stringify(text)}.`,
-        `Mend the rule: ${sentence(rule.problem)}`,
-      );
-    });
+    const mayBeEmpty = typeof entries === "string";
+    return plain ?? rulesIn(entry, source, mayBeEmpty, policyFile, Array.isArray(entries) ? [...place, index] : place);
+  });
+}
+
+function rulesIn(entry: RuleEntry, source: RuleSource, mayBeEmpty: boolean, file: JsonText, place: Place): Rule[] {
+  const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
+  const texts = listed(joined).flatMap(splitRules);
+  return (texts.length === 0 && !mayBeEmpty ? [""] : texts).map((text) => {
+    const rule = parseRule(text, source, reason);
+    if (!("problem" in rule)) return rule;
+    throw faultAt(file, place, `malformed rule ${JSON.stringify(text)}.`, `Mend the rule: ${sentence(rule.problem)}`);
   });
 }
 

@@ -63,11 +63,18 @@ function isBalanced(text: string): boolean {
   return depth === 0;
 }
 
-/** Reads one rule in Claude Code's syntax. A tool that we do not know is no problem here: lint reports it. */
-export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
+/** The rule, if the text is one that needs no tidying. */
+export function plainRule(text: string, source: RuleSource, reason?: string): Rule | undefined {
   const plain = PLAIN.exec(text);
   const tool = plain?.[1] ?? plain?.[2] ?? plain?.[4] ?? "";
-  const read = KNOWN_TOOLS.includes(tool) ? { tool, text, specifier: plain?.[3] ?? plain?.[5] } : readCarefully(text);
+  return KNOWN_TOOLS.includes(tool) ? { tool, text, specifier: plain?.[3] ?? plain?.[5], reason, source } : undefined;
+}
+
+/** Reads one rule in Claude Code's syntax. A tool that we do not know is no problem here: lint reports it. */
+export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
+  const plain = plainRule(text, source, reason);
+  if (plain) return plain;
+  const read = readCarefully(text);
   return "problem" in read ? read : { ...read, reason, source };
 }
 

@@ -48,58 +48,45 @@ export interface PolicyJson {
 
 type Optional<T> = z.ZodMiniOptional<z.ZodMiniType<T>>;
 
-/**
- * Every call builds this, so a part is built only if `mayHave` its key; otherwise that key is refused. The
- * descriptions for editors live in json-schema.ts.
- */
-export function policySchema(mayHave: (key: string) => boolean = () => true): z.ZodMiniType<PolicyJson> {
-  const absent = z.optional(z.never());
-  const part = <T>(keys: string, build: () => z.ZodMiniType<T>): Optional<T> =>
-    keys.split(" ").some(mayHave) ? z.optional(build()) : absent;
+/** The format's one definition. After a change, `node build/schema.mjs` writes rules/schema.json from it. */
+export function policySchema(): z.ZodMiniType<PolicyJson> {
   const text = z.string();
   const maybeText = z.optional(text);
   const texts = z.union([text, z.array(text)]);
   const names = z.optional(texts);
   const listOf = <T>(entry: z.ZodMiniType<T>): Optional<OneOrMany<T | string>> =>
     z.optional(z.union([z.array(z.union([text, entry])), text, entry]));
-  const flag = part("readOnlyCommands unattended inherit", () => z.boolean());
-  const verdict = part("default opaque", () => z.enum(["allow", "ask", "deny"]));
-  const rules = mayHave("rule") ? listOf(z.strictObject({ rule: texts, reason: maybeText })) : names;
-  const examples = part("examples", () => {
-    const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
-    return z.strictObject({ allow: calls, ask: calls, deny: calls });
-  });
-  const stage = (): z.ZodMiniType<StageJson> =>
-    z.strictObject({
-      description: maybeText,
-      extends: names,
-      allow: rules,
-      ask: rules,
-      deny: rules,
-      default: verdict,
-      opaque: verdict,
-      readOnlyCommands: flag,
-      unattended: flag,
-      examples,
-    });
-  return z.strictObject({
-    $schema: maybeText,
-    version: part("version", () => z.literal(POLICY_VERSION)),
+  const flag = z.optional(z.boolean());
+  const verdict = z.optional(z.enum(["allow", "ask", "deny"]));
+  const rules = listOf(z.strictObject({ rule: texts, reason: maybeText }));
+  const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
+  const examples = z.optional(z.strictObject({ allow: calls, ask: calls, deny: calls }));
+  const stage = z.strictObject({
     description: maybeText,
     extends: names,
-    mode: part("mode", () => z.enum(["enforce", "audit"])),
+    allow: rules,
+    ask: rules,
+    deny: rules,
+    default: verdict,
+    opaque: verdict,
+    readOnlyCommands: flag,
+    unattended: flag,
+    examples,
+  });
+  return z.strictObject({
+    $schema: maybeText,
+    version: z.optional(z.literal(POLICY_VERSION)),
+    description: maybeText,
+    extends: names,
+    mode: z.optional(z.enum(["enforce", "audit"])),
     defaultStage: maybeText,
     deny: rules,
     examples,
-    agents: part("agents", () =>
-      z.record(text, z.union([text, z.strictObject({ stage: maybeText, delegates: names })])),
-    ),
-    stages: part("stages", () => z.record(text, stage())),
-    programs: part("programs", programsSchema),
-    inherit: part("inherit", () => z.strictObject({ settings: flag, frontmatter: flag })),
-    log: part("log", () =>
-      z.strictObject({ folder: maybeText, maxMegabytes: z.optional(z.number().check(z.positive())) }),
-    ),
+    agents: z.optional(z.record(text, z.union([text, z.strictObject({ stage: maybeText, delegates: names })]))),
+    stages: z.optional(z.record(text, stage)),
+    programs: z.optional(programsSchema()),
+    inherit: z.optional(z.strictObject({ settings: flag, frontmatter: flag })),
+    log: z.optional(z.strictObject({ folder: maybeText, maxMegabytes: z.optional(z.number().check(z.positive())) })),
   });
 }
 
