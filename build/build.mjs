@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { buildCli } from "./cli.mjs";
-import { buildHook } from "./hook.mjs";
+import { buildHook } from "./hook/file.mjs";
 import { buildLibrary } from "./library.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));

@@ -1,4 +1,7 @@
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+
+export const CHECKOUT = fileURLToPath(new URL("..", import.meta.url));
 
 /** Bundles one entry for Node 20 and gives its text. */
 export async function bundle(entry, options = {}) {
@@ -16,4 +19,15 @@ export async function bundle(entry, options = {}) {
     ...options,
   });
   return outputFiles[0].text;
+}
+
+/** The same for an entry that is given as text, with its imports relative to the checkout. */
+export function bundleText(contents, options = {}) {
+  return bundle(undefined, { entryPoints: [], stdin: { contents, resolveDir: CHECKOUT }, ...options });
+}
+
+/** Loads what a piece of the TypeScript source exports. */
+export async function importSource(contents) {
+  const code = await bundleText(contents, { format: "esm" });
+  return import(`data:text/javascript,${encodeURIComponent(code)}`);
 }

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { hookParts } from "../parts.mjs";
+import { hookParts } from "../hook/parts.mjs";
 import { inProcessFigures } from "./in-process.mjs";
 import { cpuTime, interleaved, median, medianRatio } from "./measure.mjs";
 import { clauses, makeProject } from "./project.mjs";
@@ -102,7 +102,7 @@ console.log(
   `\nPeak memory over the empty script: ${checked("Memory", Math.max(...everyday.map(peakOf)) - peakOf(empty), 15, " MB")}`,
 );
 console.log(
-  `hook.cjs: ${checked("Size", statSync(hook).size / 1000, 300, " KB")}; unpacked, ${Math.round([...(await hookParts()).values()].join("").length / 1000)} KB`,
+  `hook.cjs: ${checked("Size", statSync(hook).size / 1000, 300, " KB")}; unpacked, ${Math.round((await hookParts()).map(({ source }) => source).join("").length / 1000)} KB`,
 );
 
 const inProcess = await inProcessFigures(project, folder, process.argv.slice(2));

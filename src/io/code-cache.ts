@@ -13,15 +13,7 @@ import {
 import { makePrivateFolder } from "./private-folder";
 
 // V8 runs a stale cache after an edit of the same length, and crashes on a damaged one. So a file is named for the
-// build that made it, holds the source beside its bytecode, and holds both twice: comparing is far cheaper than
-// loading a hash function.
-
-export interface CachedCode {
-  readonly source: string;
-  readonly bytecode: Buffer;
-  /** What the calls that filled it were like. V8 caches only the functions that have run. */
-  readonly traits: readonly string[];
-}
+// build that made it, and holds its content twice: comparing is far cheaper than loading a hash function.
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
@@ -29,13 +21,20 @@ const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
 /** Fresh memory costs a page fault for every 4 KB, so the second copy passes through this. */
 const scratch = Buffer.allocUnsafeSlow(32 * 1024);
 
+export function cacheFolder(): string | undefined {
+  const { XDG_CACHE_HOME: cache, HOME: given } = process.env;
+  if (cache?.startsWith("/")) return `${cache}/stagefence`;
+  const home = given || process.getBuiltinModule?.("node:os").homedir();
+  return home?.startsWith("/") ? `${home}/.cache/stagefence` : undefined;
+}
+
 /** Gives nothing unless the file is whole, and is this user's alone. */
-export function readCache(path: string): CachedCode | undefined {
+export function readCache(path: string): Buffer | undefined {
   try {
     // Without O_NONBLOCK, a FIFO in its place would stall the hook.
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
-      return decoded(verifiedHalf(descriptor));
+      return verifiedHalf(descriptor);
     } finally {
       closeSync(descriptor);
     }
@@ -56,23 +55,14 @@ function verifiedHalf(descriptor: number): Buffer | undefined {
   return half;
 }
 
-function decoded(bytes: Buffer | undefined): CachedCode | undefined {
-  if (!bytes) return undefined;
-  const start = bytes.indexOf(10) + 1;
-  const { traits, sourceLength, bytecodeLength } = JSON.parse(bytes.toString("latin1", 0, start));
-  const bytecode = bytes.subarray(start + sourceLength);
-  if (bytecode.length !== bytecodeLength) return undefined;
-  return { source: bytes.toString("latin1", start, start + sourceLength), bytecode, traits };
-}
-
 /** Writes atomically, and says whether it could. `make` runs only if its result can be kept. */
-export function writeCache(path: string, make: () => CachedCode): boolean {
+export function writeCache(path: string, make: () => readonly Buffer[]): boolean {
   const draft = `${path}.${process.pid}`;
   try {
     makePrivateFolder(path.slice(0, path.lastIndexOf("/")));
     const descriptor = openSync(draft, "wx", 0o600);
     try {
-      const copy = encoded(make());
+      const copy = make();
       for (const piece of [...copy, ...copy]) writeFileSync(descriptor, piece);
       renameSync(draft, path);
     } catch (error) {
@@ -85,11 +75,6 @@ export function writeCache(path: string, make: () => CachedCode): boolean {
   } catch {
     return false;
   }
-}
-
-function encoded({ source, bytecode, traits }: CachedCode): Buffer[] {
-  const header = JSON.stringify({ traits, sourceLength: source.length, bytecodeLength: bytecode.length });
-  return [Buffer.from(`${header}\n${source}`, "latin1"), bytecode];
 }
 
 /** Other builds and other Nodes leave their files behind. One that is still in use is simply made again. */

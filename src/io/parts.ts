@@ -1,90 +1,80 @@
-import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
-import { type CachedCode, pruneCaches, readCache, writeCache } from "./code-cache";
+import { cacheFolder, pruneCaches, readCache, writeCache } from "./code-cache";
+import type { Part } from "./linker";
+import { COMPILE_AT_ONCE, SHORT_RUN, setV8Flags, withV8Flags } from "./v8-flags";
 
-/** Where each part lies in the last line of the bundle, as Brotli in base64. build/parts.mjs makes them. */
-export type PartIndex = Readonly<Record<string, readonly [start: number, end: number]>>;
+type Span = readonly [start: number, end: number];
 
-interface Loaded {
-  readonly exports: unknown;
-  readonly source: string;
-  readonly script: Script;
-  /** Absent when it was compiled from source. */
-  readonly traits: CachedCode["traits"] | undefined;
+/** Where the parts lie in the bundle's text. build/hook/file.mjs lays them out. */
+export interface Layout {
+  readonly id: string;
+  readonly length: number;
+  /** Each holds the sources of a run of parts. The first is plain, and the others are Brotli in base64. */
+  readonly blocks: readonly Span[];
+  /** Three numbers for each part: its block, and its span there once that is unpacked. */
+  readonly places: readonly number[];
 }
 
-/** Runs the parts of the hook's bundle as a call comes to need them, each from V8's code cache if that holds it. */
+interface Compiled {
+  readonly part: number;
+  readonly script: Script;
+  /** A packed part's cache starts with its source, so that it is unpacked only once. */
+  readonly keptSource: string;
+}
+
+/** Compiles the parts of the hook's bundle, each from V8's code cache if that holds it. */
 export class Parts {
-  private readonly loaded = new Map<string, Loaded>();
-  private readonly folder: string | undefined;
+  private readonly folder = cacheFolder();
   private readonly prefix: string;
-  private packed: string | undefined;
+  private readonly unpacked: (string | undefined)[] = [];
+  private readonly uncached: Compiled[] = [];
 
   constructor(
-    private readonly index: PartIndex,
-    buildId: string,
+    private readonly text: string,
+    private readonly layout: Layout,
   ) {
-    const { XDG_CACHE_HOME: cache, HOME: given } = process.env;
-    const home = given || process.getBuiltinModule?.("node:os").homedir();
-    const base = cache?.startsWith("/") ? cache : home?.startsWith("/") ? `${home}/.cache` : undefined;
-    this.folder = base && `${base}/stagefence`;
-    this.prefix = `${buildId}-${process.version}-${process.arch}-`;
+    if (text.length < layout.length) throw new Error("its file is cut short");
+    this.prefix = `${layout.id}-${process.version}-${process.arch}-`;
+    setV8Flags(SHORT_RUN.set);
   }
 
-  readonly load = (name: string): unknown => (this.loaded.get(name) ?? this.start(name)).exports;
+  readonly compile = (part: number): Part => {
+    const [block = 0, start = 0, end = 0] = this.layout.places.slice(part * 3, part * 3 + 3);
+    const keptLength = block === 0 ? 0 : end - start;
+    const cache = this.folder ? readCache(`${this.folder}/${this.prefix}${part}`) : undefined;
+    const kept = block === 0 ? undefined : cache?.toString("latin1", 0, keptLength);
+    // A crash can leave a file of zeros, whose two copies agree.
+    const source = kept?.startsWith("(function") ? kept : this.block(block).slice(start, end);
+    const filename = `stagefence-${part}.js`;
+    let script = cache && new Script(source, { filename, cachedData: cache.subarray(keptLength) });
+    if (script?.cachedDataRejected !== false) {
+      script = withV8Flags(COMPILE_AT_ONCE, () => new Script(source, { filename }));
+      this.uncached.push({ part, script, keptSource: source.slice(0, keptLength) });
+    }
+    return script.runInThisContext();
+  };
 
-  /** Caches each part that ran from source, or that this call used in a new way. */
-  save(traits: readonly string[]): void {
+  /** Caches each part that was compiled from source. */
+  save(): void {
     const { folder, prefix } = this;
-    for (const [name, { source, script, traits: known }] of folder ? this.loaded : []) {
-      if (known && traits.every((trait) => known.includes(trait))) continue;
-      const grown = [...new Set([...(known ?? []), ...traits])];
-      if (
-        !writeCache(`${folder}/${prefix}${name}`, () => ({
-          source,
-          bytecode: script.createCachedData(),
-          traits: grown,
-        }))
-      )
-        return;
-      if (name === "main" && !known) pruneCaches(folder ?? "", prefix);
+    if (!folder) return;
+    for (const { part, script, keptSource } of this.uncached) {
+      const content = (): Buffer[] => [Buffer.from(keptSource, "latin1"), script.createCachedData()];
+      if (!writeCache(`${folder}/${prefix}${part}`, content)) return;
+      if (part === 0) pruneCaches(folder, prefix);
     }
   }
 
-  private start(name: string): Loaded {
-    const cached = this.folder ? readCache(`${this.folder}/${this.prefix}${name}`) : undefined;
-    const source = cached?.source ?? this.unpack(name);
-    // After `unpack`, since Node's own modules load slowly once a flag has changed.
-    if (name === "main") tuneForShortRun();
-    const script = new Script(source, { filename: `stagefence-${name}.js`, cachedData: cached?.bytecode });
-    const exports = script.runInThisContext()(this.load, require, __dirname);
-    const part = { exports, source, script, traits: script.cachedDataRejected ? undefined : cached?.traits };
-    this.loaded.set(name, part);
-    return part;
-  }
-
-  private unpack(name: string): string {
-    this.packed ??= readFileSync(__filename, "latin1");
-    const [start = 0, end = 0] = this.index[name] ?? [];
-    const line = this.packed.lastIndexOf("\n//#parts ") + "\n//#parts ".length;
-    const { brotliDecompressSync } = require("node:zlib") as typeof import("node:zlib");
-    return brotliDecompressSync(Buffer.from(this.packed.slice(line + start, line + end), "base64")).toString("latin1");
+  private block(index: number): string {
+    const stored = this.text.slice(...(this.layout.blocks[index] ?? []));
+    this.unpacked[index] ??= index === 0 ? stored : inflated(stored);
+    return this.unpacked[index];
   }
 }
 
-/**
- * A call ends before machine code repays its making: optimising doubles the cost of a long command, and each regular
- * expression would be compiled on its second use.
- */
-const V8_FLAGS = "--no-opt --regexp-tier-up-ticks=1000 --baseline-batch-compilation-threshold=32768";
-
-/** `node:v8` is the public way to set them, but it takes 5 ms to load. */
-function tuneForShortRun(): void {
-  try {
-    process.noDeprecation = true;
-    const legacy = process as unknown as { binding(name: "v8"): { setFlagsFromString(flags: string): void } };
-    legacy.binding("v8").setFlagsFromString(V8_FLAGS);
-  } catch {
-    // A Node without that binding is only slower.
-  }
+function inflated(base64: string): string {
+  // Node's own modules have a code cache too, which V8 refuses unless its flags are as they were.
+  const asTheyWere = { set: SHORT_RUN.undo, undo: SHORT_RUN.set };
+  const zlib = withV8Flags(asTheyWere, () => require("node:zlib") as typeof import("node:zlib"));
+  return zlib.brotliDecompressSync(Buffer.from(base64, "base64"), { chunkSize: 512 * 1024 }).toString("latin1");
 }

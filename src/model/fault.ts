@@ -17,8 +17,7 @@ export class Fault extends Error {
 }
 
 export function asFault(error: unknown): Fault {
-  // By name, since each part of the hook's bundle has its own copy of the class.
-  if (error instanceof Error && error.name === "Fault") return error as Fault;
+  if (error instanceof Fault) return error;
   const message = error instanceof Error ? error.message : String(error);
   if (message.includes("call stack")) {
     return new Fault("limit", "The call passes the nesting limit.", "Flatten it, or split it into several calls.");

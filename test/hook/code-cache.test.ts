@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hookFile } from "../../build/hook.mjs";
-import { hookParts } from "../../build/parts.mjs";
+import { hookFile } from "../../build/hook/file.mjs";
+import { hookParts } from "../../build/hook/parts.mjs";
 import { readCache, writeCache } from "../../src/io/code-cache";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
 
@@ -17,7 +17,7 @@ function warmProject() {
   expect(verdicts()).toEqual(RIGHT);
   const folder = join(project.home, ".cache/stagefence");
   const caches = readdirSync(folder).map((name) => join(folder, name));
-  return { project, run, verdicts, folder, caches, main: caches.find((path) => path.endsWith("-main")) };
+  return { project, run, verdicts, folder, caches, main: caches.find((path) => path.endsWith("-0")) };
 }
 
 const RIGHT = ['stagefence: denied by stage "implement".', 0];
@@ -27,13 +27,13 @@ function flip(bytes, from, to) {
   return bytes;
 }
 
-test("a warm cache is private, holds only what the calls needed, and is left alone", () => {
-  const { verdicts, caches } = warmProject();
+test("a warm cache is private, and is left alone", () => {
+  const { verdicts, caches, folder } = warmProject();
   const stamps = () => caches.map((path) => statSync(path)).map(({ mtimeMs, mode }) => [mtimeMs, mode & 0o077]);
   const before = stamps();
   expect(verdicts()).toEqual(RIGHT);
   expect(stamps()).toEqual(before.map(([time]) => [time, 0]));
-  expect(caches.filter((path) => path.includes("specs-")).map((path) => path.split("specs-")[1])).toEqual(["git"]);
+  expect(readdirSync(folder)).toHaveLength(caches.length);
 });
 
 test.each([
@@ -41,15 +41,15 @@ test.each([
   ["half written", (bytes) => bytes.subarray(0, bytes.length / 2)],
   ["cut by two bytes", (bytes) => bytes.subarray(0, -2)],
   ["all zeros", (bytes) => bytes.fill(0)],
-  ["damaged in its source", (bytes) => flip(bytes, 600, 900)],
-  ["damaged in its bytecode", (bytes) => flip(bytes, bytes.length / 2 - 900, bytes.length / 2 - 100)],
+  ["damaged near its start", (bytes) => flip(bytes, 30, 130)],
+  ["damaged in its bytecode", (bytes) => flip(bytes, bytes.length / 2 - 200, bytes.length / 2 - 50)],
   ["damaged in one byte", (bytes) => flip(bytes, bytes.length - 99, bytes.length - 98)],
 ])("a cache that is %s changes no verdict, and is made again", (_, damage) => {
-  const { verdicts, caches, main } = warmProject();
+  const { verdicts, caches } = warmProject();
   for (const path of caches) writeFileSync(path, damage(readFileSync(path)));
-  expect(readCache(main)).toBeUndefined();
+  const damaged = caches.map((path) => readFileSync(path));
   expect(verdicts()).toEqual(RIGHT);
-  expect(readCache(main)).toBeDefined();
+  expect(caches.filter((path, at) => !readCache(path) || readFileSync(path).equals(damaged[at]))).toEqual([]);
 });
 
 test("a cache that V8 refuses, as it does another Node's, changes no verdict, and is made again", () => {
@@ -77,17 +77,15 @@ test("an upgrade of the very same length is not served from the old cache", asyn
   const { project, verdicts } = warmProject();
   const parts = await hookParts();
   const hook = join(project.folder, "upgraded.cjs");
-  writeFileSync(
-    hook,
-    await hookFile(parts.set("policy-message", parts.get("policy-message").replace("denied by", "DENIED BY"))),
-  );
+  const edited = parts.map((part) => ({ ...part, source: part.source.replace("denied by", "DENIED BY") }));
+  writeFileSync(hook, await hookFile(edited));
   expect(verdicts({ hook })).toEqual(['stagefence: DENIED BY stage "implement".', 0]);
 });
 
-test("a bundle that was cut short blocks, unless it may fail open", () => {
+test.each([20_000, 200_000, -9])("a bundle that was cut at byte %d blocks, unless it may fail open", (end) => {
   const { project, run } = warmProject();
   const hook = join(project.folder, "cut.cjs");
-  writeFileSync(hook, readFileSync(HOOK).subarray(0, 20_000));
+  writeFileSync(hook, readFileSync(HOOK).subarray(0, end));
   const env = { XDG_CACHE_HOME: scratchFolder() };
   expect(run("git status", { hook, env })).toMatchObject({ status: 2, stderr: expect.stringContaining("Reinstall") });
   expect(spawnSync(process.execPath, [hook, "--fail-open"], { env: { ...project.env, ...env } }).status).toBe(0);
@@ -95,9 +93,8 @@ test("a bundle that was cut short blocks, unless it may fail open", () => {
 
 test("a cache is used only if nobody else can write it", () => {
   const path = join(scratchFolder(), "cache");
-  const code = { source: "source", bytecode: Buffer.from("bytecode"), traits: ["allow"] };
-  writeCache(path, () => code);
-  expect(readCache(path)).toEqual(code);
+  writeCache(path, () => [Buffer.from("source"), Buffer.from("code")]);
+  expect(String(readCache(path))).toBe("sourcecode");
   chmodSync(path, 0o666);
   expect(readCache(path)).toBeUndefined();
 });

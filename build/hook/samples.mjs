@@ -1,0 +1,54 @@
+// Everyday calls, the commonest first. The code that a group is the first to run becomes one part of the hook, so each
+// should bring in one kind of work. They bear on speed alone: what none of them runs is loaded when it is needed.
+
+const bash = (...commands) => commands.map((command) => ({ tool_name: "Bash", tool_input: { command } }));
+const file = (tool_name, more) => ({ tool_name, tool_input: { file_path: "lib/main.js" }, ...more });
+
+export const SAMPLES = {
+  core: [file("Read")],
+  shell: bash(
+    "pwd",
+    "sudoku --level 3",
+    "git status --short",
+    "git log -3 --oneline",
+    "git show -n 1",
+    "git diff HEAD",
+  ),
+  lists: bash("cd lib && pwd 2>/dev/null | pwd; pwd $(git rev-parse HEAD)"),
+  text: bash("cat lib/main.js | head -20"),
+  search: bash("grep -n main lib/main.js"),
+  agents: [file("Read", { agent_id: "second", agent_type: "checker" })],
+  writes: [file("Edit"), ...bash("echo done > notes.txt", "cat >> notes.txt <<'END'\nmore\nEND")],
+  quoting: bash('echo "a b" \'c\' 2>&1 || echo "$HOME"', "ls -la lib/*.js"),
+  grants: [
+    { ...file("Read"), stage: "read-only" },
+    ...bash("git show | wc -l").map((call) => ({ ...call, stage: "review" })),
+  ],
+  refusals: bash("git push origin main"),
+};
+
+/** The project that they are made in, by path. */
+export const SAMPLE_FILES = {
+  "project/.git/HEAD": "ref: refs/heads/main\n",
+  "project/lib/main.js": "",
+  "project/.claude/stagefence.json": {
+    version: 1,
+    defaultStage: "build",
+    stages: {
+      build: {
+        deny: [
+          "Bash(git push origin main:*)",
+          "Bash(npm publish)",
+          "Bash(helm * delete)",
+          "Edit(dist/**)",
+          "Read(*.pem)",
+        ],
+      },
+    },
+  },
+  "project/.claude/settings.json": { permissions: { deny: ["Bash(sudo:*)", "Read(.env)", "Read(~/.aws/**)"] } },
+  "project/.claude/agents/checker.md": "---\nname: checker\ndisallowedTools: Edit, Write\n---\n",
+  "project/.claude/agents/planner.md": "---\nname: planner\ndisallowedTools: WebSearch\n---\n",
+  "home/talk/subagents/agent-first.meta.json": { agentType: "planner", spawnDepth: 1 },
+  "home/talk/subagents/agent-second.meta.json": { agentType: "checker", spawnDepth: 2, parentAgentId: "first" },
+};
