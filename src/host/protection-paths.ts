@@ -1,5 +1,5 @@
 import type { Files, Machine } from "../model/files";
-import { foldersUpFrom, isWithin, parentOf, realPath } from "../model/path";
+import { foldersUpFrom, isWithin, parentOf, realPath, resolvePath } from "../model/path";
 import { HOLE_MARK } from "../model/word";
 import type { Policy } from "../policy/policy";
 import { agentFolders, contentsOf } from "./agent-files";
@@ -68,6 +68,7 @@ const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private
 function guardedPlaces({ policy, machine, install }: Surroundings): Guarded[] {
   const { root } = policy;
   const policyFiles = [...projectFolders(machine, root), machine.home].map((at) => `${at}/.claude/stagefence.json`);
+  const logFolders = [policy.log.folder, machine.env.STAGEFENCE_LOG_DIR].map((at) => at && resolvePath(root, at));
   const named = (what: string, paths: readonly (string | undefined)[]): Guarded[] =>
     paths.flatMap((path) => (path?.startsWith("/") ? [{ path, what }] : []));
   return [
@@ -76,10 +77,7 @@ function guardedPlaces({ policy, machine, install }: Surroundings): Guarded[] {
     ...agentFolders(machine, root).map(({ folder }) => ({ path: folder, what: AGENTS, except: NO_AGENT_FILE })),
     ...named(HOOK, [install.code]),
     { path: install.state, what: STATE },
-    ...named(STATE, [policy.log.folder, machine.env.STAGEFENCE_LOG_DIR]).map((log) => ({
-      ...log,
-      except: NO_LOG_FILE,
-    })),
+    ...named(STATE, logFolders).map((log) => ({ ...log, except: NO_LOG_FILE })),
     { path: install.cache, what: HOOK, disposable: true },
   ];
 }
@@ -125,7 +123,7 @@ function sweepsAway(folder: string, place: Guarded): boolean {
 /** Whether a path with a hole may be the place, and its text points there: `.claude/$name`, but not `./$name`. */
 function pointsAt(path: string, place: Guarded): boolean {
   const [start = "", ...rest] = path.split(HOLE_MARK);
-  if (rest.length === 0 || !place.path.startsWith(start) || !place.path.endsWith(rest.at(-1) ?? "")) return false;
+  if (!place.path.startsWith(start) || !place.path.endsWith(rest.at(-1) ?? "")) return false;
   return start.includes("/.claude") && place.path.lastIndexOf("/.claude") < start.length;
 }
 
@@ -134,10 +132,11 @@ function partAt(change: Change, places: readonly Guarded[], around: Surroundings
   if (META_FILE.test(path) && !change.removes) return "Claude Code's record of which agent started which";
   const named = BY_NAME.find(([pattern, what]) => pattern.test(path) && !(what === AGENTS && NO_AGENT_FILE.test(path)));
   if (named && !isScratch(path, around)) return named[1];
+  const hasHole = path.includes(HOLE_MARK);
   const touches = (place: Guarded): boolean =>
     path === place.path ||
     (isWithin(path, place.path) && !place.except?.test(path.slice(place.path.length))) ||
-    pointsAt(path, place) ||
+    (hasHole && pointsAt(path, place)) ||
     (change.sweeps === true && sweepsAway(path, place));
   return places.find(touches)?.what;
 }

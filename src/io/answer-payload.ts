@@ -7,10 +7,11 @@ import { announcesCall, asPayload, callIn, eventOf, type Payload } from "../host
 import { withAskThatHolds } from "../host/protection-bypass";
 import { isRepair } from "../host/repair";
 import type { Call } from "../model/call";
+import type { Effect } from "../model/effect";
 import { asFault, type Fault } from "../model/fault";
 import type { Environment, Machine } from "../model/files";
 import { repositoryRoot } from "../model/path";
-import type { Decision } from "../policy/decision";
+import type { Decision, Finding } from "../policy/decision";
 import { loadPolicy } from "../policy/load";
 import type { Policy } from "../policy/policy";
 import { withDeadline } from "./deadline";
@@ -30,18 +31,18 @@ export interface HookOptions {
 interface Progress {
   event: string;
   folder: string;
+  permissionMode?: unknown;
   call?: Call;
   fence?: Fence;
 }
 
 /** All that the hook does for one payload. It never throws. */
 export function answerPayload(payload: unknown, options: HookOptions): Answer {
-  const { output, stderr, exitCode } = answerInput(() => payload, options);
-  return { output, stderr, exitCode };
+  return answerInput(() => payload, options);
 }
 
 /** The same, for a payload that has yet to be read, which may fail. */
-export function answerInput(read: () => unknown, options: HookOptions): Answer & { readonly decision?: Decision } {
+export function answerInput(read: () => unknown, options: HookOptions): Answer {
   const machine = thisMachine(options.env);
   const progress: Progress = { event: "PreToolUse", folder: machine.env.CLAUDE_PROJECT_DIR || "/" };
   let started = process.uptime();
@@ -55,6 +56,7 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer &
     if (typeof payload.cwd === "string" && payload.cwd.startsWith("/")) progress.folder = payload.cwd;
     if (progress.event === "ConfigChange") return answerConfigChange(payload, machine, progress, options);
     if (!announcesCall(progress.event)) return NO_ANSWER;
+    progress.permissionMode = payload.permission_mode;
     progress.call = callIn(payload, progress.folder);
     const { call, folder } = progress;
     decision = withSteadyDisk(() => {
@@ -84,7 +86,7 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer &
       stageChosenBy: fence?.chosen?.by,
     });
   }
-  return { ...answerFor(decision, event), decision };
+  return answerFor(decision, event);
 }
 
 function policyIfSound(machine: Machine, { folder }: Progress): Policy | undefined {
@@ -100,22 +102,29 @@ function afterFault(
   fault: Fault,
   policy: Policy | undefined,
   machine: Machine,
-  { call }: Progress,
+  { call, permissionMode }: Progress,
   options: HookOptions,
 ): Decision {
   const decision = faulted(fault, options.audit ? "audit" : (policy?.mode ?? "enforce"), options.stage);
   if (!call || (fault.kind !== "policy" && fault.kind !== "stage")) return decision;
   const files = [...fault.files, ...(policy?.file ? [policy.file] : [])];
+  const effects = repairingEffects(call, machine, files);
+  if (!effects) return decision;
+  const message = `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`;
+  const findings = effects.map((effect): Finding => ({ verdict: "ask", basis: "default", effect }));
+  return withAskThatHolds({ ...decision, verdict: "ask", message, findings }, permissionMode);
+}
+
+/** The call's effects, if it may be a repair of those files. */
+function repairingEffects(call: Call, machine: Machine, files: readonly string[]): Effect[] | undefined {
   try {
-    if (!withDeadline(() => isRepair(effectsOf(call, machine), files))) return decision;
+    return withDeadline(() => {
+      const effects = effectsOf(call, machine);
+      return isRepair(effects, files) ? effects : undefined;
+    });
   } catch {
-    return decision;
+    return undefined;
   }
-  return {
-    ...decision,
-    verdict: "ask",
-    message: `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`,
-  };
 }
 
 function answerConfigChange(payload: Payload, machine: Machine, progress: Progress, options: HookOptions): Answer {

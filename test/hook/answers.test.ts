@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { answerPayload } from "../../src/io/answer-payload";
@@ -145,4 +145,23 @@ test("non-blocking input that never comes is denied", async () => {
   });
   const [said, [status]] = await Promise.all([hook.stderr.toArray(), once(hook, "exit")]);
   expect([status, said.join("")]).toEqual([2, expect.stringContaining("time limit")]);
+});
+
+test.each([
+  ["default", "Write", { file_path: POLICY }, "ask 0"],
+  ["bypassPermissions", "Write", { file_path: POLICY }, "deny 2"],
+  ["bypassPermissions", "Bash", { command: `echo {} > ${POLICY}` }, "deny 2"],
+  ["bypassPermissions", "Bash", { command: "npm install" }, "ask 0"],
+])(
+  "a repair of a broken policy is asked about only where the prompt is shown: %s, %s %j",
+  (mode, tool, input, outcome) => {
+    const broken = scratchProject({ [POLICY]: "{" });
+    expect(outcomeOf(broken.hook(broken.payload(tool, input, { permission_mode: mode })))).toBe(outcome);
+  },
+);
+
+test.each(["logs", "./logs/", "../repo/logs"])("the log is guarded when STAGEFENCE_LOG_DIR is %s", (folder) => {
+  const env = { ...project.env, STAGEFENCE_LOG_DIR: folder.replace("repo", basename(project.root)) };
+  const { output } = answerPayload(bash("rm logs/audit-000001.jsonl"), { env });
+  expect(output?.hookSpecificOutput.permissionDecisionReason).toContain("stagefence's state");
 });
