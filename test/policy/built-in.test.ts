@@ -91,6 +91,8 @@ describe("verdicts", () => {
     ["implement", "deny", "yarn workspaces foreach -A npm publish"],
     ["implement", "deny", "python -m twine upload dist/*"],
     ["implement", "deny", "cargo +stable publish"],
+    ["implement", "deny", "pdm publish --no-build"],
+    ["implement", "deny", "rye publish"],
     ["implement", "deny", "mvn clean deploy"],
     ["implement", "deny", "./mvnw -B deploy"],
     ["implement", "deny", "./gradlew build publish"],
