@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { quote } from "shell-quote";
-import type { Effect } from "../model/effect";
+import { commandName, type Effect } from "../model/effect";
 import { isStricter } from "../model/verdict";
 import { showWord, textOf } from "../model/word";
 import type { Decision, Finding } from "../policy/decision";
@@ -48,10 +48,7 @@ function textOfClause({ findings, deciding }: Clause): string {
 
 /** The arguments of a command stand beside it already. */
 function briefly(effect: Effect, root: string | undefined): string {
-  if (effect.kind !== "run") return describeEffect(effect, root);
-  const { program, positionals } = effect.reading;
-  const subcommands = positionals.filter(({ place }) => place === "subcommand").map(({ word }) => word);
-  return `run ${[program, ...subcommands].map(showWord).join(" ")}`;
+  return effect.kind === "run" ? `run ${commandName(effect.reading)}` : describeEffect(effect, root);
 }
 
 function groundsOf({ basis, rule, layer }: Finding): string {

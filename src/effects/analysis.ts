@@ -52,10 +52,21 @@ export class Analysis implements Outside {
   }
 
   addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Site): RunEffect {
+    const { argv, role, reading, equivalents, canonical, hints } = run;
     // zsh reads `cmd='git status'; $cmd` as one word, and finds no such program.
-    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(run.argv[0]) ?? "");
+    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(argv[0]) ?? "");
     const origin = frame.isSecondReading || cannotRun ? { ...frame.origin, denyOnly: true } : frame.origin;
-    const effect: RunEffect = { kind: "run", origin, variables: state.exported, ...run };
+    const effect: RunEffect = {
+      kind: "run",
+      origin,
+      variables: state.exported,
+      argv,
+      role,
+      reading,
+      equivalents,
+      canonical,
+      hints,
+    };
     this.effects.push(effect);
     return effect;
   }
@@ -111,7 +122,7 @@ export class Analysis implements Outside {
 
   private touch(kind: PathEffect["kind"], access: Write, site: Site, program?: string): PathEffect[] {
     if (this.pipes.has(textOf(access.path) ?? "")) return [];
-    const found = pathEffects(kind, access, site, this.files).map((effect) => ({ ...effect, program }));
+    const found = pathEffects(kind, access, site, this.files, program);
     this.effects.push(...found);
     return found;
   }

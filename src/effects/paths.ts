@@ -19,6 +19,7 @@ export function pathEffects(
   access: Write,
   { state, frame }: Site,
   files: Overlay,
+  program: string | undefined,
 ): PathEffect[] {
   if (frame.remote || access.path.length === 0) return [];
   return state.folders.flatMap((folder) => {
@@ -26,7 +27,7 @@ export function pathEffects(
     if (!access.entry && isSink(textOf(path) ?? "")) return [];
     const text = textOf(real);
     const tree = access.tree === true && (text === undefined || files.kind(text) !== "file");
-    return [{ kind, origin: frame.origin, path, real, tree }];
+    return [{ kind, origin: frame.origin, path, real, tree, program }];
   });
 }
 

@@ -1,4 +1,4 @@
-import type { RunEffect } from "../model/effect";
+import { commandName, type RunEffect } from "../model/effect";
 import { isSystemProgram, resolvePath } from "../model/path";
 import { flatten, hole, literal, showWord, textOf, type Word } from "../model/word";
 import type { Action, Invocation, Surroundings } from "../programs/invocation";
@@ -32,17 +32,22 @@ export function startProgram(analysis: Analysis, argv: readonly Word[], site: Si
   const input = take(frame.input);
   const outputs = state.folders.map((folder) => {
     analysis.budget.step();
-    return startIn(analysis, argv, input, { state: { ...state, folders: [folder] }, frame });
+    return startIn(
+      analysis,
+      argv,
+      input,
+      state.folders.length === 1 ? site : { state: { ...state, folders: [folder] }, frame },
+    );
   });
   checkEnvironment(site);
-  const [first] = outputs;
+  const first = outputs[0];
   const key = (output: Stream | undefined): string => JSON.stringify(output);
   return outputs.every((output) => output === first || key(output) === key(first)) ? first : undefined;
 }
 
 function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | undefined, site: Site): Stream | undefined {
   const { state, frame } = site;
-  const [program = [], ..._args] = argv;
+  const program = argv[0] ?? [];
   const name = textOf(program);
   const surroundings = surroundingsOf(analysis, input, site);
   const described = invoke(argv, surroundings, analysis.teamSpecs);
@@ -152,7 +157,7 @@ function withVariable(name: string, values: readonly Word[], state: State): Stat
 function startInner(analysis: Analysis, action: Inner, { run, input, frame: outer, state: own }: Started): void {
   const place = action.kind === "shell" ? action.place : undefined;
   const follows = action.kind === "script" || place !== undefined;
-  const wrapped = through(outer, { name: action.via ?? nameOf(run), run, word: action.word, follows });
+  const wrapped = through(outer, { name: action.via ?? commandName(run.reading), run, word: action.word, follows });
   const frame: Frame = {
     // Whoever may reach another machine may do as they like there, short of a deny rule.
     ...(action.remote ? denyOnly(wrapped) : wrapped),
@@ -179,9 +184,4 @@ function startInner(analysis: Analysis, action: Inner, { run, input, frame: oute
         : walkText(action.text, inShell, child),
     );
   }
-}
-
-function nameOf({ reading }: RunEffect): string {
-  const subcommands = reading.positionals.filter(({ place }) => place === "subcommand").map(({ word }) => word);
-  return [reading.program, ...subcommands].map(showWord).join(" ");
 }

@@ -12,16 +12,15 @@ const WRITING_CMDLET = /\b(?:(?:Set|Add|Clear)-Content|Out-File|(?:Remove|Move|R
 
 /** The code that an effect hands to an interpreter. A heredoc or a pipe is in the whole `command`, not in its words. */
 function codeOf(effect: Effect, command: string): string {
-  if (effect.kind !== "run") return "";
-  const [program = "", ...args] = effect.argv.map(flatten);
-  if (!INTERPRETER.test(baseName(program))) return "";
+  if (effect.kind !== "run" || !INTERPRETER.test(baseName(flatten(effect.argv[0] ?? [])))) return "";
+  const args = effect.argv.slice(1).map(flatten);
   return args.every((arg) => arg.startsWith("-")) ? command : args.join(" ");
 }
 
 /** The paths that inline code may change. `isPowerShell` says that `command` is such code as a whole. */
 export function pathsChangedByCode(effect: Effect, command: string, isPowerShell: boolean): string[] {
   const code = isPowerShell && effect.kind === "unknown" ? command : codeOf(effect, command);
-  if (!/claude|stagefence/i.test(code)) return [];
+  if (code === "" || !/claude|stagefence/i.test(code)) return [];
   if (WRITING_CMDLET.test(code)) return code.replaceAll("\\", "/").split(/[\s"';]+/);
   return WRITING_CALL.test(code) ? (code.match(/(?<=["'])[^\s"']+(?=["'])/g) ?? []) : [];
 }

@@ -22,7 +22,8 @@ function changesOf({ path, real, tree, origin, program = "" }: PathEffect): Chan
   }
   // `git clean -fd` and `git restore .` are everyday work, unless they name a file of the fence.
   const sweeps = tree && program !== "git";
-  return [path, real].map((word) => ({ path: flatten(word), sweeps, removes: ONLY_REMOVES.test(program) }));
+  const removes = ONLY_REMOVES.test(program);
+  return (real === path ? [path] : [path, real]).map((word) => ({ path: flatten(word), sweeps, removes }));
 }
 
 /** Asks a person before any change to what the fence is made of. */
@@ -30,8 +31,11 @@ export function selfProtection(call: Call, around: Surroundings): Layer {
   const { policy, machine, install } = around;
   const partChangedBy = pathGuard(around);
   const changeBy = (effect: Effect): string | undefined => {
-    const written = effect.kind === "write" ? partChangedBy(changesOf(effect)) : undefined;
-    if (written !== undefined) return `changes ${written}`;
+    if (effect.kind === "read" || effect.kind === "tool") return undefined;
+    if (effect.kind === "write") {
+      const written = partChangedBy(changesOf(effect));
+      return written && `changes ${written}`;
+    }
     const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell").map((path) => ({
       path: resolvePath(
         call.cwd,

@@ -1,5 +1,5 @@
 import type { Call } from "../model/call";
-import type { Effect } from "../model/effect";
+import { commandName, type Effect } from "../model/effect";
 import { isWithin, parentOf } from "../model/path";
 import type { Mode, Verdict } from "../model/verdict";
 import { showWord } from "../model/word";
@@ -99,10 +99,8 @@ export function recordOf(judged: JudgedCall, time: string): LogRecord {
 /** The effect without its particulars, so that like calls can be counted together: `git push`, `write src/`. */
 function actionOf(effect: Effect, root: string): string {
   switch (effect.kind) {
-    case "run": {
-      const subcommands = effect.reading.positionals.filter(({ place }) => place === "subcommand");
-      return [effect.reading.program, ...subcommands.map(({ word }) => word)].map(showWord).join(" ");
-    }
+    case "run":
+      return commandName(effect.reading);
     case "read":
     case "write": {
       const path = showWord(effect.path);

@@ -8,8 +8,10 @@ export function withoutHeredocBodies(command: string): string {
   const kept: string[] = [];
   let awaited: string[] = [];
   let isContinued = false;
-  for (const line of command.split("\n")) {
+  for (let start = 0; start <= command.length; ) {
     const delimiter = awaited.at(-1);
+    const line = command.slice(start, endOfLine(command, start));
+    start += line.length + 1;
     if (delimiter === undefined || isContinued) {
       kept.push(line);
       const opened = delimitersIn(line);
@@ -20,11 +22,20 @@ export function withoutHeredocBodies(command: string): string {
       awaited.pop();
       // What follows a closing quote is shell again: `EOF)" && cat > b <<EOF`.
       if (awaited.length === 0) awaited = delimitersIn(line).reverse();
-    } else if (kept.at(-1) !== HEREDOC_OMITTED) {
-      kept.push(HEREDOC_OMITTED);
+    } else {
+      if (kept.at(-1) !== HEREDOC_OMITTED) kept.push(HEREDOC_OMITTED);
+      // Only a line that holds the delimiter can end the body.
+      const next = command.indexOf(delimiter, start);
+      if (next < 0) break;
+      start = Math.max(start, command.lastIndexOf("\n", next) + 1);
     }
   }
   return kept.join("\n");
+}
+
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
 }
 
 function delimitersIn(line: string): string[] {

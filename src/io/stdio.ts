@@ -4,7 +4,7 @@ import { LIMITS } from "../model/limits";
 
 // Streams cost 7 ms to load, so this uses the descriptors themselves. A non-blocking one answers EAGAIN.
 
-const CHUNK_BYTES = 64 * 1024;
+const FIRST_BYTES = 160 * 1024;
 const PAUSE_MILLISECONDS = 2;
 
 function retrying(attempt: () => number, giveUp: () => void): number {
@@ -24,22 +24,18 @@ function retrying(attempt: () => number, giveUp: () => void): number {
 }
 
 export function readInput(): string {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for (;;) {
-    const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-    const count = retrying(() => readSync(0, chunk, 0, CHUNK_BYTES, null), giveUpWaiting);
-    if (count === 0) return Buffer.concat(chunks).toString("utf8");
-    chunks.push(count < CHUNK_BYTES / 2 ? Buffer.from(chunk.subarray(0, count)) : chunk.subarray(0, count));
+  let bytes = Buffer.allocUnsafeSlow(FIRST_BYTES);
+  for (let size = 0; size <= LIMITS.payloadBytes; ) {
+    if (size === bytes.length) bytes = Buffer.concat([bytes], size * 4);
+    const count = retrying(() => readSync(0, bytes, size, bytes.length - size, null), giveUpWaiting);
+    if (count === 0) return bytes.toString("utf8", 0, size);
     size += count;
-    if (size > LIMITS.payloadBytes) {
-      throw new Fault(
-        "limit",
-        `The payload passes the size limit of ${LIMITS.payloadBytes >> 20} MB.`,
-        "Write the file in parts.",
-      );
-    }
   }
+  throw new Fault(
+    "limit",
+    `The payload passes the size limit of ${LIMITS.payloadBytes >> 20} MB.`,
+    "Write the file in parts.",
+  );
 }
 
 function giveUpWaiting(): void {

@@ -1,4 +1,4 @@
-import type { Word } from "./word";
+import { showWord, type Word } from "./word";
 
 /**
  * - `plumbing` only arranges other commands, and needs no grant.
@@ -98,3 +98,9 @@ export interface UnknownEffect {
 }
 
 export type Effect = RunEffect | PathEffect | ToolEffect | UnknownEffect;
+
+/** A program and its subcommands: `git stash list`. */
+export function commandName({ program, positionals }: Reading): string {
+  const subcommands = positionals.filter(({ place }) => place === "subcommand").map(({ word }) => word);
+  return [program, ...subcommands].map(showWord).join(" ");
+}

@@ -1,11 +1,14 @@
 import type { Files } from "./files";
 
 const MAX_LINKS = 40;
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 
 /** An absolute path with no `.`, `..` or doubled slash. Purely textual. */
 export function resolvePath(base: string, path: string): string {
+  const whole = path.startsWith("/") ? path : `${base}/${path}`;
+  if (whole[0] === "/" && !UNTIDY.test(whole)) return whole;
   const kept: string[] = [];
-  for (const segment of (path.startsWith("/") ? path : `${base}/${path}`).split("/")) {
+  for (const segment of whole.split("/")) {
     if (segment === "..") kept.pop();
     else if (segment !== "" && segment !== ".") kept.push(segment);
   }

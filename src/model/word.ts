@@ -43,23 +43,28 @@ export function join(...parts: readonly (Word | string)[]): Word {
 
 export function joinAll(parts: readonly (Word | string)[], separator = ""): Word {
   const pieces: Piece[] = [];
+  let text = "";
   const add = (piece: Piece): void => {
-    const last = pieces.length - 1;
-    if (typeof piece === "string" && typeof pieces[last] === "string") pieces[last] += piece;
-    else if (piece !== "") pieces.push(piece);
+    if (typeof piece === "string") text += piece;
+    else {
+      if (text !== "") pieces.push(text);
+      pieces.push(piece);
+      text = "";
+    }
   };
   parts.forEach((part, index) => {
-    if (index > 0) add(separator);
-    if (typeof part === "string") add(part);
+    if (index > 0) text += separator;
+    if (typeof part === "string") text += part;
     else part.forEach(add);
   });
-  return pieces;
+  if (pieces.length === 0) return literal(text);
+  return text === "" ? pieces : [...pieces, text];
 }
 
 /** The word's text, if it has no hole. */
 export function textOf(word: Word | undefined): string | undefined {
   if (word === undefined || word.length > 1) return undefined;
-  const piece = word[0] ?? "";
+  const piece = word.length === 0 ? "" : word[0];
   return typeof piece === "string" ? piece : undefined;
 }
 

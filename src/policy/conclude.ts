@@ -33,9 +33,10 @@ export function conclude(
       const ruling = layer.judge(effect);
       if (!ruling) continue;
       if (ruling.basis === "default") granting.delete(layer);
-      const finding = withoutAsking({ ...ruling, effect, layer }, unattended.length > 0);
+      const { verdict, basis, rule, reason } = ruling;
+      const finding = withoutAsking({ verdict, basis, rule, reason, effect, layer }, unattended.length > 0);
       worst = weightier(worst, finding);
-      if (modeOf(layer) === "enforce" && finding.verdict !== "allow") enforced = weightier(enforced, finding);
+      if (finding.verdict !== "allow" && modeOf(layer) === "enforce") enforced = weightier(enforced, finding);
     }
     return worst ?? ({ verdict: "allow", basis: "free", effect } satisfies Finding);
   });

@@ -93,7 +93,10 @@ function bestMatch(
   context: MatchContext,
 ): Match | undefined {
   let best: Match | undefined;
-  for (const rule of rulesFor(effect, rules)) {
+  const candidates = rulesFor(effect, rules);
+  // By index: this loop runs for every effect and rule, mostly before V8 could make an iterator cheap.
+  for (let index = 0; index < candidates.length; index++) {
+    const rule = candidates[index] as Rule;
     const grade = gradeOf(rule, effect, context);
     if (grade === "never" || (effect.origin.denyOnly && isVouchedFor(effect, rule, vouchers, context))) continue;
     if (grade === "always") return { rule, grade };

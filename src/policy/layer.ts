@@ -25,7 +25,7 @@ export type LayerKind = "self-protection" | "policy" | "user-policy" | "settings
 
 export interface Layer {
   readonly kind: LayerKind;
-  /** Completes "Denied by …": `stage "review"`, `the limits of agent "lead", which started this one`. */
+  /** Completes "Denied by …": `stage "review"`, `the disallowedTools of agent "lead"`. */
   readonly name: string;
   /** Set when the layer has a mode of its own. */
   readonly mode?: "enforce" | "audit";

@@ -2,10 +2,12 @@ import picomatch from "picomatch/posix";
 import type { PathEffect } from "../model/effect";
 import { baseName, isWithin, parentOf, realPath, resolvePath } from "../model/path";
 import { matchesWildcard } from "../model/wildcard";
-import { flatten, HOLE_MARK, holesOf, prefixOf, type Word } from "../model/word";
+import { flatten, HOLE_MARK, holesOf, prefixOf, textOf, type Word } from "../model/word";
 import type { Grade } from "./layer";
 import { type MatchContext, surer } from "./match-context";
 import type { Rule } from "./policy";
+
+const WORKTREES = "/.claude/worktrees/";
 
 /** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
 class PathPattern {
@@ -14,6 +16,8 @@ class PathPattern {
   /** Empty when the rule is the folder itself. */
   private readonly glob: string;
   private readonly outline: string;
+  /** The longest text between the outline's stars, which every match holds. */
+  private readonly needle: string;
   private resolved?: readonly string[];
   private test?: (path: string) => boolean;
 
@@ -33,6 +37,15 @@ class PathPattern {
     this.base = resolvePath(anchor, `./${segments.slice(0, wild < 0 ? undefined : wild).join("/")}`);
     this.glob = wild < 0 ? "" : segments.slice(wild).join("/");
     this.outline = `${this.glob.replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`;
+    this.needle = this.outline.split("*").reduce(longer);
+  }
+
+  /** A quick look, which dismisses most paths. */
+  mayMatch(path: string): boolean {
+    if (path.includes(WORKTREES)) return true;
+    if (!path.includes(this.needle)) return false;
+    const { bases } = this;
+    return path.startsWith(bases[0] ?? "") || path.startsWith(bases[1] ?? this.base);
   }
 
   /** The folder under both its spellings. */
@@ -66,6 +79,10 @@ class PathPattern {
   }
 }
 
+function longer(left: string, right: string): string {
+  return right.length > left.length ? right : left;
+}
+
 const patterns = new WeakMap<Rule, PathPattern>();
 
 function pathPattern(rule: Rule, context: MatchContext): PathPattern {
@@ -79,8 +96,8 @@ function pathPattern(rule: Rule, context: MatchContext): PathPattern {
 
 /** Claude Code's worktrees lie inside the project, and each is the project over again. */
 function spellings(path: string, { root }: MatchContext): string[] {
-  if (!path.includes("/.claude/worktrees/")) return [path];
-  const worktrees = `${root}/.claude/worktrees/`;
+  if (!path.includes(WORKTREES)) return [path];
+  const worktrees = root + WORKTREES;
   const end = path.startsWith(worktrees) ? path.indexOf("/", worktrees.length) : -1;
   return end < 0 ? [path] : [path, root + path.slice(end)];
 }
@@ -88,6 +105,8 @@ function spellings(path: string, { root }: MatchContext): string[] {
 /** Deny on either spelling. */
 export function gradePath(rule: Rule, effect: PathEffect, context: MatchContext): Grade {
   const pattern = pathPattern(rule, context);
+  const plain = effect.real === effect.path && !effect.tree ? textOf(effect.path) : undefined;
+  if (plain?.[0] === "/" && !pattern.mayMatch(plain)) return "never";
   const spelled = gradeSpelling(pattern, effect.path, effect, context);
   const grade =
     effect.real === effect.path ? spelled : surer(spelled, gradeSpelling(pattern, effect.real, effect, context));

@@ -70,10 +70,15 @@ export class CommandPattern {
   }
 }
 
+const firstWords = new Map<string, string | undefined>();
+
 /** The base name of a rule's first word, if that is plain. */
 export function programOf({ specifier = "" }: Pick<Rule, "specifier">): string | undefined {
-  const first = /^[\w./+@-]+(?= |:\*$|$)/.exec(specifier)?.[0];
-  return first && baseName(first);
+  if (!firstWords.has(specifier)) {
+    const first = /^[\w./+@-]+(?= |:\*$|$)/.exec(specifier)?.[0];
+    firstWords.set(specifier, first && baseName(first));
+  }
+  return firstWords.get(specifier);
 }
 
 function splitQuoted(text: string): ReturnType<typeof parse<string>> {

@@ -1,4 +1,4 @@
-import type { Effect } from "../model/effect";
+import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import { baseName } from "../model/path";
 import { textOf } from "../model/word";
 import { coversAccess, isCommandRule } from "./match";
@@ -10,26 +10,14 @@ const indexes = new WeakMap<readonly Rule[], Map<string, readonly Rule[]>>();
 /** Bounds the index of a long replay, in which any word may be a program. */
 const MAX_KEYS = 2000;
 
+/** No word holds a NUL, so no program has such a key. */
+const PATH_KEYS = { read: "\0read", write: "\0write" } as const;
+
 /** The rules that could bear on an effect, in their order. Most name another program, or another kind of effect. */
 export function rulesFor(effect: Effect, rules: readonly Rule[]): readonly Rule[] {
   if (rules.length === 0 || effect.kind === "tool" || effect.kind === "unknown") return rules;
-  if (effect.kind !== "run")
-    return remembered(rules, `${effect.kind} ${effect.tool}`, (rule) => coversAccess(rule, effect));
-  const program = textOf(effect.reading.program);
-  if (program === undefined) return rules;
-  const programs = [program];
-  for (const reading of effect.equivalents) programs.push(textOf(reading.program) ?? "");
-  for (const { run } of effect.origin.via) programs.push(textOf(run?.reading.program) ?? "");
-  const namesOneOf =
-    (names: readonly string[]) =>
-    (rule: Rule): boolean =>
-      isCommandRule(rule) && names.includes(programOf(rule) ?? program);
-  if (effect.hints.length === 0) return remembered(rules, `run ${programs.join("/")}`, namesOneOf(programs));
-  const named = remembered(rules, "run", isCommandRule);
-  return named.filter(namesOneOf(programs.concat(effect.hints.flat().map(baseName))));
-}
-
-function remembered(rules: readonly Rule[], key: string, bears: (rule: Rule) => boolean): readonly Rule[] {
+  const key = keyOf(effect);
+  if (key === undefined) return select(effect, rules);
   let index = indexes.get(rules);
   if (!index || index.size > MAX_KEYS) {
     index = new Map();
@@ -37,8 +25,30 @@ function remembered(rules: readonly Rule[], key: string, bears: (rule: Rule) => 
   }
   let found = index.get(key);
   if (!found) {
-    found = rules.filter(bears);
+    found = select(effect, rules);
     index.set(key, found);
   }
   return found;
+}
+
+/** Effects with one key have the same rules. Hints vary too much to be worth one. */
+function keyOf(effect: RunEffect | PathEffect): string | undefined {
+  if (effect.kind !== "run") return effect.tool === undefined ? PATH_KEYS[effect.kind] : undefined;
+  const program = textOf(effect.reading.program);
+  if (program === undefined || effect.hints.length > 0) return undefined;
+  return effect.equivalents.length + effect.origin.via.length === 0 ? program : programsIn(effect).join("/");
+}
+
+/** Its own, and those of what it amounts to and of what started it. */
+function programsIn({ reading, equivalents, origin }: RunEffect): string[] {
+  const readings = [reading, ...equivalents, ...origin.via.map(({ run }) => run?.reading)];
+  return readings.map((each) => textOf(each?.program) ?? "");
+}
+
+function select(effect: RunEffect | PathEffect, rules: readonly Rule[]): readonly Rule[] {
+  if (effect.kind !== "run") return rules.filter((rule) => coversAccess(rule, effect));
+  const program = textOf(effect.reading.program);
+  if (program === undefined) return rules;
+  const names = programsIn(effect).concat(effect.hints.flat().map(baseName));
+  return rules.filter((rule) => isCommandRule(rule) && names.includes(programOf(rule) ?? program));
 }

@@ -52,7 +52,7 @@ export function valuesOf(parsed: Parsed, ...names: readonly string[]): Word[] {
 }
 
 export function hasOption(parsed: Parsed, ...names: readonly string[]): boolean {
-  return optionsNamed(parsed, ...names).length > 0;
+  return parsed.options.some((option) => option.names.some((name) => names.includes(name)));
 }
 
 class ArgvReader {
@@ -88,8 +88,19 @@ class ArgvReader {
     }
     const { argv, specs, options, positionals, operands, rest, beforeDashes } = this;
     const { unlisted, doubtful, hidesSubcommand, strangeSubcommand } = this;
-    const doubts = { unlisted, doubtful, hidesSubcommand, strangeSubcommand };
-    return { argv, specs, options, positionals, operands, rest, beforeDashes, ...doubts };
+    return {
+      argv,
+      specs,
+      options,
+      positionals,
+      operands,
+      rest,
+      beforeDashes,
+      unlisted,
+      doubtful,
+      hidesSubcommand,
+      strangeSubcommand,
+    };
   }
 
   private take(): Word | undefined {
@@ -171,7 +182,7 @@ class ArgvReader {
   }
 
   private longOption(name: string, attached: Word | undefined): void {
-    const candidates = this.abbreviatedBy(name);
+    const candidates = optionTable(this.spec).startingWith(name);
     // Real programs refuse an ambiguous abbreviation, but ours may be ambiguous only among the options that we list.
     const chosen = candidates.find((option) => option.meaning !== "text") ?? candidates[0];
     if (chosen && (candidates.length === 1 || chosen.meaning !== "text")) {
@@ -233,18 +244,10 @@ class ArgvReader {
   private lookUp(name: string): OptionSpec | undefined {
     for (let depth = this.specs.length - 1; depth >= 0; depth--) {
       const spec = this.specs[depth] as BuiltInSpec;
-      const option = optionTable(spec).byName.get(name);
+      const option = optionTable(spec).get(name);
       if (option && (spec === this.spec || !spec.optionsFirst)) return option;
     }
     return undefined;
-  }
-
-  private abbreviatedBy(name: string): OptionSpec[] {
-    const found = new Set<OptionSpec>();
-    optionTable(this.spec).byName.forEach((option, spelling) => {
-      if (spelling.startsWith(name)) found.add(option);
-    });
-    return [...found];
   }
 }
 

@@ -29,8 +29,8 @@ export function readingOf(argv: readonly Word[], teamSpecs: Specs = {}): Reading
 
 /** `--` counts as an option, so that a deny of `git checkout --` is not a deny of every checkout. */
 function readingFrom({ argv, options, positionals, beforeDashes }: Parsed): Reading {
-  const dashes = beforeDashes === undefined ? [] : [{ names: ["--"] }];
-  return { program: programName(argv[0] ?? []), options: [...options, ...dashes], positionals };
+  const all = beforeDashes === undefined ? options : [...options, { names: ["--"] }];
+  return { program: programName(argv[0] ?? []), options: all, positionals };
 }
 
 export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefined {
@@ -59,8 +59,7 @@ function interpret(parsed: Parsed, surroundings: Surroundings): Invocation {
   const fromOperands = strangeSubcommand ? undefined : operandActions(spec.operands ?? "", operands, surroundings);
   if (fromOperands === undefined || (operands.length > 0 && spec.operands?.includes("foreign"))) role = "foreign";
   const all = actions.concat(fromOperands ?? []);
-  const runsOperands = /command|shell/.test(spec.operands ?? "");
-  if (unlisted[0] !== undefined && runsOperands) {
+  if (unlisted[0] !== undefined && /command|shell/.test(spec.operands ?? "")) {
     all.push(unknown(`the option ${unlisted[0]} hides where the inner command starts`));
   }
   const stake = doubtful[0] && stakeOfHiddenOption(parsed, role);
@@ -74,15 +73,16 @@ function interpret(parsed: Parsed, surroundings: Surroundings): Invocation {
   return {
     role,
     reading: readingFrom(parsed),
-    actions: [...all.filter(isSetting), ...all.filter((action) => !isSetting(action))],
+    actions: all.some(isSetting) ? [...all.filter(isSetting), ...all.filter((action) => !isSetting(action))] : all,
     prints: printsOtherText ? undefined : spec.prints,
   };
 }
 
 function withOverrides(parsed: Parsed): Override {
   const spec = parsed.specs.at(-1) ?? NO_SPEC;
+  if (!spec.when) return spec;
   let result: Override = spec;
-  for (const [key, override] of Object.entries(spec.when ?? {})) {
+  for (const [key, override] of Object.entries(spec.when)) {
     if (key.split(" ").every((condition) => holds(condition, parsed))) result = { ...result, ...override };
   }
   return result;

@@ -11,15 +11,15 @@ export function isStdin(path: Word | undefined): boolean {
   return STDIN.test(textOf(path) ?? "");
 }
 
-/** Nothing if the path has a hole, or is relative to a folder that is unknown. */
-export function absolute(path: Word, { cwd }: Surroundings): string | undefined {
+/** The absolute form of a path, if it and the folder that it needs are known. */
+export function pathFrom(folder: string | undefined, path: Word): string | undefined {
   const text = textOf(path);
-  if (text === undefined || (cwd === undefined && !text.startsWith("/"))) return undefined;
-  return resolvePath(cwd ?? "/", text);
+  const base = text?.startsWith("/") ? "/" : folder;
+  return base === undefined || text === undefined ? undefined : resolvePath(base, text);
 }
 
 export function kindOf(path: Word, surroundings: Surroundings): FileKind | "missing" | "unknown" {
-  const resolved = absolute(path, surroundings);
+  const resolved = pathFrom(surroundings.cwd, path);
   if (resolved === undefined) return "unknown";
   // The clause that makes the folder may fail, or be skipped.
   if (surroundings.recall(folderKey(resolved))) return "unknown";
@@ -28,7 +28,7 @@ export function kindOf(path: Word, surroundings: Surroundings): FileKind | "miss
 
 /** Tells later clauses that a folder may be there by then: `mkdir out && cp a out`. */
 export function noteFolder(path: Word, surroundings: Surroundings): Action[] {
-  const resolved = absolute(path, surroundings);
+  const resolved = pathFrom(surroundings.cwd, path);
   if (resolved === undefined || surroundings.files.kind(resolved) === "folder") return [];
   return [{ kind: "note", key: folderKey(resolved), value: path }];
 }
@@ -42,7 +42,7 @@ export function contentOf(path: Word, surroundings: Surroundings): Word | undefi
   const { input, files } = surroundings;
   if (isStdin(path) && input && "text" in input) return input.text;
   const file = isStdin(path) ? input && "file" in input && input.file : path;
-  const resolved = file ? absolute(file, surroundings) : undefined;
+  const resolved = file ? pathFrom(surroundings.cwd, file) : undefined;
   const text = resolved === undefined ? undefined : files.text(resolved, LIMITS.scriptBytes);
   return text === undefined || text.includes("\0") ? undefined : literal(text);
 }

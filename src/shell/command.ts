@@ -83,8 +83,9 @@ function dispatch(argv: readonly Word[], site: Site): Outcome {
   const { state, frame } = site;
   if (argv.length === 0) return either(state, SILENCE);
   const name = textOf(argv[0]) ?? "";
-  const meanings = state.functions.get(name) ?? [undefined];
-  const outcomes = meanings.map((definition) =>
+  const meanings = state.functions.get(name);
+  if (!meanings && !state.aliases.get(name)) return runPlain(argv, { state, frame });
+  const outcomes = (meanings ?? [undefined]).map((definition) =>
     definition ? callFunction(definition, argv, site) : runPlain(argv, { ...site }),
   );
   const aliases = frame.active.includes(`alias ${name}`) ? [] : (state.aliases.get(name) ?? []);
@@ -98,9 +99,10 @@ function dispatch(argv: readonly Word[], site: Site): Outcome {
 
 /** Runs a builtin or a program, as `command` does. */
 export function runPlain(argv: readonly Word[], site: Site): Outcome {
-  const [name = [], ...args] = argv;
   const builtin = runBuiltin(argv, site);
   if (builtin) return builtin;
+  const name = argv[0] ?? [];
+  const args = argv.slice(1);
   // To zsh, `=git` is the path of git.
   const program =
     site.frame.dialect === "zsh" && /^=\w/.test(textOf(name) ?? "") ? literal((textOf(name) ?? "").slice(1)) : name;

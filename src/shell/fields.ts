@@ -18,6 +18,7 @@ const PLAIN = /^[\w@%+=:,./^-]+$/;
 
 /** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
 export function expandWords(nodes: readonly WordNode[], site: Site): Fields {
+  if (nodes.every((node) => PLAIN.test(node.text))) return { words: nodes.map((node) => literal(node.text)) };
   const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, site)));
   const read = (asZsh: boolean): Word[] =>
     expanded.flatMap((segments) => {

@@ -71,7 +71,7 @@ export function atClause(frame: Frame, node: { readonly pos: number; readonly en
   const script = source.place
     ? { file: source.place.file, line: source.place.line + lineAt(source, node.pos) }
     : origin.script;
-  return { ...frame, origin: { ...origin, clause: excerpt(source, node), script } };
+  return { ...frame, origin: { clause: excerpt(source, node), via: origin.via, script, denyOnly: origin.denyOnly } };
 }
 
 export function walk(node: Node, state: State, outer: Frame): Outcome {

@@ -76,8 +76,8 @@ class FindReader {
   }
 
   private primary(word: Word, name: string): void {
-    const { byName } = optionTable(this.parsed.specs[0] ?? {});
-    const option = /^-newer[aBcm][aBcmt]$/.test(name) ? NEWER : byName.get(name);
+    const table = optionTable(this.parsed.specs[0] ?? {});
+    const option = /^-newer[aBcm][aBcmt]$/.test(name) ? NEWER : table.get(name);
     if (!option) {
       // BSD's `-depth 2` takes a number that GNU's does not.
       if (!/^[-+]?\d+$/.test(name)) this.doubt(word);

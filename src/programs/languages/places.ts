@@ -1,14 +1,7 @@
-import { resolvePath } from "../../model/path";
-import { flatten, hole, join, prefixOf, textOf, type Word } from "../../model/word";
+import { flatten, hole, join, prefixOf, type Word } from "../../model/word";
 import { inside } from "../actions";
 import type { Invocation, Surroundings } from "../invocation";
-
-/** The absolute form of a path, if it and the folder that it needs are known. */
-export function pathFrom(folder: string | undefined, path: Word): string | undefined {
-  const text = textOf(path);
-  const base = text?.startsWith("/") ? "/" : folder;
-  return base === undefined || text === undefined ? undefined : resolvePath(base, text);
-}
+import { pathFrom } from "../paths";
 
 /** The folder that a program works in, after the options that move it. */
 export function folderOf({ actions }: Invocation, { cwd }: Surroundings): string | undefined {

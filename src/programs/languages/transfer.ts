@@ -3,7 +3,7 @@ import { flatten, hole, join, literal, mayBeMany, prefixOf, textOf, unflatten, t
 import { extended, inside } from "../actions";
 import { hasOption, type Parsed, valuesOf } from "../argv";
 import type { Action, Invocation, Surroundings } from "../invocation";
-import { absolute, beneath, from, kindOf, lastName, noteFolder } from "../paths";
+import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../paths";
 
 /** A folder with more entries than this is copied as one tree. */
 const MAX_ENTRIES = 64;
@@ -121,7 +121,7 @@ function transfers(parsed: Parsed, surroundings: Surroundings): Transfer[] {
     if (hasOption(parsed, "-T")) return [{ source, target: destination }];
     const targets = new Set(targetsOf(named, destination, sources, surroundings));
     // `ln -n` replaces a symlink to a folder instead of entering it.
-    const isLink = surroundings.files.linkTarget(absolute(destination, surroundings) ?? "/") !== undefined;
+    const isLink = surroundings.files.linkTarget(pathFrom(surroundings.cwd, destination) ?? "/") !== undefined;
     if (isLink && hasOption(parsed, "--no-dereference"))
       return [
         { source, target: destination },
@@ -157,7 +157,7 @@ function copy(transfer: Transfer, isRecursive: boolean, surroundings: Surroundin
 }
 
 function entries(source: Word, target: Word, surroundings: Surroundings): Transfer[] | undefined {
-  const folder = absolute(source, surroundings);
+  const folder = pathFrom(surroundings.cwd, source);
   const names = folder === undefined ? [] : surroundings.files.list(folder);
   if (names.length === 0 || names.length > MAX_ENTRIES) return undefined;
   return names.map((name) => ({ source: beneath(source, name), target: beneath(target, name) }));

@@ -69,6 +69,22 @@ describe("the built-in specs", () => {
     expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
   });
 
+  const withSubcommands = (spec) => [spec, ...Object.values(spec.subcommands ?? {}).flatMap(withSubcommands)];
+  const specs = [...new Set(entries.flatMap(([, spec]) => withSubcommands(spec)))];
+
+  test("describe each subcommand once", () => {
+    const lists = specs.map(({ subcommands = {} }) => Object.keys(subcommands).flatMap((key) => key.split("|")));
+    expect(lists.flatMap((names) => names.filter((name, at) => names.indexOf(name) !== at))).toEqual([]);
+  });
+
+  test("give the same option whether it is looked up alone or with all the others", () => {
+    for (const table of specs.map(optionTable)) {
+      const nearMisses = (name) => [name, name.slice(0, -1), name.slice(1), `${name}=`, `${name}|`, `${name} `, "*"];
+      const names = [...table.byName.keys()].flatMap(nearMisses);
+      expect(names.map((name) => table.get(name))).toEqual(names.map((name) => table.byName.get(name)));
+    }
+  });
+
   test("spell every option with a dash", () => {
     const spellings = entries.flatMap(([, spec]) => [...optionTable(spec).byName.keys()]);
     expect(spellings.filter((spelling) => !/^[-+]/.test(spelling))).toEqual([]);

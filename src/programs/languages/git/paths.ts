@@ -3,9 +3,9 @@ import { dropPrefix, flatten, HOLE_MARK, hole, join, literal, prefixOf, textOf, 
 import { CURRENT_FOLDER, extended, inside } from "../../actions";
 import { hasOption, type Parsed, valuesOf } from "../../argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { beneath, contentOf, lastName } from "../../paths";
+import { beneath, contentOf, lastName, pathFrom } from "../../paths";
 import { amountsTo, asForeign } from "../amend";
-import { pathFrom, someFileOf } from "../places";
+import { someFileOf } from "../places";
 import { gitDirectories, gitFolder, workTree } from "./repository";
 import { noteKey } from "./settings";
 

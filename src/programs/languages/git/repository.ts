@@ -3,7 +3,7 @@ import { foldersUpFrom, repositoryRoot, resolvePath } from "../../../model/path"
 import { hole, literal, type Word } from "../../../model/word";
 import type { Parsed } from "../../argv";
 import type { Surroundings } from "../../invocation";
-import { pathFrom } from "../places";
+import { pathFrom } from "../../paths";
 
 /** The values of an option that stood before the subcommand: `git -C dir commit -C HEAD` has one folder. */
 export function globalValues({ options }: Parsed, name: string): Word[] {
