@@ -9,9 +9,8 @@ declare const LAYOUT: Layout;
 
 function run(text: string, args: readonly string[]): never {
   try {
-    const parts = new Parts(text, LAYOUT);
-    process.exitCode = (linker(parts.compile, require, __dirname).load(0).main as typeof runHook)(args);
-    parts.save();
+    const { load } = linker(new Parts(text, LAYOUT).compile, require, __dirname);
+    process.exitCode = (load(0).main as typeof runHook)(args);
   } catch (error) {
     // An uncaught error would exit 1, and the host runs the call on that.
     if (!args.includes("--audit") && !args.includes("--fail-open")) {

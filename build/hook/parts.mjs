@@ -12,7 +12,10 @@ const ENTRY = 'export { runHook } from "./src/io/hook-main";';
 /** In characters, before white space is dropped. Loading a part costs about as much as this much code does. */
 const SMALL_PART = 3000;
 
-/** Each part as `{ name, source, isEveryday }`: one for each group of samples, and then the rest by module. */
+/**
+ * Each part as `{ name, source, isEveryday }`: what each group of samples brings in, and then the rest by module.
+ * `keepNames` is for reading a profile.
+ */
 export async function hookParts({ keepNames = false } = {}) {
   const units = unitsOf(
     await bundleText(ENTRY, { format: "esm", minifyIdentifiers: !keepNames, plugins: [leanPolicy, lazyCatalogue] }),

@@ -1,4 +1,4 @@
-// Everyday calls, the commonest first. The code that a group is the first to run becomes one part of the hook, so each
+// Everyday calls, the commonest first. The code that a group is the first to run becomes a part of the hook, so each
 // should bring in one kind of work. They bear on speed alone: what none of them runs is loaded when it is needed.
 
 const bash = (...commands) => commands.map((command) => ({ tool_name: "Bash", tool_input: { command } }));

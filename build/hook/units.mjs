@@ -13,6 +13,7 @@ const SHORT_CONSTANT = /^(?:\d[\de.* ]*|"[^"]{0,20}")$/;
  * - `kind` is `function`, `method` (which has an `owner` and a `key`), `class` or `data`.
  * - `code` lists text, `{ uses }` for another unit's name, and `{ holds }` for a class's method. A use `isStored` when
  *   data only keeps a function for later.
+ * - A `constant` is short enough to stand in place of the name.
  * - The units of one `team` must be loaded together.
  */
 export function unitsOf(bundle) {
@@ -122,7 +123,7 @@ function codeOf(root, unit, units, from = root.getStart()) {
   return [...code, text.slice(done, root.end)];
 }
 
-/** V8 derives a layout for each key of an object, unless it has no prototype. A table's layouts would never be used again. */
+/** V8 derives a layout for each key of an object, unless it has no prototype. For a table that is wasted work. */
 function isSpecTable(node, { module }) {
   if (!ts.isObjectLiteralExpression(node) || !module.includes("programs/data/")) return false;
   return node.properties.length > 8 || node.properties.some((key) => !key.name || ts.isStringLiteral(key.name));

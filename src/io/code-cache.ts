@@ -13,7 +13,7 @@ import {
 import { makePrivateFolder } from "./private-folder";
 
 // V8 runs a stale cache after an edit of the same length, and crashes on a damaged one. So a file is named for the
-// build that made it, and holds its content twice: comparing is far cheaper than loading a hash function.
+// bundle that made it, and holds its content twice: comparing is far cheaper than loading a hash function.
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;

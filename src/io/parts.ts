@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { Script } from "node:vm";
 import { cacheFolder, pruneCaches, readCache, writeCache } from "./code-cache";
 import type { Part } from "./linker";
@@ -15,54 +16,47 @@ export interface Layout {
   readonly places: readonly number[];
 }
 
-interface Compiled {
-  readonly part: number;
-  readonly script: Script;
-  /** A packed part's cache starts with its source, so that it is unpacked only once. */
-  readonly keptSource: string;
-}
-
 /** Compiles the parts of the hook's bundle, each from V8's code cache if that holds it. */
 export class Parts {
   private readonly folder = cacheFolder();
   private readonly prefix: string;
   private readonly unpacked: (string | undefined)[] = [];
-  private readonly uncached: Compiled[] = [];
+  private isWritable = true;
 
   constructor(
     private readonly text: string,
     private readonly layout: Layout,
   ) {
     if (text.length < layout.length) throw new Error("its file is cut short");
-    this.prefix = `${layout.id}-${process.version}-${process.arch}-`;
+    // The time of its last change covers a file that was patched in place, which keeps its id.
+    const changed = statSync(__filename, { throwIfNoEntry: false })?.ctimeMs;
+    this.prefix = `${layout.id}-${changed}-${process.version}-${process.arch}-`;
     setV8Flags(SHORT_RUN.set);
   }
 
   readonly compile = (part: number): Part => {
     const [block = 0, start = 0, end = 0] = this.layout.places.slice(part * 3, part * 3 + 3);
+    // A packed part's cache starts with its source, so that it is unpacked only once.
     const keptLength = block === 0 ? 0 : end - start;
     const cache = this.folder ? readCache(`${this.folder}/${this.prefix}${part}`) : undefined;
     const kept = block === 0 ? undefined : cache?.toString("latin1", 0, keptLength);
     // A crash can leave a file of zeros, whose two copies agree.
     const source = kept?.startsWith("(function") ? kept : this.block(block).slice(start, end);
     const filename = `stagefence-${part}.js`;
-    let script = cache && new Script(source, { filename, cachedData: cache.subarray(keptLength) });
-    if (script?.cachedDataRejected !== false) {
-      script = withV8Flags(COMPILE_AT_ONCE, () => new Script(source, { filename }));
-      this.uncached.push({ part, script, keptSource: source.slice(0, keptLength) });
-    }
+    const cached = cache && new Script(source, { filename, cachedData: cache.subarray(keptLength) });
+    if (cached?.cachedDataRejected === false) return cached.runInThisContext();
+    const script = withV8Flags(COMPILE_AT_ONCE, () => new Script(source, { filename }));
+    // Before it runs: V8 marks what one long call made into machine code, and would do so again in every short one.
+    this.save(part, source.slice(0, keptLength), script);
     return script.runInThisContext();
   };
 
-  /** Caches each part that was compiled from source. */
-  save(): void {
+  private save(part: number, keptSource: string, script: Script): void {
     const { folder, prefix } = this;
-    if (!folder) return;
-    for (const { part, script, keptSource } of this.uncached) {
-      const content = (): Buffer[] => [Buffer.from(keptSource, "latin1"), script.createCachedData()];
-      if (!writeCache(`${folder}/${prefix}${part}`, content)) return;
-      if (part === 0) pruneCaches(folder, prefix);
-    }
+    if (!folder || !this.isWritable) return;
+    const content = (): Buffer[] => [Buffer.from(keptSource, "latin1"), script.createCachedData()];
+    this.isWritable = writeCache(`${folder}/${prefix}${part}`, content);
+    if (part === 0) pruneCaches(folder, prefix);
   }
 
   private block(index: number): string {

@@ -3,30 +3,36 @@ interface Change {
   readonly undo: string;
 }
 
+type V8 = Pick<typeof import("node:v8"), "setFlagsFromString">;
+
+/** V8 complains on stderr of a flag that it has dropped, so a newer one than Node 26's gets only the oldest flag. */
+const IS_TRIED = Number.parseInt(process.versions.v8, 10) <= 14;
+
 /**
  * A call ends before machine code or helper threads repay their making: optimising doubles the cost of a long command,
  * and each regular expression would be compiled again on its second use.
  */
-export const SHORT_RUN: Change = {
-  set: "--no-opt --baseline-batch-compilation-threshold=150000 --no-parallel-scavenge --regexp-tier-up-ticks=1000 --no-regexp-peephole-optimization",
-  undo: "--opt --baseline-batch-compilation-threshold=4096 --parallel-scavenge --regexp-tier-up-ticks=1 --regexp-peephole-optimization",
-};
+export const SHORT_RUN: Change = IS_TRIED
+  ? {
+      set: "--no-opt --baseline-batch-compilation-threshold=150000 --no-parallel-scavenge --regexp-tier-up-ticks=1000 --no-regexp-peephole-optimization",
+      undo: "--opt --baseline-batch-compilation-threshold=4096 --parallel-scavenge --regexp-tier-up-ticks=1 --regexp-peephole-optimization",
+    }
+  : { set: "", undo: "" };
 
 /** Most of a part will run, and its cache must hold all of it. One pass beats skimming it now and reading it later. */
-export const COMPILE_AT_ONCE: Change = { set: "--no-lazy --no-ignition-reo", undo: "--lazy --ignition-reo" };
+export const COMPILE_AT_ONCE: Change = IS_TRIED
+  ? { set: "--no-lazy --no-ignition-reo", undo: "--lazy --ignition-reo" }
+  : { set: "--no-lazy", undo: "--lazy" };
 
-/** V8 complains on stderr of a flag that it has dropped, so a version that we have not tried gets none. */
-const NEWEST_TRIED_V8 = 14;
-
-/** `node:v8` is the public way to set them, but it takes 5 ms to load. Without them the hook is only slower. */
 export function setV8Flags(flags: string): void {
+  if (flags === "") return;
   try {
-    if (Number.parseInt(process.versions.v8, 10) > NEWEST_TRIED_V8) return;
     process.noDeprecation = true;
-    const legacy = process as unknown as { binding(name: "v8"): { setFlagsFromString(flags: string): void } };
-    legacy.binding("v8").setFlagsFromString(flags);
+    // `node:v8` is the public way, but it takes 5 ms to load.
+    const v8: V8 = IS_TRIED ? (process as unknown as { binding(name: "v8"): V8 }).binding("v8") : require("node:v8");
+    v8.setFlagsFromString(flags);
   } catch {
-    // This Node has no such binding.
+    // Without its flags the hook is only slower.
   }
 }
 

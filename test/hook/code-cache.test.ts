@@ -59,6 +59,17 @@ test("a cache that V8 refuses, as it does another Node's, changes no verdict, an
   expect(readFileSync(main).equals(before)).toBe(false);
 });
 
+test("a V8 that is newer than any we tried changes no verdict, and is served from its cache", () => {
+  const { project, verdicts, run, main } = warmProject();
+  const preload = join(project.folder, "newer.cjs");
+  writeFileSync(preload, 'Object.defineProperty(process.versions, "v8", { value: "99.0" });');
+  const flags = ["--require", preload];
+  expect(verdicts({ flags })).toEqual(RIGHT);
+  const { mtimeMs } = statSync(main);
+  expect(run("git status", { flags })).toMatchObject({ status: 0, stderr: "" });
+  expect(statSync(main).mtimeMs).toBe(mtimeMs);
+});
+
 test("a FIFO in its place stalls nothing", () => {
   const { verdicts, main } = warmProject();
   rmSync(main);
@@ -80,6 +91,16 @@ test("an upgrade of the very same length is not served from the old cache", asyn
   const edited = parts.map((part) => ({ ...part, source: part.source.replace("denied by", "DENIED BY") }));
   writeFileSync(hook, await hookFile(edited));
   expect(verdicts({ hook })).toEqual(['stagefence: DENIED BY stage "implement".', 0]);
+});
+
+test("a bundle that was patched in place is not served from the old cache", () => {
+  const { project, run } = warmProject();
+  const hook = join(project.folder, "patched.cjs");
+  const text = readFileSync(HOOK, "latin1");
+  writeFileSync(hook, text, "latin1");
+  expect(run("git push", { hook }).status).toBe(2);
+  writeFileSync(hook, text.replace("Bash(git push:*)", "Bash(git pull:*)"), "latin1");
+  expect([run("git push", { hook }).status, run("git pull", { hook }).status]).toEqual([0, 2]);
 });
 
 test.each([20_000, 200_000, -9])("a bundle that was cut at byte %d blocks, unless it may fail open", (end) => {
