@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { hookParts } from "../hook/parts.mjs";
 import { inProcessFigures } from "./in-process.mjs";
 import { cpuTime, interleaved, median, medianRatio } from "./measure.mjs";
-import { clauses, makeProject } from "./project.mjs";
+import { clauses, commandsIn, makeProject } from "./project.mjs";
 
 const ROUNDS = Number(process.env.RUNS ?? 50);
+const SPREAD_COUNT = 50;
 const PEER = "cc-safety-net@2.4.5";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "stagefence-bench-")));
@@ -88,14 +89,27 @@ for (const row of rows) {
   console.log(`| ${row.name} | ${cells.join(" | ")} |`);
 }
 
+// The build's samples resemble the calls above, so commands that it has never seen are measured too.
+const commands = commandsIn(process.argv.slice(2));
+const spread = commands.filter((_, at) => at % Math.ceil(commands.length / SPREAD_COUNT) === 0);
+const trios = spread.map((command) => [
+  { ...empty },
+  contender([node, hook], bash(command), { mayDeny: true }),
+  contender(peer, bash(command)),
+]);
+const spreadTimes = interleaved(trios.flat(), 3, cpuTime);
+const [ours, theirs] = [1, 2].map((at) =>
+  median(trios.map((trio) => medianRatio(spreadTimes.get(trio[at]), spreadTimes.get(trio[0])))).toFixed(2),
+);
+console.log(`| The median of ${spread.length} other commands | ${ours}× | | | | ${theirs}× |`);
+
 const probe = join(folder, "probe.cjs");
 writeFileSync(probe, 'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)));');
 const peakOf = ({ argv, input, env, before }) => {
   before?.();
-  return (
-    spawnSync(node, ["-r", probe, argv[1]], { input, env, stdio: ["pipe", "ignore", "ignore", "pipe"] }).output[3] /
-    1024
-  );
+  // A process starts with the peak of the one that it was forked from, so a small shell stands between.
+  const argvOfShell = ["-c", '"$@"; exit', "sh", node, "-r", probe, argv[1]];
+  return spawnSync("sh", argvOfShell, { input, env, stdio: ["pipe", "ignore", "ignore", "pipe"] }).output[3] / 1024;
 };
 const everyday = rows.filter(({ isEveryday }) => isEveryday).flatMap(({ direct, first }) => [direct, first]);
 console.log(
@@ -105,9 +119,9 @@ console.log(
   `hook.cjs: ${checked("Size", statSync(hook).size / 1000, 300, " KB")}; unpacked, ${Math.round((await hookParts()).map(({ source }) => source).join("").length / 1000)} KB`,
 );
 
-const inProcess = await inProcessFigures(project, folder, process.argv.slice(2));
+const inProcess = await inProcessFigures(project, folder, commands);
 console.log(
-  `In process, the median of ${inProcess.count} commands: ${checked("In process", inProcess.median, 0.2, " ms")}`,
+  `In process, the median of ${commands.length} commands: ${checked("In process", inProcess.whole, 0.2, " ms")}, or ${inProcess.withoutTimer.toFixed(2)} ms without the time limit's thread`,
 );
 console.log(
   `2,000 clauses over 200: ${checked("Clauses", inProcess.clauses, 13)}; 600 rules over 60: ${checked("Rules", inProcess.rules, 13)}`,

@@ -6,10 +6,12 @@ export function median(values) {
 }
 
 /** One run's processor time in milliseconds, children included. Unlike wall time, other work on the machine hardly moves it. */
-export function cpuTime({ argv, input, env, cwd }) {
+export function cpuTime({ argv, input, env, cwd, mayDeny }) {
   const script = `TIMEFORMAT='%3U %3S'; time ${quote(argv)} >/dev/null`;
   const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script], { input, env, cwd, encoding: "utf8" });
-  if (status !== 0) throw new Error(`${argv.join(" ").slice(0, 80)} exited ${status}: ${stdout}${stderr}`);
+  // Exit 2 is a denial.
+  if (status !== 0 && !(status === 2 && mayDeny))
+    throw new Error(`${argv.join(" ").slice(0, 80)} exited ${status}: ${stdout}${stderr}`);
   const [user, system] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
   return (user + system) * 1000;
 }

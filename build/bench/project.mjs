@@ -1,9 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-
-export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+import { CHECKOUT } from "../bundle.mjs";
 
 const agentFile = (name, limit) =>
   `---\nname: ${name}\ndescription: Made up for the benchmark.\n${limit}\n---\n${"Do the work.\n".repeat(80)}`;
@@ -81,4 +79,12 @@ export function clauses(count) {
     (n) => `echo ${n} > out${n}`,
   ];
   return Array.from({ length: count }, (_, n) => kinds[n % kinds.length](n)).join(" && ");
+}
+
+/** The `command` on each line of these JSONL files; with none, of the test cases. */
+export function commandsIn(files) {
+  const paths =
+    files.length > 0 ? files : ["no-push", "read-only"].map((name) => join(CHECKOUT, `test/cases/${name}.jsonl`));
+  const lines = paths.flatMap((path) => readFileSync(path, "utf8").trim().split("\n"));
+  return lines.map((line) => JSON.parse(line).command);
 }
