@@ -6,20 +6,14 @@ const file = (tool_name, more) => ({ tool_name, tool_input: { file_path: "lib/ma
 
 export const SAMPLES = {
   core: [file("Read")],
-  shell: bash(
-    "pwd",
-    "sudoku --level 3",
-    "git status --short",
-    "git log -3 --oneline",
-    "git show -n 1",
-    "git diff HEAD",
-  ),
-  lists: bash("cd lib && pwd 2>/dev/null | pwd; pwd $(git rev-parse HEAD)"),
+  shell: bash("pwd", "sudoku --level 3", "git status --short", "git log -3 --format=%h", "git show -n 1 --stat"),
+  lists: bash("cd lib && pwd 2>/dev/null | pwd; pwd $(git rev-parse HEAD); git diff HEAD"),
   text: bash("cat lib/main.js | head -20"),
   search: bash("grep -n main lib/main.js"),
   agents: [file("Read", { agent_id: "second", agent_type: "checker" })],
+  quotes: bash(`echo "a b" 'c' 2>&1 || grep -rn "a\\|b" lib --include="*.js"`, 'git add lib && git commit -m "a b"'),
   writes: [file("Edit"), ...bash("echo done > notes.txt", "cat >> notes.txt <<'END'\nmore\nEND")],
-  quoting: bash('echo "a b" \'c\' 2>&1 || echo "$HOME"', "ls -la lib/*.js"),
+  expansions: bash('name=a; echo "$name $HOME"', "ls -la lib/*.js"),
   grants: [
     { ...file("Read"), stage: "read-only" },
     ...bash("git show | wc -l").map((call) => ({ ...call, stage: "review" })),
