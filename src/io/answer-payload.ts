@@ -31,7 +31,6 @@ export interface HookOptions {
 interface Progress {
   event: string;
   folder: string;
-  permissionMode?: unknown;
   call?: Call;
   fence?: Fence;
 }
@@ -48,6 +47,7 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer {
   let started = process.uptime();
   let decision: Decision;
   let policy: Policy | undefined;
+  let permissionMode: unknown;
   try {
     progress.folder = machine.env.CLAUDE_PROJECT_DIR || process.cwd();
     const payload = asPayload(read());
@@ -56,18 +56,19 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer {
     if (typeof payload.cwd === "string" && payload.cwd.startsWith("/")) progress.folder = payload.cwd;
     if (progress.event === "ConfigChange") return answerConfigChange(payload, machine, progress, options);
     if (!announcesCall(progress.event)) return NO_ANSWER;
-    progress.permissionMode = payload.permission_mode;
+    permissionMode = payload.permission_mode;
     progress.call = callIn(payload, progress.folder);
     const { call, folder } = progress;
     decision = withSteadyDisk(() => {
       progress.fence = openFence({ ...options, cwd: folder, live: true });
-      return withAskThatHolds(progress.fence.decide(call), payload.permission_mode);
+      return progress.fence.decide(call);
     });
     policy = progress.fence?.policy;
   } catch (error) {
     policy = policyIfSound(machine, progress);
     decision = afterFault(asFault(error), policy, machine, progress, options);
   }
+  decision = withAskThatHolds(decision, permissionMode);
   // The log says what happened, and what fails open was not enforced.
   if (decision.fault && options.failOpen) decision = { ...decision, mode: "audit" };
   const { call, event, fence } = progress;
@@ -102,7 +103,7 @@ function afterFault(
   fault: Fault,
   policy: Policy | undefined,
   machine: Machine,
-  { call, permissionMode }: Progress,
+  { call }: Progress,
   options: HookOptions,
 ): Decision {
   const decision = faulted(fault, options.audit ? "audit" : (policy?.mode ?? "enforce"), options.stage);
@@ -112,7 +113,7 @@ function afterFault(
   if (!effects) return decision;
   const message = `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`;
   const findings = effects.map((effect): Finding => ({ verdict: "ask", basis: "default", effect }));
-  return withAskThatHolds({ ...decision, verdict: "ask", message, findings }, permissionMode);
+  return { ...decision, verdict: "ask", message, findings };
 }
 
 /** The call's effects, if it may be a repair of those files. */
