@@ -1,5 +1,6 @@
 import { decide } from "../../decide";
 import { withDeadline } from "../../io/deadline";
+import { withSteadyDisk } from "../../io/disk";
 import type { Fence } from "../../io/fence";
 import type { Call } from "../../model/call";
 import type { Decision } from "../../policy/decision";
@@ -29,7 +30,9 @@ export function* decided<Given extends Job>(jobs: Iterable<Given>): Generator<Gi
 function decideTogether<Given extends Job>(batch: readonly Given[]): (Given & { readonly decision: Decision })[] {
   const guard: Fence["guard"] = (work) => work();
   try {
-    return withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.fence, guard }) })));
+    return withSteadyDisk(() =>
+      withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.fence, guard }) }))),
+    );
   } catch {
     // Out of time: each call gets the limit to itself, as in the hook.
     return batch.map((job) => ({ ...job, decision: job.fence.decide(job.call) }));
