@@ -12,13 +12,10 @@ const ENTRY = 'export { runHook } from "./src/io/hook-main";';
 /** In characters, before white space is dropped. Loading a part costs about as much as this much code does. */
 const SMALL_PART = 3000;
 
-/**
- * Each part as `{ name, source, isEveryday }`: what each group of samples brings in, and then the rest by module.
- * `keepNames` is for reading a profile.
- */
-export async function hookParts({ keepNames = false } = {}) {
+/** Each part as `{ name, source, isEveryday }`: what each group of samples brings in, and then the rest by module. */
+export async function hookParts() {
   const units = unitsOf(
-    await bundleText(ENTRY, { format: "esm", minifyIdentifiers: !keepNames, plugins: [leanPolicy, lazyCatalogue] }),
+    await bundleText(ENTRY, { format: "esm", minifyIdentifiers: true, plugins: [leanPolicy, lazyCatalogue] }),
   );
   const first = units.find(({ isExported }) => isExported);
   const isKept = ({ constant, isAssigned, team }) => constant === undefined || isAssigned || team.length > 1;

@@ -1,6 +1,6 @@
 import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
-import { repositoryRoot } from "../model/path";
+import { isStandardInput, repositoryRoot } from "../model/path";
 import { flatten, literal, textOf, type Word } from "../model/word";
 import type { Specs } from "../programs/spec";
 import { Budget } from "../shell/budget";
@@ -8,7 +8,7 @@ import type { Frame, Outcome, Outside, Site, Stream } from "../shell/frame";
 import { LazyReading } from "./lazy-reading";
 import { Overlay } from "./overlay";
 import { pathEffects, rememberWrite, type Write } from "./paths";
-import { isStandardInput, placeOf } from "./places";
+import { placeOf } from "./places";
 import { followFile } from "./scripts";
 import { startProgram } from "./start";
 

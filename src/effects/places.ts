@@ -28,7 +28,3 @@ export function placeOf(absolute: Word, files: Files, entry = false): Place {
 export function isSink(path: string): boolean {
   return /^\/dev\/(null|zero|tty|stdout|stderr|fd\/[12])$/.test(path);
 }
-
-export function isStandardInput(path: string | undefined): boolean {
-  return path === "/dev/stdin" || path === "/dev/fd/0" || path === "/proc/self/fd/0";
-}

@@ -1,12 +1,21 @@
 import { LIMITS } from "../model/limits";
-import { isWithin } from "../model/path";
+import { isStandardInput, isWithin } from "../model/path";
 import { HOLE_MARK, prefixOf, textOf, type Word } from "../model/word";
-import { afterwards, denyOnly, type Frame, inputOf, type Outcome, type Site, type Stream, take } from "../shell/frame";
+import {
+  afterwards,
+  denyOnly,
+  either,
+  type Frame,
+  inputOf,
+  type Outcome,
+  type Site,
+  type Stream,
+  take,
+} from "../shell/frame";
 import type { Source } from "../shell/parse";
 import { inSubshell, walkText } from "../shell/walk";
 import type { Analysis } from "./analysis";
 import { locate } from "./paths";
-import { isStandardInput } from "./places";
 
 const SHEBANG = /^#!.*/;
 const SHELL_SHEBANG = /^#!\s*\S*\/(env\s+(-\S+\s+)*)?(ba|da|z|k|a)?sh\b/;
@@ -59,7 +68,6 @@ export function runFile(analysis: Analysis, path: Word, args: readonly Word[], s
   const state = { ...site.state, zero: path, positional: args };
   inSubshell(site.frame, (frame) => {
     const outcome = followFile(analysis, path, { state, frame }, byShebang);
-    const last = outcome ? afterwards(outcome) : state;
-    return { ok: last, failed: last, output: undefined };
+    return either(outcome ? afterwards(outcome) : state);
   });
 }

@@ -32,12 +32,8 @@ export function startProgram(analysis: Analysis, argv: readonly Word[], site: Si
   const input = take(frame.input);
   const outputs = state.folders.map((folder) => {
     analysis.budget.step();
-    return startIn(
-      analysis,
-      argv,
-      input,
-      state.folders.length === 1 ? site : { state: { ...state, folders: [folder] }, frame },
-    );
+    const inFolder = state.folders.length === 1 ? state : { ...state, folders: [folder] };
+    return startIn(analysis, argv, input, { state: inFolder, frame });
   });
   checkEnvironment(site);
   const first = outputs[0];

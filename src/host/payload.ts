@@ -1,6 +1,6 @@
 import type { Call } from "../model/call";
 import { Fault } from "../model/fault";
-import { isObject } from "./json-fields";
+import { isObject, parseJson } from "./json-fields";
 import { callOf } from "./tools";
 
 /** The events that announce a call. A skill's inline command skips PreToolUse. */
@@ -12,12 +12,10 @@ const HOW_TO_SEND = 'Send one JSON object, as Claude Code does, with "tool_name"
 
 export function parsePayload(text: string): unknown {
   if (text.trim() === "") throw new Fault("payload", "The hook's input is empty.", HOW_TO_SEND);
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    // The parser's own message quotes the input, which may hold a secret.
-    throw new Fault("payload", "The hook's input is not valid JSON; it may have been cut short.", HOW_TO_SEND);
-  }
+  const value = parseJson(text);
+  if (value !== undefined) return value;
+  // The parser's own message quotes the input, which may hold a secret.
+  throw new Fault("payload", "The hook's input is not valid JSON; it may have been cut short.", HOW_TO_SEND);
 }
 
 export function asPayload(value: unknown): Payload {

@@ -1,6 +1,7 @@
 import type { Files, Machine } from "../model/files";
 import { foldersUpFrom, isWithin, parentOf, realPath, resolvePath } from "../model/path";
 import { HOLE_MARK } from "../model/word";
+import { policyPath } from "../policy/load";
 import type { Policy } from "../policy/policy";
 import { agentFolders, contentsOf } from "./agent-files";
 import { configFolder, projectFolders, settingsPlaces } from "./settings";
@@ -67,7 +68,7 @@ const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private
 
 function guardedPlaces({ policy, machine, install }: Surroundings): Guarded[] {
   const { root } = policy;
-  const policyFiles = [...projectFolders(machine, root), machine.home].map((at) => `${at}/.claude/stagefence.json`);
+  const policyFiles = [...projectFolders(machine, root), machine.home].map(policyPath);
   const logFolders = [policy.log.folder, machine.env.STAGEFENCE_LOG_DIR].map((at) => at && resolvePath(root, at));
   const named = (what: string, paths: readonly (string | undefined)[]): Guarded[] =>
     paths.flatMap((path) => (path?.startsWith("/") ? [{ path, what }] : []));

@@ -33,6 +33,11 @@ export function isWithin(path: string, folder: string): boolean {
   return folder === "/" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
 }
 
+/** A path as it is shown: from `root` if it lies there. */
+export function shownFrom(root: string | undefined, path: string): string {
+  return root !== undefined && root !== "/" && isWithin(path, root) ? path.slice(root.length + 1) || "." : path;
+}
+
 /** The folder itself, then each one above it. */
 export function foldersUpFrom(folder: string): string[] {
   const folders = [folder];
@@ -74,4 +79,8 @@ export function realPath(path: string, files: Pick<Files, "linkTarget">): string
 /** A program from anywhere else is not the one that its name suggests: `./git` is not git. */
 export function isSystemProgram(path: string): boolean {
   return path[0] === "/" && /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/.test(path);
+}
+
+export function isStandardInput(path: string | undefined): boolean {
+  return path === "/dev/stdin" || path === "/dev/fd/0" || path === "/proc/self/fd/0";
 }

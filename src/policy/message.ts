@@ -1,6 +1,6 @@
 import type { Effect, Origin } from "../model/effect";
 import type { Fault } from "../model/fault";
-import { isWithin } from "../model/path";
+import { shownFrom } from "../model/path";
 import { printable } from "../model/printable";
 import { showWord } from "../model/word";
 import type { Finding } from "./decision";
@@ -17,10 +17,6 @@ function code(text: string): string {
   return `\`${inert(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text)}\``;
 }
 
-function relative(path: string, root: string | undefined): string {
-  return root !== undefined && root !== "/" && isWithin(path, root) ? path.slice(root.length + 1) || "." : path;
-}
-
 /** A few words for an effect: `run git push`, `write src/a.ts`. Paths are given from `root`. */
 export function describeEffect(effect: Effect, root?: string): string {
   switch (effect.kind) {
@@ -28,7 +24,7 @@ export function describeEffect(effect: Effect, root?: string): string {
       return `run ${effect.argv.map(showWord).join(" ")}`;
     case "read":
     case "write":
-      return `${effect.kind} ${relative(showWord(effect.path), root)}${effect.tree ? " and all beneath it" : ""}`;
+      return `${effect.kind} ${shownFrom(root, showWord(effect.path))}${effect.tree ? " and all beneath it" : ""}`;
     case "tool":
       return `use ${effect.name}${effect.subject ? `(${effect.subject})` : ""}`;
     case "unknown":
@@ -44,7 +40,7 @@ function describeRoute({ via, script }: Origin, root: string): string {
       ? [...names.slice(0, MAX_WRAPPERS - 1), `${names.length - MAX_WRAPPERS + 1} more`]
       : names;
   const list = shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
-  const place = script && `at ${inert(relative(script.file, root))}:${script.line}`;
+  const place = script && `at ${inert(shownFrom(root, script.file))}:${script.line}`;
   return [list && `through ${list}`, place].filter(Boolean).join(", ");
 }
 
@@ -72,8 +68,8 @@ function describeAct(effect: Effect, root: string): string {
       : `${command}, from ${clause}`;
   }
   if (effect.kind !== "read" && effect.kind !== "write") return clause;
-  const path = relative(showWord(effect.path), root);
-  const real = relative(showWord(effect.real), root);
+  const path = shownFrom(root, showWord(effect.path));
+  const real = shownFrom(root, showWord(effect.real));
   return `${effect.tool ?? clause} ${effect.kind}s ${code(path)}${real === path ? "" : `, which is ${code(real)}`}`;
 }
 

@@ -4,7 +4,7 @@ import { builtInSpec } from "../programs/catalogue";
 import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
 import type { Rule, RuleSource } from "./policy";
 import { parseRule, plainRule, splitRules } from "./rule";
-import { listed, POLICY_VERSION, type PolicyJson, policySchema, type RuleEntry, type StageJson } from "./schema";
+import { listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
 import { schemaFault } from "./schema-fault";
 import { fitsSchema } from "./schema-fit";
 
@@ -70,19 +70,21 @@ export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson
   const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
   return listed(entries).flatMap((entry, index) => {
     const plain = typeof entry === "string" ? plainRule(entry, source) : undefined;
+    if (plain) return plain;
+    const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
+    const texts = listed(joined).flatMap(splitRules);
     // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
-    const mayBeEmpty = typeof entries === "string";
-    return plain ?? rulesIn(entry, source, mayBeEmpty, policyFile, Array.isArray(entries) ? [...place, index] : place);
-  });
-}
-
-function rulesIn(entry: RuleEntry, source: RuleSource, mayBeEmpty: boolean, file: JsonText, place: Place): Rule[] {
-  const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
-  const texts = listed(joined).flatMap(splitRules);
-  return (texts.length === 0 && !mayBeEmpty ? [""] : texts).map((text) => {
-    const rule = parseRule(text, source, reason);
-    if (!("problem" in rule)) return rule;
-    throw faultAt(file, place, `malformed rule ${JSON.stringify(text)}.`, `Mend the rule: ${sentence(rule.problem)}`);
+    return (texts.length === 0 && typeof entries !== "string" ? [""] : texts).map((text) => {
+      const rule = parseRule(text, source, reason);
+      if (!("problem" in rule)) return rule;
+      const at = Array.isArray(entries) ? [...place, index] : place;
+      throw faultAt(
+        policyFile,
+        at,
+        `malformed rule ${JSON.stringify(text)}.`,
+        `Mend the rule: ${sentence(rule.problem)}`,
+      );
+    });
   });
 }
 

@@ -85,9 +85,6 @@ export function operandActions(
   operands: readonly Word[],
   surroundings: Surroundings,
 ): Action[] | undefined {
-  // The commonest patterns need no dealing.
-  if (pattern === "text...") return [];
-  if (pattern === "read...") return operands.flatMap((operand) => actionsOf("read", operand, surroundings));
   const slots = pattern.split(" ").filter(Boolean);
   const actions: Action[] = [];
   let next = 0;

@@ -1,14 +1,12 @@
 // What recognisers need to know of the paths in a command line.
 import type { FileKind } from "../model/files";
 import { LIMITS } from "../model/limits";
-import { resolvePath } from "../model/path";
+import { isStandardInput, resolvePath } from "../model/path";
 import { flatten, hole, join, literal, textOf, type Word } from "../model/word";
 import type { Action, Surroundings } from "./invocation";
 
-const STDIN = /^(-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
-
 export function isStdin(path: Word | undefined): boolean {
-  return STDIN.test(textOf(path) ?? "");
+  return textOf(path) === "-" || isStandardInput(textOf(path));
 }
 
 /** The absolute form of a path, if it and the folder that it needs are known. */

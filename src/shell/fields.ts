@@ -18,8 +18,8 @@ const PLAIN = /^[\w@%+=:,./^-]+$/;
 
 /** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
 export function expandWords(nodes: readonly WordNode[], site: Site): Fields {
-  if (nodes.every((node) => PLAIN.test(node.text))) return { words: nodes.map((node) => literal(node.text)) };
   const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, site)));
+  if (expanded.every((each) => typeof each === "string")) return { words: expanded.map(literal) };
   const read = (asZsh: boolean): Word[] =>
     expanded.flatMap((segments) => {
       if (typeof segments === "string") return [literal(segments)];

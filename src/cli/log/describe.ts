@@ -1,5 +1,5 @@
 import type { LogRecord } from "../../io/log-record";
-import { isWithin } from "../../model/path";
+import { shownFrom } from "../../model/path";
 
 export const NO_RULE = "no rule allows it";
 
@@ -25,8 +25,7 @@ export function causeOf({ rule, basis, fault }: LogRecord): string {
 export function callText({ tool, subject, root }: LogRecord): string {
   if (tool === "") return "(unreadable payload)";
   if (tool === "Bash") return subject;
-  const isInProject = root !== undefined && root !== "/" && isWithin(subject, root);
-  return `${tool} ${isInProject ? subject.slice(root.length + 1) || "." : subject}`.trimEnd();
+  return `${tool} ${shownFrom(root, subject)}`.trimEnd();
 }
 
 export function shorten(text: string, length: number): string {
