@@ -7,6 +7,7 @@ import { fires, type MatchContext } from "./match-context";
 import { commandPattern } from "./match-pattern";
 import type { Rule, Ruleset } from "./policy";
 import { rulesFor } from "./rule-index";
+import { suspectsFor } from "./rule-suspects";
 
 export type { MatchContext };
 export { gradeOf, grants };
@@ -65,8 +66,9 @@ function judge(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
 
 function grantOf(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
   if (needsNoGrant(effect)) return { verdict: "allow", basis: "free" };
-  const rule = rulesFor(effect, rules.allow).find((candidate) => grants(candidate, effect, context));
-  if (rule) return { verdict: "allow", basis: "rule", rule };
+  for (const rule of rulesFor(effect, rules.allow)) {
+    if (grants(rule, effect, context)) return { verdict: "allow", basis: "rule", rule };
+  }
   return rules.readOnlyCommands && onlyReads(effect, rules)
     ? { verdict: "allow", basis: "read-only" }
     : { verdict: rules.default, basis: "default" };
@@ -92,11 +94,9 @@ function bestMatch(
   vouchers: readonly Rule[],
   context: MatchContext,
 ): Match | undefined {
+  if (rules.length === 0) return undefined;
   let best: Match | undefined;
-  const candidates = rulesFor(effect, rules);
-  // By index: this loop runs for every effect and rule, mostly before V8 could make an iterator cheap.
-  for (let index = 0; index < candidates.length; index++) {
-    const rule = candidates[index] as Rule;
+  for (const rule of suspectsFor(effect, rules, context)) {
     const grade = gradeOf(rule, effect, context);
     if (grade === "never" || (effect.origin.denyOnly && isVouchedFor(effect, rule, vouchers, context))) continue;
     if (grade === "always") return { rule, grade };

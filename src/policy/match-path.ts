@@ -12,13 +12,13 @@ const WORKTREES = "/.claude/worktrees/";
 /** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
 class PathPattern {
   private readonly anchor: string;
-  private readonly base: string;
+  readonly base: string;
   /** Empty when the rule is the folder itself. */
   private readonly glob: string;
   private readonly outline: string;
   /** The longest text between the outline's stars, which every match holds. */
-  private readonly needle: string;
-  private resolved?: readonly string[];
+  readonly needle: string;
+  private resolved?: string;
   private test?: (path: string) => boolean;
 
   constructor(
@@ -40,18 +40,14 @@ class PathPattern {
     this.needle = this.outline.split("*").reduce(longer);
   }
 
-  /** A quick look, which dismisses most paths. */
-  mayMatch(path: string): boolean {
-    if (path.includes(WORKTREES)) return true;
-    if (!path.includes(this.needle)) return false;
-    const { bases } = this;
-    return path.startsWith(bases[0] ?? "") || path.startsWith(bases[1] ?? this.base);
+  get realBase(): string {
+    this.resolved ??= realPath(this.base, this.context.machine.files) ?? this.base;
+    return this.resolved;
   }
 
   /** The folder under both its spellings. */
   get bases(): readonly string[] {
-    this.resolved ??= [...new Set([this.base, realPath(this.base, this.context.machine.files) ?? this.base])];
-    return this.resolved;
+    return this.base === this.realBase ? [this.base] : [this.base, this.realBase];
   }
 
   /** For a grant, a link in the folder's own place leads nowhere: the grant itself would let the agent put one there. */
@@ -102,11 +98,21 @@ function spellings(path: string, { root }: MatchContext): string[] {
   return end < 0 ? [path] : [path, root + path.slice(end)];
 }
 
+/** The effect's path, if it is one known file with one spelling. */
+export function plainPathOf({ path, real, tree }: PathEffect): string | undefined {
+  const text = real === path && !tree ? textOf(path) : undefined;
+  return text?.startsWith("/") && !text.includes(WORKTREES) ? text : undefined;
+}
+
+/** A quick look, which dismisses most plain paths. */
+export function mayMatchPath(rule: Rule, path: string, context: MatchContext): boolean {
+  const pattern = pathPattern(rule, context);
+  return path.includes(pattern.needle) && (path.startsWith(pattern.base) || path.startsWith(pattern.realBase));
+}
+
 /** Deny on either spelling. */
 export function gradePath(rule: Rule, effect: PathEffect, context: MatchContext): Grade {
   const pattern = pathPattern(rule, context);
-  const plain = effect.real === effect.path && !effect.tree ? textOf(effect.path) : undefined;
-  if (plain?.[0] === "/" && !pattern.mayMatch(plain)) return "never";
   const spelled = gradeSpelling(pattern, effect.path, effect, context);
   const grade =
     effect.real === effect.path ? spelled : surer(spelled, gradeSpelling(pattern, effect.real, effect, context));

@@ -6,9 +6,7 @@ import { surer, weaker } from "./match-context";
 
 /** Compares a deny rule's subcommands, options and operands with a command's. The program is the caller's affair. */
 export function gradeReading(rule: Reading, isPrefix: boolean, command: Reading, argv: readonly Word[] = []): Grade {
-  const positionals = differInSubcommand(rule, command)
-    ? "never"
-    : gradePositionals(rule.positionals, isPrefix, command.positionals);
+  const positionals = gradePositionals(rule.positionals, isPrefix, command.positionals);
   // In `git -C $dir status`, the value may bring a subcommand of its own.
   if (positionals === "never")
     return command.options.some(({ global, value }) => global && value && maySpill(value)) ? "possible" : "never";
@@ -26,15 +24,6 @@ export function gradeReading(rule: Reading, isPrefix: boolean, command: Reading,
   const isExtra = (given: Option): boolean =>
     !given.global && given.names[0] !== "--" && wanted.every((option) => gradeOption(option, given) === "never");
   return !isPrefix && command.options.some(isExtra) ? "never" : grade;
-}
-
-/** The commonest case, `git push` against `git log`, told without the general comparison. */
-function differInSubcommand(rule: Reading, command: Reading): boolean {
-  const wanted = rule.positionals[0];
-  const given = command.positionals[0];
-  if (wanted?.place !== "subcommand" || given?.place !== "subcommand") return false;
-  const text = textOf(given.word);
-  return text !== undefined && !matchesWildcard(flatten(wanted.word), text);
 }
 
 function gradeOption(wanted: Option, given: Option): Grade {

@@ -17,7 +17,11 @@ const PATH_KEYS = { read: "\0read", write: "\0write" } as const;
 export function rulesFor(effect: Effect, rules: readonly Rule[]): readonly Rule[] {
   if (rules.length === 0 || effect.kind === "tool" || effect.kind === "unknown") return rules;
   const key = keyOf(effect);
-  if (key === undefined) return select(effect, rules);
+  return key === undefined ? select(effect, rules) : remembered(rules, key, () => select(effect, rules));
+}
+
+/** Those of the rules that a key stands for, which are picked when it is first met. */
+export function remembered(rules: readonly Rule[], key: string, pick: () => readonly Rule[]): readonly Rule[] {
   let index = indexes.get(rules);
   if (!index || index.size > MAX_KEYS) {
     index = new Map();
@@ -25,7 +29,7 @@ export function rulesFor(effect: Effect, rules: readonly Rule[]): readonly Rule[
   }
   let found = index.get(key);
   if (!found) {
-    found = select(effect, rules);
+    found = pick();
     index.set(key, found);
   }
   return found;
