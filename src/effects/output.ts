@@ -41,8 +41,8 @@ function passedOn({ program, options, operands }: Usage, input: Stream | undefin
 /** The idioms by which a script finds its own folder. */
 function computedPath({ program, options, operands }: Usage, { cwd, files }: Surroundings): Word | undefined {
   const path = operands.length === 1 ? textOf(operands[0]) : undefined;
-  if (path === undefined || path.endsWith("/")) return undefined;
-  switch ([program, ...options].join(" ")) {
+  if (path === undefined || path.endsWith("/") || options.length > 1) return undefined;
+  switch (options.length === 0 ? program : `${program} ${options[0]}`) {
     case "basename":
       return literal(baseName(path));
     case "dirname":

@@ -1,6 +1,6 @@
 import type { Files } from "../model/files";
 import { baseName, parentOf, realPath, resolvePath } from "../model/path";
-import { join, prefixOf, textOf, type Word } from "../model/word";
+import { join, literal, prefixOf, textOf, type Word } from "../model/word";
 
 export interface Place {
   readonly path: Word;
@@ -19,7 +19,7 @@ export function placeOf(absolute: Word, files: Files, entry = false): Place {
   const keepsLast = entry && isWhole && !/\/\.{0,2}$/.test(known);
   const resolved = realPath(keepsLast ? parentOf(known) : known, files);
   const real = resolved === undefined ? tidy : keepsLast ? resolvePath(resolved, baseName(known)) : resolved;
-  const complete = (start: string): Word => join(start === "/" && !isWhole ? "" : start, rest);
+  const complete = (start: string): Word => (isWhole ? literal(start) : join(start === "/" ? "" : start, rest));
   const path = complete(tidy);
   return { path, real: real === tidy ? path : complete(real) };
 }

@@ -55,9 +55,14 @@ function shortPath(path: string, { root, machine }: MatchContext): string {
 }
 
 /** The limits that an agent hands down: its stage and its `disallowedTools`. */
-function limitsOf(type: string, relation: string, { policy, context, documents, vouchers }: Sources): Layer[] {
+function limitsOf(
+  type: string,
+  relation: string,
+  { policy, context, documents, vouchers }: Sources,
+  definitions = definitionsOf(type, documents),
+): Layer[] {
   const agent = `agent "${type}"${relation}`;
-  const layers = definitionsOf(type, documents).flatMap((file) => {
+  const layers = definitions.flatMap((file) => {
     const { rules } = agentRules(file, "disallowedTools");
     const name = `the disallowedTools of ${agent}`;
     return rules.length === 0 ? [] : [nativeDenyLayer({ kind: "agent", name }, rules, context, vouchers)];
@@ -71,10 +76,11 @@ function limitsOf(type: string, relation: string, { policy, context, documents, 
 
 function callerLayers(type: string, sources: Sources): { handedDown: Layer[]; own: Layer[] } {
   const heading = { kind: "agent", name: `the tools of agent "${type}"` } as const;
-  const own = definitionsOf(type, sources.documents).flatMap(
+  const definitions = definitionsOf(type, sources.documents);
+  const own = definitions.flatMap(
     (file) => scopedToolsLayer(heading, agentRules(file, "tools").rules, sources.context) ?? [],
   );
-  return { handedDown: limitsOf(type, "", sources), own };
+  return { handedDown: limitsOf(type, "", sources, definitions), own };
 }
 
 function inheritedLayers(ancestors: readonly Ancestor[], sources: Sources): Layer[] {

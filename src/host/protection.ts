@@ -30,19 +30,20 @@ function changesOf({ path, real, tree, origin, program = "" }: PathEffect): Chan
 export function selfProtection(call: Call, around: Surroundings): Layer {
   const { policy, machine, install } = around;
   const partChangedBy = pathGuard(around);
+  const changeAt = (path: string): Change => ({
+    path: resolvePath(
+      call.cwd,
+      path.replace(/^(?:~|\$HOME)(?=\/)/, () => machine.home),
+    ),
+  });
   const changeBy = (effect: Effect): string | undefined => {
     if (effect.kind === "read" || effect.kind === "tool") return undefined;
     if (effect.kind === "write") {
       const written = partChangedBy(changesOf(effect));
       return written && `changes ${written}`;
     }
-    const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell").map((path) => ({
-      path: resolvePath(
-        call.cwd,
-        path.replace(/^(?:~|\$HOME)(?=\/)/, () => machine.home),
-      ),
-    }));
-    const coded = partChangedBy(named);
+    const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell");
+    const coded = named.length === 0 ? undefined : partChangedBy(named.map(changeAt));
     if (coded !== undefined) return `runs code that seems to change ${coded}`;
     return effect.kind === "run" ? changeByCommand(effect, policy, install.code) : undefined;
   };

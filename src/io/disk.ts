@@ -38,7 +38,8 @@ function look(stat: typeof statSync, path: string): Entry | undefined {
 }
 
 function entryAt(path: string): Entry | undefined {
-  if (remembered?.has(path)) return remembered.get(path);
+  const known = remembered?.get(path);
+  if (known || remembered?.has(path)) return known;
   const entry = look(lstatSync, path);
   remembered?.set(path, entry);
   return entry;

@@ -55,23 +55,28 @@ export function repositoryRoot(folder: string, files: Files): string | undefined
  * target. A symlink loop gives nothing.
  */
 export function realPath(path: string, files: Pick<Files, "linkTarget">): string | undefined {
-  const pending = path.split("/").reverse();
+  let pending = path;
   let resolved = "";
   let links = 0;
-  for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
+  for (let start = 0; start < pending.length; ) {
+    const slash = pending.indexOf("/", start);
+    const segment = pending.slice(start, slash < 0 ? pending.length : slash);
+    start += segment.length + 1;
     if (segment === "" || segment === ".") continue;
     if (segment === "..") {
       resolved = resolved.slice(0, Math.max(resolved.lastIndexOf("/"), 0));
       continue;
     }
-    const target = files.linkTarget(`${resolved}/${segment}`);
+    const next = `${resolved}/${segment}`;
+    const target = files.linkTarget(next);
     if (target === undefined) {
-      resolved += `/${segment}`;
+      resolved = next;
       continue;
     }
     if (++links > MAX_LINKS) return undefined;
     if (target.startsWith("/")) resolved = "";
-    pending.push(...target.split("/").reverse());
+    pending = `${target}/${pending.slice(start)}`;
+    start = 0;
   }
   return resolved || "/";
 }

@@ -44,27 +44,29 @@ export function join(...parts: readonly (Word | string)[]): Word {
 export function joinAll(parts: readonly (Word | string)[], separator = ""): Word {
   const pieces: Piece[] = [];
   let text = "";
-  const add = (piece: Piece): void => {
-    if (typeof piece === "string") text += piece;
-    else {
-      if (text !== "") pieces.push(text);
-      pieces.push(piece);
-      text = "";
-    }
-  };
-  parts.forEach((part, index) => {
+  for (const [index, part] of parts.entries()) {
     if (index > 0) text += separator;
     if (typeof part === "string") text += part;
-    else part.forEach(add);
-  });
+    else {
+      for (const piece of part) {
+        if (typeof piece === "string") text += piece;
+        else {
+          if (text !== "") pieces.push(text);
+          pieces.push(piece);
+          text = "";
+        }
+      }
+    }
+  }
   if (pieces.length === 0) return literal(text);
   return text === "" ? pieces : [...pieces, text];
 }
 
 /** The word's text, if it has no hole. */
 export function textOf(word: Word | undefined): string | undefined {
-  if (word === undefined || word.length > 1) return undefined;
-  const piece = word.length === 0 ? "" : word[0];
+  const length = word?.length;
+  if (length !== 1) return length === 0 ? "" : undefined;
+  const piece = word?.[0];
   return typeof piece === "string" ? piece : undefined;
 }
 

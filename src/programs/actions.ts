@@ -79,29 +79,55 @@ export function codeActions(text: Word | undefined, { input }: Surroundings): Ac
   return code ? [{ kind: "code", text: code }] : [];
 }
 
+/** One word of a spec's `operands`. */
+interface Slot {
+  readonly meaning: Meaning;
+  readonly repeats: boolean;
+  /** It takes all that is left, as a command to run. */
+  readonly isInner: boolean;
+}
+
+const slotsByPattern = new Map<string, readonly Slot[]>();
+
+function slotsOf(pattern: string): readonly Slot[] {
+  let slots = slotsByPattern.get(pattern);
+  if (!slots) {
+    slots = pattern
+      .split(" ")
+      .filter(Boolean)
+      .map((word) => ({
+        meaning: word.replace("...", "") as Meaning,
+        repeats: word.endsWith("..."),
+        isInner: /command|shell|script/.test(word),
+      }));
+    slotsByPattern.set(pattern, slots);
+  }
+  return slots;
+}
+
 /** Deals the operands out to a pattern such as `text read... write`. Gives nothing if some are left over. */
 export function operandActions(
   pattern: string,
   operands: readonly Word[],
   surroundings: Surroundings,
 ): Action[] | undefined {
-  const slots = pattern.split(" ").filter(Boolean);
+  const slots = slotsOf(pattern);
   const actions: Action[] = [];
   let next = 0;
-  for (const [index, slot] of slots.entries()) {
-    const meaning = slot.replace("...", "") as Meaning;
+  for (const [index, { meaning, repeats, isInner }] of slots.entries()) {
     const rest = operands.slice(next);
-    if (/command|shell|script/.test(meaning)) {
+    if (isInner) {
       if (operands.slice(0, next).some(mayBeMany)) actions.push(unknown("a value hides where the command starts"));
       return [...actions, ...innerActions(meaning, rest)];
     }
-    const count = slot.endsWith("...") ? repeatCount(meaning, rest, slots.length - index - 1) : 1;
+    const count = repeats ? repeatCount(meaning, rest, slots.length - index - 1) : 1;
     for (const operand of rest.slice(0, count)) {
       actions.push(...actionsOf(meaning, operand, surroundings));
+      if (repeats || !mayBeMany(operand)) continue;
       // `uniq $files` may fill the slot after its own, which writes.
-      const later = count === 1 && !slot.endsWith("...") && mayBeMany(operand) ? slots.slice(index + 1) : [];
-      for (const other of later.filter((name) => /^(write|output|remove|read)/.test(name))) {
-        actions.push(...actionsOf(other.replace("...", "") as Meaning, operand, surroundings));
+      for (const later of slots.slice(index + 1)) {
+        if (/^(write|output|remove|read)/.test(later.meaning))
+          actions.push(...actionsOf(later.meaning, operand, surroundings));
       }
     }
     next += count;

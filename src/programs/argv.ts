@@ -52,7 +52,7 @@ export function valuesOf(parsed: Parsed, ...names: readonly string[]): Word[] {
 }
 
 export function hasOption(parsed: Parsed, ...names: readonly string[]): boolean {
-  return optionsNamed(parsed, ...names).length > 0;
+  return parsed.options.some((option) => option.names.some((name) => names.includes(name)));
 }
 
 class ArgvReader {

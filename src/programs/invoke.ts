@@ -41,8 +41,8 @@ export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefine
 /** `"$dir/git"` is still git. */
 function programName(word: Word): Word {
   const last = word.at(-1);
-  if (typeof last !== "string") return word;
-  return word.length === 1 || last.includes("/") ? literal(baseName(last)) : word;
+  if (typeof last !== "string" || !last.includes("/")) return word;
+  return literal(baseName(last));
 }
 
 function interpret(parsed: Parsed, surroundings: Surroundings): Invocation {
@@ -82,8 +82,8 @@ function withOverrides(parsed: Parsed): Override {
   const spec = parsed.specs.at(-1) ?? NO_SPEC;
   if (!spec.when) return spec;
   let result: Override = spec;
-  for (const [key, override] of Object.entries(spec.when)) {
-    if (key.split(" ").every((condition) => holds(condition, parsed))) result = { ...result, ...override };
+  for (const key of Object.keys(spec.when)) {
+    if (key.split(" ").every((condition) => holds(condition, parsed))) result = { ...result, ...spec.when[key] };
   }
   return result;
 }

@@ -1,4 +1,4 @@
-import { hole, join, joinAll, mayBeMany, textOf, type Word } from "../model/word";
+import { hole, join, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
 import { asOne } from "./values";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\", a: "\x07", b: "\b" };
@@ -18,6 +18,7 @@ export function echoed(args: readonly Word[]): Word {
 }
 
 function withEscapesAsHoles(text: string): Word {
+  if (!text.includes("\\")) return literal(text);
   return joinAll(text.split(/(\\[\\abcefnrtvxuU0-7])/).map((piece, index) => (index % 2 === 1 ? hole(piece) : piece)));
 }
 
