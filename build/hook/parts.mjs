@@ -1,22 +1,23 @@
 // Splits the hook into parts, so that a call compiles little more than the code that it runs.
-import { dirname } from "node:path";
-import { bundleText } from "../bundle.mjs";
+import { dirname, join } from "node:path";
+import { bundleText, CHECKOUT } from "../bundle.mjs";
+import { indexedArrays } from "./indexed-arrays.mjs";
 import { lazyCatalogue } from "./lazy-catalogue.mjs";
 import { leanPolicy } from "./lean-policy.mjs";
 import { link } from "./link.mjs";
 import { teamsUsedBySamples } from "./trace.mjs";
 import { unitsOf } from "./units.mjs";
 
-const ENTRY = 'export { runHook } from "./src/io/hook-main";';
+const MAIN = join(CHECKOUT, "src/io/hook-main.ts");
 
 /** In characters, before white space is dropped. Loading a part costs about as much as this much code does. */
 const SMALL_PART = 3000;
 
 /** Each part as `{ name, source, isEveryday }`: what each group of samples brings in, and then the rest by module. */
 export async function hookParts() {
-  const units = unitsOf(
-    await bundleText(ENTRY, { format: "esm", minifyIdentifiers: true, plugins: [leanPolicy, lazyCatalogue] }),
-  );
+  const plugins = [leanPolicy, lazyCatalogue, indexedArrays(MAIN)];
+  const entry = `export { runHook } from ${JSON.stringify(MAIN)};`;
+  const units = unitsOf(await bundleText(entry, { format: "esm", minifyIdentifiers: true, plugins }));
   const first = units.find(({ isExported }) => isExported);
   const isKept = ({ constant, isAssigned, team }) => constant === undefined || isAssigned || team.length > 1;
   const teams = [...new Set([first, ...units.filter(isKept)].map(({ team }) => team))];
