@@ -9,8 +9,9 @@ declare const LAYOUT: Layout;
 
 function run(text: string, args: readonly string[]): never {
   try {
-    const { load } = linker(new Parts(text, LAYOUT).compile, require, __dirname);
-    process.exitCode = (load(0).main as typeof runHook)(args);
+    const { compile, expectLongRun } = new Parts(text, LAYOUT);
+    const { load } = linker(compile, require, __dirname);
+    process.exitCode = (load(0).main as typeof runHook)(args, expectLongRun);
   } catch (error) {
     // An uncaught error would exit 1, and the host runs the call on that.
     if (!args.includes("--audit") && !args.includes("--fail-open")) {

@@ -21,8 +21,8 @@ export function runInProcess(sources, payload, env) {
   let printed = "";
   const files = {
     ...fs,
-    readSync(_stdin, target, offset) {
-      const count = unread.copy(target, offset);
+    readvSync(_stdin, [target]) {
+      const count = unread.copy(target);
       unread = unread.subarray(count);
       return count;
     },

@@ -4,7 +4,7 @@ import {
   fstatSync,
   openSync,
   readdirSync,
-  readSync,
+  readvSync,
   renameSync,
   statSync,
   unlinkSync,
@@ -15,11 +15,12 @@ import { makePrivateFolder } from "./private-folder";
 // V8 runs a stale cache after an edit of the same length, and crashes on a damaged one. So a file is named for the
 // bundle that made it, and holds its content twice: comparing is far cheaper than loading a hash function.
 
-const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 32 * 1024;
 const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
 
-/** Fresh memory costs a page fault for every 4 KB, so the second copy passes through this. */
-const scratch = Buffer.allocUnsafeSlow(32 * 1024);
+/** Fresh memory costs a page fault for every 4 KB, so every file is read here, with its second copy in chunks. */
+const memory = new ArrayBuffer(CHUNK_BYTES + MAX_BYTES);
 
 export function cacheFolder(): string | undefined {
   const { XDG_CACHE_HOME: cache, HOME: given } = process.env;
@@ -28,7 +29,7 @@ export function cacheFolder(): string | undefined {
   return home?.startsWith("/") ? `${home}/.cache/stagefence` : undefined;
 }
 
-/** Gives nothing unless the file is whole, and is this user's alone. */
+/** Gives nothing unless the file is whole, and is this user's alone. The next read overwrites what it gives. */
 export function readCache(path: string): Buffer | undefined {
   try {
     // Without O_NONBLOCK, a FIFO in its place would stall the hook.
@@ -45,12 +46,15 @@ export function readCache(path: string): Buffer | undefined {
 
 function verifiedHalf(descriptor: number): Buffer | undefined {
   const { size, uid, mode } = fstatSync(descriptor);
-  if (uid !== process.getuid?.() || (mode & 0o022) !== 0 || size > MAX_BYTES || size % 2 !== 0) return undefined;
-  const half = Buffer.allocUnsafeSlow(size / 2);
-  if (readSync(descriptor, half, 0, half.length, 0) !== half.length) return undefined;
-  for (let at = 0; at < half.length; at += scratch.length) {
-    const count = readSync(descriptor, scratch, 0, scratch.length, half.length + at);
-    if (scratch.compare(half, at, Math.min(at + scratch.length, half.length), 0, count) !== 0) return undefined;
+  const length = size / 2;
+  if (uid !== process.getuid?.() || (mode & 0o022) !== 0 || length > MAX_BYTES || size % 2 !== 0) return undefined;
+  const half = Buffer.from(memory, CHUNK_BYTES, length);
+  if (readvSync(descriptor, [half]) !== length) return undefined;
+  for (let at = 0; at < length; at += CHUNK_BYTES) {
+    const count = Math.min(CHUNK_BYTES, length - at);
+    const chunk = new Uint8Array(memory, 0, count);
+    if (readvSync(descriptor, [chunk]) !== count) return undefined;
+    if (Buffer.compare(chunk, new Uint8Array(memory, CHUNK_BYTES + at, count)) !== 0) return undefined;
   }
   return half;
 }

@@ -5,16 +5,26 @@ import { readInput, writeAll } from "./stdio";
 
 const USAGE = "Register it as: hook.cjs [--stage NAME] [--audit] [--fail-open].";
 
+const MANY_CLAUSES = 80;
+
 /** Answers the payload on stdin, and gives the exit code. */
-export function runHook(args: readonly string[]): 0 | 2 {
+export function runHook(args: readonly string[], expectLongRun?: () => void): 0 | 2 {
   const { options, fault } = readFlags(args);
   const { output, stderr, exitCode } = answerInput(() => {
     if (fault) throw fault;
-    return parsePayload(readInput());
+    const input = readInput();
+    if (hasManyClauses(input)) expectLongRun?.();
+    return parsePayload(input);
   }, options);
   if (output) writeAll(1, `${JSON.stringify(output)}\n`);
   if (stderr) writeAll(2, stderr);
   return exitCode;
+}
+
+/** A guess, which bears on speed alone. The lines of a file's text or of a heredoc are no clauses. */
+function hasManyClauses(payload: string): boolean {
+  if (payload.length < 1000 || !payload.includes('"Bash"') || payload.includes("<<")) return false;
+  return payload.split(/&&|[;|] |\\n/, MANY_CLAUSES).length === MANY_CLAUSES;
 }
 
 /** `stagefence hook` passes its own name first. */

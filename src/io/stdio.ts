@@ -1,10 +1,11 @@
-import { readSync, writeSync } from "node:fs";
+import { readvSync, writeSync } from "node:fs";
 import { Fault } from "../model/fault";
 import { LIMITS } from "../model/limits";
 
 // Streams cost 7 ms to load, so this uses the descriptors themselves. A non-blocking one answers EAGAIN.
 
-const FIRST_BYTES = 160 * 1024;
+/** Pages that are never touched cost nothing. */
+const FIRST_BYTES = 640 * 1024;
 const PAUSE_MILLISECONDS = 2;
 
 function retrying(attempt: () => number, giveUp: () => void): number {
@@ -24,11 +25,12 @@ function retrying(attempt: () => number, giveUp: () => void): number {
 }
 
 export function readInput(): string {
-  let bytes = Buffer.allocUnsafeSlow(FIRST_BYTES);
+  let bytes = Buffer.from(new ArrayBuffer(FIRST_BYTES));
   for (let size = 0; size <= LIMITS.payloadBytes; ) {
     if (size === bytes.length) bytes = Buffer.concat([bytes], size * 4);
-    const count = retrying(() => readSync(0, bytes, size, bytes.length - size, null), giveUpWaiting);
-    if (count === 0) return bytes.toString("utf8", 0, size);
+    // `readSync` would have Node compile six of its own functions first.
+    const count = retrying(() => readvSync(0, [new Uint8Array(bytes.buffer, size)]), giveUpWaiting);
+    if (count === 0) return Buffer.from(bytes.buffer, 0, size).toString();
     size += count;
   }
   throw new Fault(

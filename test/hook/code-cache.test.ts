@@ -14,10 +14,14 @@ function warmProject() {
     return spawnSync(process.execPath, [...flags, hook], { input, env: { ...project.env, ...env }, encoding: "utf8" });
   };
   const verdicts = (options) => [run("git push", options).stderr.split("\n")[0], run("git status", options).status];
-  expect(verdicts()).toEqual(RIGHT);
+  // Each call saves a share of the parts.
+  const warmUp = (options) => {
+    for (let round = 0; round < 4; round++) expect(verdicts(options)).toEqual(RIGHT);
+  };
+  warmUp();
   const folder = join(project.home, ".cache/stagefence");
   const caches = readdirSync(folder).map((name) => join(folder, name));
-  return { project, run, verdicts, folder, caches, main: caches.find((path) => path.endsWith("-0")) };
+  return { project, run, verdicts, warmUp, folder, caches, main: caches.find((path) => path.endsWith("-0")) };
 }
 
 const RIGHT = ['stagefence: denied by stage "implement".', 0];
@@ -36,6 +40,25 @@ test("a warm cache is private, and is left alone", () => {
   expect(readdirSync(folder)).toHaveLength(caches.length);
 });
 
+test("a first call saves only a share of the cache", () => {
+  const { run, folder } = warmProject();
+  rmSync(folder, { recursive: true });
+  const savedAfterCall = () => {
+    run("git status");
+    return readdirSync(folder).length;
+  };
+  expect([savedAfterCall(), savedAfterCall()]).toEqual([1, 2]);
+});
+
+test("a command of many clauses, which changes V8's flags, is served from the same cache", () => {
+  const { run, caches } = warmProject();
+  const stamps = () => caches.map((path) => statSync(path).mtimeMs);
+  const before = stamps();
+  const many = "git status && ".repeat(200);
+  expect([run(`${many}git log`).status, run(`${many}git push`).status]).toEqual([0, 2]);
+  expect(stamps()).toEqual(before);
+});
+
 test.each([
   ["empty", () => ""],
   ["half written", (bytes) => bytes.subarray(0, bytes.length / 2)],
@@ -45,10 +68,10 @@ test.each([
   ["damaged in its bytecode", (bytes) => flip(bytes, bytes.length / 2 - 200, bytes.length / 2 - 50)],
   ["damaged in one byte", (bytes) => flip(bytes, bytes.length - 99, bytes.length - 98)],
 ])("a cache that is %s changes no verdict, and is made again", (_, damage) => {
-  const { verdicts, caches } = warmProject();
+  const { warmUp, caches } = warmProject();
   for (const path of caches) writeFileSync(path, damage(readFileSync(path)));
   const damaged = caches.map((path) => readFileSync(path));
-  expect(verdicts()).toEqual(RIGHT);
+  warmUp();
   expect(caches.filter((path, at) => !readCache(path) || readFileSync(path).equals(damaged[at]))).toEqual([]);
 });
 
@@ -60,14 +83,15 @@ test("a cache that V8 refuses, as it does another Node's, changes no verdict, an
 });
 
 test("a V8 that is newer than any we tried changes no verdict, and is served from its cache", () => {
-  const { project, verdicts, run, main } = warmProject();
+  const { project, verdicts, warmUp, run, main } = warmProject();
   const preload = join(project.folder, "newer.cjs");
   writeFileSync(preload, 'Object.defineProperty(process.versions, "v8", { value: "99.0" });');
   const flags = ["--require", preload];
-  expect(verdicts({ flags })).toEqual(RIGHT);
+  warmUp({ flags });
   const { mtimeMs } = statSync(main);
   expect(run("git status", { flags })).toMatchObject({ status: 0, stderr: "" });
   expect(statSync(main).mtimeMs).toBe(mtimeMs);
+  expect(verdicts({ flags, env: { XDG_CACHE_HOME: "/dev/null" } })).toEqual(RIGHT);
 });
 
 test("a FIFO in its place stalls nothing", () => {
@@ -110,6 +134,13 @@ test.each([20_000, 200_000, -9])("a bundle that was cut at byte %d blocks, unles
   const env = { XDG_CACHE_HOME: scratchFolder() };
   expect(run("git status", { hook, env })).toMatchObject({ status: 2, stderr: expect.stringContaining("Reinstall") });
   expect(spawnSync(process.execPath, [hook, "--fail-open"], { env: { ...project.env, ...env } }).status).toBe(0);
+});
+
+test("a bundle whose compressed parts are damaged blocks", () => {
+  const { project, run } = warmProject();
+  const hook = join(project.folder, "damaged.cjs");
+  writeFileSync(hook, readFileSync(HOOK).fill("A", 70_000, 90_000));
+  expect(run("git status", { hook })).toMatchObject({ status: 2, stderr: expect.stringContaining("blocked") });
 });
 
 test("a cache is used only if nobody else can write it", () => {
