@@ -5,20 +5,21 @@ const bash = (...commands) => commands.map((command) => ({ tool_name: "Bash", to
 const file = (tool_name, more) => ({ tool_name, tool_input: { file_path: "lib/main.js" }, ...more });
 
 export const SAMPLES = {
-  core: [file("Read")],
-  shell: bash("pwd", "sudoku --level 3", "git status --short", "git log -3 --format=%h", "git show -n 1 --stat"),
+  core: [
+    ...["build", "implement", "review"].map((stage) => file("Read", { stage })),
+    { tool_name: "Grep", tool_input: { pattern: "main" } },
+  ],
+  shell: bash("pwd", "chess --level 3", "git status --short", "git log -3 --format=%h", "git show -n 1 --stat"),
   lists: bash("cd lib && pwd 2>/dev/null | pwd; pwd $(git rev-parse HEAD); git diff HEAD"),
   text: bash("cat lib/main.js | head -20"),
   search: bash("grep -n main lib/main.js"),
+  rules: bash("sudoku solve --fast"),
   agents: [file("Read", { agent_id: "second", agent_type: "checker" })],
   quotes: bash(`echo "a b" 'c' 2>&1 || grep -rn "a\\|b" lib --include="*.js"`, 'git add lib && git commit -m "a b"'),
   writes: [file("Edit"), ...bash("echo done > notes.txt", "cat >> notes.txt <<'END'\nmore\nEND")],
   expansions: bash('name=a; echo "$name $HOME"', "ls -la lib/*.js"),
-  grants: [
-    { ...file("Read"), stage: "read-only" },
-    ...bash("git show | wc -l").map((call) => ({ ...call, stage: "review" })),
-  ],
-  refusals: bash("git push origin main"),
+  grants: bash("git show | wc -l").map((call) => ({ ...call, stage: "review" })),
+  refusals: [...bash("git push origin main"), file("Edit", { stage: "review" })],
 };
 
 /** The project that they are made in, by path. */
@@ -33,7 +34,8 @@ export const SAMPLE_FILES = {
         deny: [
           "Bash(git push origin main:*)",
           "Bash(npm publish)",
-          "Bash(helm * delete)",
+          "Bash(sudoku solve --cheat:*)",
+          "Bash(sudoku * delete)",
           "Edit(dist/**)",
           "Read(*.pem)",
         ],

@@ -22,7 +22,15 @@ export function teamsUsedBySamples(teams) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), typeof content === "string" ? content : JSON.stringify(content));
     }
-    return Object.entries(SAMPLES).map(([name, calls]) => ({ name, used: new Set(calls.flatMap(teamsUsedBy)) }));
+    const groups = Object.entries(SAMPLES).map(([name, calls]) => ({
+      name,
+      used: new Set(calls.flatMap(teamsUsedBy)),
+    }));
+    // A file tool must not load the whole shell for the few helpers that they share.
+    const [core, shell] = groups;
+    const fileCalls = Object.values(SAMPLES).flatMap((calls) => calls.filter(({ tool_name }) => tool_name !== "Bash"));
+    for (const team of fileCalls.flatMap(teamsUsedBy)) if (shell.used.has(team)) core.used.add(team);
+    return groups;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

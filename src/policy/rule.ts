@@ -7,7 +7,8 @@ export interface RuleProblem {
 }
 
 /** Most rules need no tidying. Each regular expression costs a call about 0.2 ms to compile, so one serves them all. */
-const PLAIN = /^(?:([A-Za-z]+)|(Bash)\((\w[\w./*=-]*(?: [\w./*=-]+)*(?::\*)?)\)|(Read|Edit|Write)\(([\w./*~-]{2,})\))$/;
+const PLAIN =
+  /^(?:([A-Za-z]+)|(Bash)\(([\w.][\w./*=-]*(?: [\w./*=-]+)*(?::\*)?)\)|(Read|Edit|Write)\(([\w./*~-]{2,})\))$/;
 const RULE = /^([A-Za-z*][\w.*-]*)\s*(?:\((.*)\))?$/s;
 /** What comes along unseen when a rule is copied from a web page or a chat. */
 const ZERO_WIDTH = /[\u00AD\u200B\u2060\uFEFF]/g;

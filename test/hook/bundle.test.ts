@@ -30,9 +30,11 @@ test("every part loads, whichever is needed first", () => {
 
 test.each([
   ["Read", { file_path: "a.txt" }, ["core"]],
+  ["Edit", { file_path: "a.txt" }, ["core", "writes", "agents"]],
   ["Bash", { command: "git log -5" }, ["core", "shell", "shell specs"]],
 ])("a %s of %j loads only %j", (tool, input, names) => {
-  const { env, payload } = scratchProject({ ".claude/stagefence.json": { deny: ["Bash(git push:*)", "Read(.env)"] } });
+  const policy = { defaultStage: "implement", deny: ["Bash(git clean:*)", "Read(.env)"] };
+  const { env, payload } = scratchProject({ ".claude/stagefence.json": policy });
   const { loaded } = runInProcess(sources, payload(tool, input), env);
   expect(loaded.map((part) => parts[part].name)).toEqual(names);
 });
