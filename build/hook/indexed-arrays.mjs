@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { CHECKOUT } from "../bundle.mjs";
+import { withChildren } from "./rewrite.mjs";
 
 /** An esbuild plugin for the TypeScript that `entry` imports. */
 export function indexedArrays(entry) {
@@ -45,22 +46,12 @@ function withIndexes(file, checker) {
     }`;
   };
 
-  const withChildren = (node) => {
-    let text = "";
-    let done = node.pos;
-    ts.forEachChild(node, (child) => {
-      text += file.text.slice(done, child.pos) + textOf(child);
-      done = child.end;
-    });
-    return text + file.text.slice(done, node.end);
-  };
-
   const textOf = (node) => {
     const isFixed = ts.isArrayBindingPattern(node) && !node.elements.some(({ dotDotDotToken }) => dotDotDotToken);
     if (isFixed && isArray(node)) return pattern(node);
     // At the top of a module, a loop's variables would become units.
     const isLoop = ts.isForOfStatement(node) && !node.awaitModifier && ts.findAncestor(node, ts.isFunctionLike);
-    return (isLoop && loop(node)) || withChildren(node);
+    return (isLoop && loop(node)) || withChildren(node, textOf);
   };
 
   return textOf(file);

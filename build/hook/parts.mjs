@@ -1,6 +1,7 @@
 // Splits the hook into parts, so that a call compiles little more than the code that it runs.
 import { dirname, join } from "node:path";
 import { bundleText, CHECKOUT } from "../bundle.mjs";
+import { withAssignedObjects } from "./assigned-objects.mjs";
 import { indexedArrays } from "./indexed-arrays.mjs";
 import { lazyCatalogue } from "./lazy-catalogue.mjs";
 import { leanPolicy } from "./lean-policy.mjs";
@@ -17,7 +18,9 @@ const SMALL_PART = 3000;
 export async function hookParts() {
   const plugins = [leanPolicy, lazyCatalogue, indexedArrays(MAIN)];
   const entry = `export { runHook } from ${JSON.stringify(MAIN)};`;
-  const units = unitsOf(await bundleText(entry, { format: "esm", minifyIdentifiers: true, plugins }));
+  const units = unitsOf(
+    withAssignedObjects(await bundleText(entry, { format: "esm", minifyIdentifiers: true, plugins })),
+  );
   const first = units.find(({ isExported }) => isExported);
   const isKept = ({ constant, isAssigned, team }) => constant === undefined || isAssigned || team.length > 1;
   const teams = [...new Set([first, ...units.filter(isKept)].map(({ team }) => team))];
