@@ -45,8 +45,9 @@ function bodyOf(units, { isLocal, isInCore, homeOf }) {
   const textOf = ({ code }) => code.map(piece).join("");
   const standIns = ({ name, code }) => {
     const absent = code.flatMap(({ holds }) => (holds && !isLocal(holds) ? [holds] : []));
-    const methods = absent.map((method) => `${method.key} ${homeOf(method)} ${method.name}`);
-    return absent.length === 0 ? "" : `$links.laterMethods(${name}, "${methods}");\n`;
+    const keys = JSON.stringify(absent.map(({ key }) => key));
+    const places = absent.map((method) => `${homeOf(method)} ${method.name}`);
+    return absent.length === 0 ? "" : `$links.laterMethods(${name}, ${keys}, "${places}");\n`;
   };
   const declarationOf = (unit) => {
     if (unit.kind !== "method") return textOf(unit) + standIns(unit);

@@ -42,6 +42,10 @@ export function answerPayload(payload: unknown, options: HookOptions): Answer {
 
 /** The same, for a payload that has yet to be read, which may fail. */
 export function answerInput(read: () => unknown, options: HookOptions): Answer {
+  return withSteadyDisk(() => judgeAndLog(read, options));
+}
+
+function judgeAndLog(read: () => unknown, options: HookOptions): Answer {
   const machine = thisMachine(options.env);
   const progress: Progress = { event: "PreToolUse", folder: machine.env.CLAUDE_PROJECT_DIR || "/" };
   let started = process.uptime();
@@ -58,12 +62,9 @@ export function answerInput(read: () => unknown, options: HookOptions): Answer {
     if (!announcesCall(progress.event)) return NO_ANSWER;
     permissionMode = payload.permission_mode;
     progress.call = callIn(payload, progress.folder);
-    const { call, folder } = progress;
-    decision = withSteadyDisk(() => {
-      progress.fence = openFence({ ...options, cwd: folder, live: true });
-      return progress.fence.decide(call);
-    });
-    policy = progress.fence?.policy;
+    progress.fence = openFence({ ...options, cwd: progress.folder, live: true });
+    decision = progress.fence.decide(progress.call);
+    policy = progress.fence.policy;
   } catch (error) {
     policy = policyIfSound(machine, progress);
     decision = afterFault(asFault(error), policy, machine, progress, options);

@@ -6,8 +6,8 @@ interface Links {
   load(part: number): Exports;
   /** Stands in for a function, and loads it on the first call. */
   later(part: number, name: string): Method;
-  /** Gives a class stand-ins for the methods that lie in other parts: `"key part name"`, with commas between. */
-  laterMethods(owner: { prototype: object }, methods: string): void;
+  /** Gives a class stand-ins for the methods that lie in other parts. `places` has `"part name,"` for each key. */
+  laterMethods(owner: { prototype: object }, keys: readonly string[], places: string): void;
 }
 
 /** What build/hook/link.mjs makes. */
@@ -26,16 +26,16 @@ export function linker(compile: (part: number) => Part, require: unknown, folder
       function (...args) {
         return (links.load(part)[name] as Method).apply(this, args);
       },
-    laterMethods({ prototype }, methods) {
+    laterMethods({ prototype }, keys, places) {
       // They go on an object behind the prototype, since V8 copies a prototype's layout for each key that it gains.
       const behind: Record<string, Method> = Object.create(null);
-      for (const method of methods.split(",")) {
-        behind[method.slice(0, method.indexOf(" "))] = function (...args) {
-          const [key = "", part, name = ""] = method.split(" ");
+      keys.forEach((key, index) => {
+        behind[key] = function (...args) {
+          const [part, name = ""] = places.split(",")[index]?.split(" ") ?? [];
           behind[key] = links.load(Number(part))[name] as Method;
           return behind[key].apply(this, args);
         };
-      }
+      });
       Object.setPrototypeOf(prototype, Object.setPrototypeOf(behind, Object.getPrototypeOf(prototype)));
     },
   };

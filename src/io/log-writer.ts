@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, statSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, constants, lstatSync, openSync, unlinkSync, writeSync } from "node:fs";
 import type { Machine } from "../model/files";
 import { resolvePath } from "../model/path";
 import type { LogSettings } from "../policy/policy";
@@ -28,7 +28,7 @@ export function logCall(entry: LoggedCall): void {
     const { machine, root, settings } = entry;
     const folder = logFolder(machine, root, settings);
     const record = recordOf(entry, new Date().toISOString());
-    makePrivateFolder(folder);
+    if (DISK.kind(folder) === undefined) makePrivateFolder(folder);
     const maxBytes = (settings.maxMegabytes ?? DEFAULT_MEGABYTES) * 1024 * 1024;
     append(currentFile(folder, maxBytes), `${JSON.stringify(record)}\n`);
   } catch {}
@@ -66,7 +66,7 @@ function removeBeyond(newestFirst: readonly string[], maxBytes: number): void {
 }
 
 function sizeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  return lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 /** One write in append mode, which the kernel does not interleave. A FIFO or a symlink in the file's place fails. */
