@@ -10,9 +10,8 @@ import type { Call } from "../model/call";
 import type { Effect } from "../model/effect";
 import { asFault, type Fault } from "../model/fault";
 import type { Environment, Machine } from "../model/files";
-import { repositoryRoot } from "../model/path";
 import type { Decision, Finding } from "../policy/decision";
-import { loadPolicy } from "../policy/load";
+import { findProject, loadPolicy } from "../policy/load";
 import type { Policy } from "../policy/policy";
 import { withDeadline } from "./deadline";
 import { thisMachine, withSteadyDisk } from "./disk";
@@ -75,7 +74,7 @@ function judgeAndLog(read: () => unknown, options: HookOptions): Answer {
   const { call, event, fence } = progress;
   if (!isLoggedByLaunch(options.stage, machine.env)) {
     const start = machine.env.CLAUDE_PROJECT_DIR || progress.folder;
-    const root = policy?.root ?? repositoryRoot(start, machine.files) ?? start;
+    const root = policy?.root ?? findProject(start, machine).root;
     const milliseconds = (process.uptime() - started) * 1000;
     logCall({
       machine,

@@ -167,3 +167,18 @@ test("a disk with no room changes no verdict", () => {
   expect([withNoRoom("ls"), withNoRoom("git push")]).toEqual([0, 2]);
   expect(project.logText()).toBe("");
 });
+
+test("a project in a subfolder keeps one log, while its policy is broken too", () => {
+  const project = scratchProject();
+  const cwd = join(project.root, "app");
+  const call = (policy) => {
+    project.write({ "app/.claude/stagefence.json": policy });
+    return project.hook(project.payload("Bash", { command: "touch a" }, { cwd }), [], { CLAUDE_PROJECT_DIR: cwd })
+      .status;
+  };
+  const logged = () => parseLines(project.cli(["log", "--json"], { cwd }).stdout).map(({ root }) => root);
+  expect([call(IMPLEMENT), call("{")]).toEqual([0, 2]);
+  expect(logged()).toEqual([cwd, cwd]);
+  call(IMPLEMENT);
+  expect(logged()).toEqual([cwd, cwd, cwd]);
+});

@@ -2,8 +2,7 @@ import { thisMachine } from "../../io/disk";
 import { logFilesIn } from "../../io/log-reader";
 import { logFolder } from "../../io/log-writer";
 import { Fault } from "../../model/fault";
-import { repositoryRoot } from "../../model/path";
-import { loadPolicy } from "../../policy/load";
+import { findProject, loadPolicy } from "../../policy/load";
 import { startFolder } from "../open";
 import { plain, UsageError, warn } from "../output";
 import { sourcesAt } from "./sources";
@@ -31,7 +30,7 @@ function projectLogFolder(): string {
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     warn(`${error.message} The log is looked for in its default place.`);
-    return logFolder(machine, repositoryRoot(start, machine.files) ?? start, {});
+    return logFolder(machine, findProject(start, machine).root, {});
   }
 }
 
