@@ -16,7 +16,7 @@ export const SAMPLES = {
   rules: bash("sudoku solve --fast"),
   agents: [file("Read", { agent_id: "second", agent_type: "checker" })],
   quotes: bash(`echo "a b" 'c' 2>&1 || grep -rn "a\\|b" lib --include="*.js"`, 'git add lib && git commit -m "a b"'),
-  writes: [file("Edit"), ...bash("echo done > notes.txt", "cat >> notes.txt <<'END'\nmore\nEND")],
+  writes: [file("Edit"), ...bash(`echo ${"done ".repeat(900)}> notes.txt`, "cat >> notes.txt <<'END'\nmore\nEND")],
   expansions: bash('name=a; echo "$name $HOME"', "ls -la lib/*.js"),
   grants: bash("git show | wc -l").map((call) => ({ ...call, stage: "review" })),
   refusals: [...bash("git push origin main"), file("Edit", { stage: "review" })],

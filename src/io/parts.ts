@@ -70,8 +70,10 @@ export class Parts {
   private save(part: number, script: Script, keptSource: string): boolean {
     const { folder, prefix } = this;
     if (!folder) return false;
-    if (part === 0) pruneCaches(folder, prefix);
-    return writeCache(`${folder}/${prefix}${part}`, () => [script.createCachedData(), Buffer.from(keptSource)]);
+    const content = (): Buffer[] => [script.createCachedData(), Buffer.from(keptSource)];
+    const isSaved = writeCache(`${folder}/${prefix}${part}`, content);
+    if (isSaved && part === 0) pruneCaches(folder, prefix);
+    return isSaved;
   }
 
   private block(index: number): string {
