@@ -43,7 +43,7 @@ export function selfProtection(call: Call, around: Surroundings): Layer {
       return written && `changes ${written}`;
     }
     const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell");
-    const coded = named.length === 0 ? undefined : partChangedBy(named.map(changeAt));
+    const coded = partChangedBy(named.map(changeAt));
     if (coded !== undefined) return `runs code that seems to change ${coded}`;
     return effect.kind === "run" ? changeByCommand(effect, policy, install.code) : undefined;
   };

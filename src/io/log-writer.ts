@@ -28,7 +28,7 @@ export function logCall(entry: LoggedCall): void {
     const { machine, root, settings } = entry;
     const folder = logFolder(machine, root, settings);
     const record = recordOf(entry, new Date().toISOString());
-    if (DISK.kind(folder) === undefined) makePrivateFolder(folder);
+    makePrivateFolder(folder);
     const maxBytes = (settings.maxMegabytes ?? DEFAULT_MEGABYTES) * 1024 * 1024;
     append(currentFile(folder, maxBytes), `${JSON.stringify(record)}\n`);
   } catch {}

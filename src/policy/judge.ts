@@ -94,7 +94,6 @@ function bestMatch(
   vouchers: readonly Rule[],
   context: MatchContext,
 ): Match | undefined {
-  if (rules.length === 0) return undefined;
   let best: Match | undefined;
   for (const rule of suspectsFor(effect, rules, context)) {
     const grade = gradeOf(rule, effect, context);
