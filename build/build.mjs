@@ -1,18 +1,30 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { buildCli } from "./cli.mjs";
-import { buildHook } from "./hook/file.mjs";
-import { buildLibrary } from "./library.mjs";
+import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { bundle, CHECKOUT } from "./bundle.mjs";
+import { thirdPartyNotices } from "./notices.mjs";
 
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+// The library shares code with the CommonJS hook, which finds its own folder by `__dirname`.
+const COMMONJS_NAMES = `import { fileURLToPath as __toPath } from "node:url";
+const __dirname = __toPath(new URL(".", import.meta.url)).slice(0, -1);`;
+
+process.chdir(CHECKOUT);
 mkdirSync("dist", { recursive: true });
 
-// A registered hook may start at any moment, so no file in dist/ is ever half written.
-function publish({ path, text, executable }) {
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, text);
-  if (executable) chmodSync(draft, 0o755);
-  renameSync(draft, path);
-}
+const FILES = {
+  "hook-main.cjs": bundle("src/hook/main.ts", { minify: true }),
+  "hook.cjs": bundle("src/hook/loader.ts"),
+  "commands.cjs": bundle("src/cli/main.ts"),
+  "cli.cjs": bundle("src/cli/bin.ts", { bundle: false, banner: { js: "#!/usr/bin/env node" } }),
+  "index.js": bundle("src/library/index.ts", { format: "esm", banner: { js: COMMONJS_NAMES } }),
+  // It holds only declarations, and the library is checked against it.
+  "index.d.ts": readFileSync("src/library/api.ts", "utf8"),
+  "THIRD-PARTY-NOTICES.txt": thirdPartyNotices(),
+};
 
-await Promise.all([buildHook, buildCli, buildLibrary].map(async (build) => (await build()).forEach(publish)));
+for (const [name, content] of Object.entries(FILES)) {
+  const text = await content;
+  // A registered hook may start at any moment, so no file in dist/ is ever half written.
+  const draft = `dist/${name}.${process.pid}.tmp`;
+  writeFileSync(draft, text);
+  if (text.startsWith("#!")) chmodSync(draft, 0o755);
+  renameSync(draft, `dist/${name}`);
+}

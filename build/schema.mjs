@@ -3,5 +3,5 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT, importSource } from "./bundle.mjs";
 
-const { policyJsonSchema } = await importSource('export * from "./src/policy/json-schema";');
+const { policyJsonSchema } = await importSource('export * from "./src/policy/file/json-schema";');
 writeFileSync(join(CHECKOUT, "rules/schema.json"), `${JSON.stringify(policyJsonSchema(), null, 2)}\n`);

@@ -1,9 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
-import { callFor } from "../host/tools";
-import type { Fence } from "../io/fence";
-import type { Decision } from "../policy/decision";
-import { canonicalTool } from "../policy/tools";
+import type { Fence } from "../fence/fence";
+import { callFor } from "../hosts/claude-code/wire/tools";
+import type { Decision } from "../judge/decision";
+import { canonicalTool } from "../rules/tools";
 import { decisionJson, explanationLines } from "./explanation";
 import { describeChoice, openProjectFence } from "./open";
 import { colour, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { thisMachine } from "../io/disk";
-import { BUILT_IN } from "../policy/built-in";
+import { BUILT_IN } from "../policy/file/built-in";
 import type { Policy, Rule, Stage } from "../policy/policy";
+import { thisMachine } from "../system/disk";
 import { type Examination, examine } from "./doctor/examine";
 import type { DoctorFinding } from "./doctor/finding";
 import { describeChoice, projectRoot } from "./open";

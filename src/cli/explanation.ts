@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import { quote } from "shell-quote";
+import type { Decision, Finding } from "../judge/decision";
+import { describeEffect } from "../judge/message";
 import { commandName, type Effect } from "../model/effect";
 import { isStricter } from "../model/verdict";
 import { showWord, textOf } from "../model/word";
-import type { Decision, Finding } from "../policy/decision";
-import { describeEffect } from "../policy/message";
 import { colour, paintVerdict, plain } from "./output";
 
 /** Longer cells push their own line out, and leave the others aligned. */

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { quote } from "shell-quote";
-import { argumentsOf, type Launch } from "../host/launch";
-import { clientEnvironment, launchFrom } from "../io/launch";
+import { clientEnvironment, launchFrom } from "../fence/launch";
+import { argumentsOf, type Launch } from "../hosts/claude-code/launch/launch";
 import { openProjectFence } from "./open";
 import { print, printJson, warn } from "./output";
 

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
-import { eventsFor, portableCommand } from "../host/registration";
-import { configFolder } from "../host/settings";
-import { thisMachine } from "../io/disk";
+import { configFolder } from "../hosts/claude-code/native/settings";
+import { eventsFor, portableCommand } from "../hosts/claude-code/registration/registration";
 import type { Machine } from "../model/files";
 import { resolvePath } from "../model/path";
-import { policyPath } from "../policy/load";
+import { policyPath } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
+import { thisMachine } from "../system/disk";
 import { INSTALL_ADVICE } from "./doctor/finding";
 import { probe } from "./doctor/probe";
 import { registrationFindings, skippedFiles } from "./doctor/registration";

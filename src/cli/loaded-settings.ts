@@ -1,8 +1,8 @@
-import type { Fields } from "../host/json-fields";
-import { type Registration, registrationsIn } from "../host/registration";
-import { type SettingsFile, settingsPlaces } from "../host/settings";
-import { type HostReading, readAsHost, type SkipReason } from "../host/skipped-file";
+import { type SettingsFile, settingsPlaces } from "../hosts/claude-code/native/settings";
+import { type HostReading, readAsHost, type SkipReason } from "../hosts/claude-code/native/skipped-file";
+import { type Registration, registrationsIn } from "../hosts/claude-code/registration/registration";
 import type { Machine } from "../model/files";
+import type { Fields } from "../model/json";
 import { decodeUserFile, type UserFile } from "./user-file";
 
 const MAX_BYTES = 64 * 1024 * 1024;

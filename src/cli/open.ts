@@ -1,7 +1,7 @@
-import { type Fence, type FenceOptions, openFence } from "../io/fence";
-import type { ChosenStage } from "../io/state";
+import { type Fence, type FenceOptions, openFence } from "../fence/fence";
 import type { Machine } from "../model/files";
-import { findProject } from "../policy/load";
+import { findProject } from "../policy/file/load";
+import type { ChosenStage } from "../state/stage";
 
 const CHOOSERS: Readonly<Record<ChosenStage["by"], string>> = {
   flag: "--stage",

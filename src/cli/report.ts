@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { recordsIn } from "../io/log-reader";
+import { recordsIn } from "../audit/log/reader";
 import { chosenLog, emptyLogMessage } from "./log/chosen-log";
 import { grouped } from "./log/describe";
 import { passes, withFilterOptions } from "./log/filter";

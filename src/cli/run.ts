@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { argumentsOf, type Launch } from "../host/launch";
-import { readClientCommand } from "../host/launch-command";
-import { conflictOf } from "../host/launch-conflicts";
-import { LAUNCH_VARIABLE } from "../host/launch-marker";
-import { mergeLaunch } from "../host/launch-merge";
+import { readClientCommand } from "../hosts/claude-code/launch/command";
+import { conflictOf } from "../hosts/claude-code/launch/conflicts";
+import { argumentsOf, type Launch } from "../hosts/claude-code/launch/launch";
+import { mergeLaunch } from "../hosts/claude-code/launch/merge";
+import { LAUNCH_VARIABLE } from "../hosts/claude-code/switches";
 import type { Environment } from "../model/files";
 import { launchHere } from "./flags";
 import { UsageError } from "./output";

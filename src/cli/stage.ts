@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { quote } from "shell-quote";
-import { pinnedStage } from "../host/config-change";
-import { fieldsOf } from "../host/json-fields";
-import { registrationsIn } from "../host/registration";
-import { readSettings } from "../host/settings";
-import { thisMachine } from "../io/disk";
-import { clearStage, savedStage, saveStage } from "../io/state-stage";
+import { readSettings } from "../hosts/claude-code/native/settings";
+import { pinnedStage } from "../hosts/claude-code/registration/config-change";
+import { registrationsIn } from "../hosts/claude-code/registration/registration";
 import type { Machine } from "../model/files";
-import { loadPolicy } from "../policy/load";
+import { fieldsOf } from "../model/json";
+import { loadPolicy } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
+import { clearStage, savedStage, saveStage } from "../state/stage";
+import { thisMachine } from "../system/disk";
 import { startFolder } from "./open";
 import { colour, EXIT, plain, print, printJson, UsageError } from "./output";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Fence } from "../io/fence";
-import { logFilesIn } from "../io/log-reader";
-import { logFolder } from "../io/log-writer";
+import { logFilesIn } from "../audit/log/reader";
+import { logFolder } from "../audit/log/writer";
+import type { Fence } from "../fence/fence";
 import { emptyLogMessage } from "./log/chosen-log";
 import { grouped } from "./log/describe";
 import { type Filter, parseCount, withFilterOptions } from "./log/filter";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { parseJson } from "../host/json-fields";
-import { registrationsIn } from "../host/registration";
-import { thisMachine } from "../io/disk";
+import { registrationsIn } from "../hosts/claude-code/registration/registration";
+import { parseJson } from "../model/json";
+import { thisMachine } from "../system/disk";
 import { withoutRegistration } from "./init/settings";
 import { type LoadedSettings, loadSettings, scopeFlag } from "./loaded-settings";
 import { projectRoot } from "./open";

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { relative } from "node:path";
-import { DISK } from "../io/disk";
 import type { Machine } from "../model/files";
 import { isWithin, parentOf, realPath } from "../model/path";
+import { DISK } from "../system/disk";
 import { UsageError } from "./output";
 
 /** A file of the user's, which we may rewrite but must never damage. */

@@ -2,7 +2,7 @@ import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { isStandardInput, repositoryRoot } from "../model/path";
 import { flatten, literal, textOf, type Word } from "../model/word";
-import type { Specs } from "../programs/spec";
+import type { Specs } from "../programs/spec/format";
 import { Budget } from "../shell/budget";
 import type { Frame, Outcome, Outside, Site, Stream } from "../shell/frame";
 import { LazyReading } from "./lazy-reading";

@@ -4,7 +4,7 @@ import { Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { LIMITS } from "../model/limits";
 import { literal } from "../model/word";
-import type { Specs } from "../programs/spec";
+import type { Specs } from "../programs/spec/format";
 import { type Frame, inputOf } from "../shell/frame";
 import { syntaxFault } from "../shell/parse";
 import { initialState } from "../shell/state";

@@ -3,7 +3,7 @@ import type { Effect, Origin } from "../model/effect";
 import type { Machine } from "../model/files";
 import { withHome } from "../model/path";
 import { literal } from "../model/word";
-import type { Specs } from "../programs/spec";
+import type { Specs } from "../programs/spec/format";
 import { powerShellEffects, shellEffects } from "./commands";
 import { placeOf } from "./places";
 

@@ -1,6 +1,6 @@
 import { baseName, parentOf, realPath, repositoryRoot, resolvePath } from "../model/path";
 import { flatten, HOLE_MARK, hole, join, literal, textOf, type Word } from "../model/word";
-import type { Invocation, Surroundings } from "../programs/invocation";
+import type { Invocation, Surroundings } from "../programs/spec/invocation";
 import type { Stream } from "../shell/frame";
 
 /** A described program's command line, with each option under its first spelling. */

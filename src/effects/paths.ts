@@ -1,7 +1,7 @@
 import type { PathEffect } from "../model/effect";
 import { LIMITS } from "../model/limits";
 import { flatten, hole, holesOf, join, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
-import type { Action } from "../programs/invocation";
+import type { Action } from "../programs/spec/invocation";
 import { under } from "../shell/folders";
 import type { Site, Stream } from "../shell/frame";
 import type { State } from "../shell/state";

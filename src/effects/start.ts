@@ -1,8 +1,8 @@
 import { commandName, type RunEffect } from "../model/effect";
 import { isSystemProgram, resolvePath } from "../model/path";
 import { flatten, hole, literal, showWord, textOf, type Word } from "../model/word";
-import type { Action, Invocation, Surroundings } from "../programs/invocation";
 import { invoke, readingOf } from "../programs/invoke";
+import type { Action, Invocation, Surroundings } from "../programs/spec/invocation";
 import { dialectOf } from "../shell/dialects";
 import { under } from "../shell/folders";
 import { denyOnly, either, type Frame, inputOf, type Site, type Stream, take, through } from "../shell/frame";

@@ -1,5 +1,5 @@
-import { answerPayload } from "../io/answer-payload";
-import type { Fence } from "../io/fence";
+import type { Fence } from "../fence/fence";
+import { answerPayload } from "../fence/handle";
 import type { HookCallback, HookOutput } from "./api";
 
 export function hookCallback({ stage, mode, machine }: Fence): HookCallback {

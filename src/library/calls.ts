@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { faulted } from "../decide";
 import { effectsOf } from "../effects/effects";
-import { fieldsOf } from "../host/json-fields";
-import { callFor, callOf } from "../host/tools";
-import type { Fence } from "../io/fence";
+import type { Fence } from "../fence/fence";
+import { callFor, callOf } from "../hosts/claude-code/wire/tools";
+import { faulted } from "../judge/decide";
 import { asFault } from "../model/fault";
+import { fieldsOf } from "../model/json";
 import type * as api from "./api";
 import { decisionView, effectView } from "./views";
 

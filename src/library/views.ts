@@ -1,7 +1,8 @@
 // Our own types are free to change, so the library hands out plain copies.
+
+import type { Decision } from "../judge/decision";
 import type { Effect } from "../model/effect";
 import { showWord } from "../model/word";
-import type { Decision } from "../policy/decision";
 import type * as api from "./api";
 
 export function effectView(effect: Effect): api.Effect {

@@ -1,5 +1,5 @@
 import type { Mode, Verdict } from "../model/verdict";
-import type { Specs } from "../programs/spec";
+import type { Specs } from "../programs/spec/format";
 
 export interface RuleSource {
   /** An absolute path, or `built-in`. */

@@ -12,8 +12,8 @@ import { SYSTEM_TOOLS } from "./data/system";
 import { TEXT_TOOLS } from "./data/text";
 import { TOOLCHAINS } from "./data/toolchains";
 import { WRAPPERS } from "./data/wrappers";
-import type { BuiltInSpec, BuiltInSpecs } from "./invocation";
-import { findByAlias } from "./option-table";
+import type { BuiltInSpec, BuiltInSpecs } from "./spec/invocation";
+import { findByAlias } from "./spec/option-table";
 
 /** The commonest families first: a family is indexed only when a search reaches it. */
 export const FAMILIES: readonly BuiltInSpecs[] = [

@@ -1,12 +1,12 @@
 import type { Reading, Role } from "../model/effect";
 import { baseName } from "../model/path";
 import { join, literal, mayBeMany, showWord, textOf, type Word } from "../model/word";
-import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./actions";
-import { hasOption, type Parsed, readArgv } from "./argv";
 import { builtInSpec } from "./catalogue";
-import type { Action, BuiltInSpec, Invocation, Surroundings } from "./invocation";
-import { findByAlias, optionTable } from "./option-table";
-import type { Override, Specs } from "./spec";
+import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./spec/actions";
+import { hasOption, type Parsed, readArgv } from "./spec/argv";
+import type { Override, Specs } from "./spec/format";
+import type { Action, BuiltInSpec, Invocation, Surroundings } from "./spec/invocation";
+import { findByAlias, optionTable } from "./spec/option-table";
 
 const NO_SPEC: BuiltInSpec = {};
 

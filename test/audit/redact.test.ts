@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { sanitise } from "../../src/io/redact";
+import { sanitise } from "../../src/audit/redact/redact";
 
 const clean = (text) => sanitise(text, 4000).text;
 const TAIL = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";

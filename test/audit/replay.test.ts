@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Progress } from "../../src/cli/replay/progress";
 import { recordedRoot, relocation } from "../../src/cli/replay/relocate";
-import { transcriptFolderName } from "../../src/host/transcript";
-import { thisMachine } from "../../src/io/disk";
+import { transcriptFolderName } from "../../src/hosts/claude-code/transcripts/line";
+import { thisMachine } from "../../src/system/disk";
 import { agentResult, auditedProject, jsonl, use } from "./made-up";
 
 const IMPLEMENT = { defaultStage: "implement" };

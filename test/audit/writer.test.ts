@@ -4,8 +4,8 @@ import { setPriority } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { thisMachine } from "../../src/io/disk";
-import { logCall } from "../../src/io/log-writer";
+import { logCall } from "../../src/audit/log/writer";
+import { thisMachine } from "../../src/system/disk";
 import { HOOK, scratchProject } from "../support/scratch";
 import { auditedProject, parseLines } from "./made-up";
 

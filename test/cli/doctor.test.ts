@@ -5,8 +5,8 @@ import { examine } from "../../src/cli/doctor/examine";
 import { registrationFindings } from "../../src/cli/doctor/registration";
 import { loadSettings } from "../../src/cli/loaded-settings";
 import { decodeUserFile, machineWith } from "../../src/cli/user-file";
-import { hooksFor, portableCommand } from "../../src/host/registration";
-import { thisMachine } from "../../src/io/disk";
+import { hooksFor, portableCommand } from "../../src/hosts/claude-code/registration/registration";
+import { thisMachine } from "../../src/system/disk";
 import { CHECKOUT } from "../support/scratch";
 import { cliProject, POLICY, SETTINGS, snapshot } from "./support";
 

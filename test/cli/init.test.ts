@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { registrationsIn } from "../../src/host/registration";
+import { registrationsIn } from "../../src/hosts/claude-code/registration/registration";
 import { CLI } from "../support/scratch";
 import { cliProject, link, POLICY, SETTINGS, snapshot } from "./support";
 

@@ -2,7 +2,12 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hooksFor, pinnedCommand, portableCommand, registrationsIn } from "../../src/host/registration";
+import {
+  hooksFor,
+  pinnedCommand,
+  portableCommand,
+  registrationsIn,
+} from "../../src/hosts/claude-code/registration/registration";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { link } from "./support";
 

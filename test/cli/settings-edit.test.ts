@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { withoutRegistration, withRegistration } from "../../src/cli/init/settings";
 import { setValue } from "../../src/cli/json-edit";
-import { hooksFor, portableCommand, registrationsIn } from "../../src/host/registration";
-import { readAsHost } from "../../src/host/skipped-file";
+import { readAsHost } from "../../src/hosts/claude-code/native/skipped-file";
+import { hooksFor, portableCommand, registrationsIn } from "../../src/hosts/claude-code/registration/registration";
 
 const OTHER = { matcher: "Bash", hooks: [{ type: "command", command: "./lint.sh" }] };
 const SAMPLE = { permissions: { allow: ["Read"] }, hooks: { PreToolUse: [OTHER], Stop: [OTHER] }, model: "opus" };

@@ -4,7 +4,7 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { answerPayload } from "../../src/io/answer-payload";
+import { answerPayload } from "../../src/fence/handle";
 import { rowsOf } from "../support/deciding";
 import { CHECKOUT, HOOK, scratchFolder, scratchProject } from "../support/scratch";
 

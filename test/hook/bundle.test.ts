@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import { hookParts } from "../../build/hook/parts.mjs";
 import { runInProcess } from "../../build/hook/run.mjs";
-import { answerPayload } from "../../src/io/answer-payload";
+import { answerPayload } from "../../src/fence/handle";
 import { linker } from "../../src/io/linker";
 import { FAMILIES } from "../../src/programs/catalogue";
 import { rowsOf } from "../support/deciding";

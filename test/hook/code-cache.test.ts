@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hookFile } from "../../build/hook/file.mjs";
 import { hookParts } from "../../build/hook/parts.mjs";
-import { readCache, writeCache } from "../../src/io/code-cache";
+import { readCache, writeCache } from "../../src/system/code-cache";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
 
 function warmProject() {

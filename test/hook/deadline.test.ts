@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withDeadline } from "../../src/io/deadline";
+import { withDeadline } from "../../src/system/deadline";
 
 test("work that never ends is stopped, and the limit named", () => {
   expect(() => withDeadline(() => /^(a+)+$/.test(`${"a".repeat(80)}b`))).toThrow("time limit of 2 seconds");

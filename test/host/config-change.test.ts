@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { judgeConfigChange } from "../../src/host/config-change";
-import { hooksFor, pinnedCommand, portableCommand } from "../../src/host/registration";
-import { thisMachine } from "../../src/io/disk";
+import { judgeConfigChange } from "../../src/hosts/claude-code/registration/config-change";
+import { hooksFor, pinnedCommand, portableCommand } from "../../src/hosts/claude-code/registration/registration";
+import { thisMachine } from "../../src/system/disk";
 import { scratchProject } from "../support/scratch";
 
 const PATHS = {

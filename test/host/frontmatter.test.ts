@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { listField, readFrontmatter, textField } from "../../src/host/frontmatter";
+import { listField, readFrontmatter, textField } from "../../src/hosts/claude-code/native/frontmatter";
 import { fuzz } from "../support/fuzz";
 
 const fenced = (lines) => `---\n${lines}\n---\nBody.\n`;

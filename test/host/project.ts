@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { callFor } from "../../src/host/tools";
-import { openFence } from "../../src/io/fence";
+import { openFence } from "../../src/fence/fence";
+import { callFor } from "../../src/hosts/claude-code/wire/tools";
 import { scratchProject, writeFiles } from "../support/scratch";
 
 export const agentFile = (name, lines) => `---\nname: ${name}\ndescription: An agent\n${lines}\n---\nWork.\n`;

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { withAskThatHolds } from "../../src/host/protection-bypass";
+import { withAskThatHolds } from "../../src/hosts/claude-code/wire/bypass";
 import { agentFile, fencedProject } from "./project";
 
 const project = fencedProject({

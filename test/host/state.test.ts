@@ -2,8 +2,9 @@ import { execFile } from "node:child_process";
 import { appendFileSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { thisMachine } from "../../src/io/disk";
-import { descentNotes, stateFolder } from "../../src/io/state";
+import { stateFolder } from "../../src/state/folders";
+import { descentNotes } from "../../src/state/notes";
+import { thisMachine } from "../../src/system/disk";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
 import { agentFile } from "./project";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readClientCommand } from "../../src/host/launch-command";
+import { readClientCommand } from "../../src/hosts/claude-code/launch/command";
 
 const read = (line: string) => readClientCommand(line.split(" "));
 

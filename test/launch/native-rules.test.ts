@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { nativeRules } from "../../src/host/launch-rules";
-import { parseRule } from "../../src/policy/rule";
+import { nativeRules } from "../../src/hosts/claude-code/launch/rules";
+import { parseRule } from "../../src/rules/parse";
 
 function passedOn(text: string, cwd: string, list: "allow" | "deny" = "allow", anchor?: string) {
   const rule = parseRule(text, { file: "/repo/.claude/stagefence.json", shared: false, anchor });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { runExamples } from "../../src/cli/test/examples";
-import { callFor } from "../../src/host/tools";
-import { thisMachine } from "../../src/io/disk";
-import { openFence } from "../../src/io/fence";
-import { packNames } from "../../src/policy/built-in";
+import { openFence } from "../../src/fence/fence";
+import { callFor } from "../../src/hosts/claude-code/wire/tools";
+import { packNames } from "../../src/policy/file/built-in";
+import { thisMachine } from "../../src/system/disk";
 import { loaded, POLICY, policyProject, texts } from "./project";
 
 const REVIEWER = {

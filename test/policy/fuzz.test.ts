@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Fault } from "../../src/model/fault";
-import { lintPolicy } from "../../src/policy/lint";
-import { loadPolicy } from "../../src/policy/load";
-import { parseRule, splitRules } from "../../src/policy/rule";
-import { policySchema } from "../../src/policy/schema";
+import { loadPolicy } from "../../src/policy/file/load";
+import { policySchema } from "../../src/policy/file/schema";
+import { lintPolicy } from "../../src/policy/lint/lint";
 import { fitsSchema } from "../../src/policy/schema-fit";
-import { NOWHERE } from "../../src/programs/nowhere";
+import { NOWHERE } from "../../src/programs/spec/nowhere";
+import { parseRule, splitRules } from "../../src/rules/parse";
 import { fuzz } from "../support/fuzz";
 
 const RUNS = { seed: 6, numRuns: 400 };

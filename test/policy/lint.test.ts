@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lintPolicy } from "../../src/policy/lint";
+import { lintPolicy } from "../../src/policy/lint/lint";
 import { loaded, policyProject } from "./project";
 
 const lint = (policy, files = {}) => lintPolicy(loaded(policy, files));

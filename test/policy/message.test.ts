@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { plain } from "../../src/cli/output";
+import { faultMessage } from "../../src/judge/message";
 import { Fault } from "../../src/model/fault";
 import { printable } from "../../src/model/printable";
-import { faultMessage } from "../../src/policy/message";
 import { scratchProject } from "../support/scratch";
 
 const CODES = "0007 001b 007f 009b 061c 200e 200f 2028 2029 202a 202e 2066 2069".split(" ");

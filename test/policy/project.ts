@@ -1,6 +1,6 @@
-import { thisMachine } from "../../src/io/disk";
 import { Fault } from "../../src/model/fault";
-import { loadPolicy } from "../../src/policy/load";
+import { loadPolicy } from "../../src/policy/file/load";
+import { thisMachine } from "../../src/system/disk";
 import { scratchProject } from "../support/scratch";
 
 export const POLICY = ".claude/stagefence.json";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { lintPolicy } from "../../src/policy/lint";
+import { lintPolicy } from "../../src/policy/lint/lint";
 import { CHECKOUT } from "../support/scratch";
 import { POLICY, policyProject } from "./project";
 

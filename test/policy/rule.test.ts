@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { parseRule, splitRules } from "../../src/policy/rule";
-import { closestName } from "../../src/policy/spelling";
-import { canonicalTool } from "../../src/policy/tools";
+import { closestName } from "../../src/model/spelling";
+import { parseRule, splitRules } from "../../src/rules/parse";
+import { canonicalTool } from "../../src/rules/tools";
 
 const SOURCE = { file: "/p.json", shared: false };
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DISK } from "../../src/io/disk";
-import { policyJsonSchema } from "../../src/policy/json-schema";
-import { readPolicyFile } from "../../src/policy/policy-file";
+import { policyJsonSchema } from "../../src/policy/file/json-schema";
+import { readPolicyFile } from "../../src/policy/file/policy-file";
+import { DISK } from "../../src/system/disk";
 import { CHECKOUT } from "../support/scratch";
 
 const RULES = join(CHECKOUT, "rules");

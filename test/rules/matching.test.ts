@@ -2,10 +2,10 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { effectsOf } from "../../src/effects/effects";
-import { thisMachine } from "../../src/io/disk";
-import { gradeOf } from "../../src/policy/judge";
-import { surer } from "../../src/policy/match-context";
-import { parseRule } from "../../src/policy/rule";
+import { gradeOf } from "../../src/judge/rulings";
+import { surer } from "../../src/rules/grade";
+import { parseRule } from "../../src/rules/parse";
+import { thisMachine } from "../../src/system/disk";
 import { callIn } from "../support/deciding";
 import { scratchProject } from "../support/scratch";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { quote } from "shell-quote";
 import { expect, test } from "vitest";
-import { decide } from "../../src/decide";
-import { openFence } from "../../src/io/fence";
+import { openFence } from "../../src/fence/fence";
+import { decide } from "../../src/judge/decide";
 import { isStricter } from "../../src/model/verdict";
-import { parseRule } from "../../src/policy/rule";
+import { parseRule } from "../../src/rules/parse";
 import { callIn, rowsOf } from "../support/deciding";
 import { scratchProject } from "../support/scratch";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { effectsOf } from "../../src/effects/effects";
-import { callFor } from "../../src/host/tools";
-import { thisMachine } from "../../src/io/disk";
-import { openFence } from "../../src/io/fence";
-import { describeEffect } from "../../src/policy/message";
+import { openFence } from "../../src/fence/fence";
+import { callFor } from "../../src/hosts/claude-code/wire/tools";
+import { describeEffect } from "../../src/judge/message";
+import { thisMachine } from "../../src/system/disk";
 
 export function rowsOf(name) {
   const text = readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), "utf8");

@@ -1,11 +1,11 @@
-import { pinnedStage } from "../../host/config-change";
-import { fieldsOf } from "../../host/json-fields";
-import { logFolder } from "../../io/log-writer";
-import { type ChosenStage, chooseStage } from "../../io/state";
+import { logFolder } from "../../audit/log/writer";
+import { pinnedStage } from "../../hosts/claude-code/registration/config-change";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
-import { loadPolicy } from "../../policy/load";
+import { fieldsOf } from "../../model/json";
+import { loadPolicy } from "../../policy/file/load";
 import type { Policy } from "../../policy/policy";
+import { type ChosenStage, chooseStage } from "../../state/stage";
 import { type LoadedSettings, loadSettings, type PlacedRegistration, registrationsOf } from "../loaded-settings";
 import { type Checked, type DoctorFinding, INSTALL_ADVICE } from "./finding";
 import { checkClient, logFindings } from "./machine";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { accessSync, constants, lstatSync, mkdtempSync, rmdirSync } from "node:fs";
-import { DISK } from "../../io/disk";
 import type { Environment } from "../../model/files";
 import { foldersUpFrom } from "../../model/path";
 import type { Mode } from "../../model/verdict";
+import { DISK } from "../../system/disk";
 import { systemCause } from "../user-file";
 import type { Checked, DoctorFinding } from "./finding";
 

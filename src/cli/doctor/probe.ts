@@ -1,10 +1,10 @@
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { fieldsOf, parseJson } from "../../host/json-fields";
-import { LAUNCH_VARIABLE } from "../../host/launch-marker";
-import { DISK } from "../../io/disk";
+import { LAUNCH_VARIABLE } from "../../hosts/claude-code/switches";
 import type { Environment } from "../../model/files";
+import { fieldsOf, parseJson } from "../../model/json";
+import { DISK } from "../../system/disk";
 
 const TIMEOUT_MS = 30_000;
 const MAX_LOG_BYTES = 1024 * 1024;

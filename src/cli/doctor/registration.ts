@@ -1,7 +1,7 @@
-import { fieldsOf } from "../../host/json-fields";
-import { HOOKLESS_VARIABLES, isSwitchedOn } from "../../host/launch";
-import { eventsFor, registrationsIn } from "../../host/registration";
+import { HOOKLESS_VARIABLES, isSwitchedOn } from "../../hosts/claude-code/launch/launch";
+import { eventsFor, registrationsIn } from "../../hosts/claude-code/registration/registration";
 import type { Machine } from "../../model/files";
+import { fieldsOf } from "../../model/json";
 import type { Mode } from "../../model/verdict";
 import { type LoadedSettings, type PlacedRegistration, registrationsOf, scopeFlag } from "../loaded-settings";
 import { shownPath } from "../user-file";

@@ -1,11 +1,11 @@
-import { type AgentFile, agentRules, readAgentFiles } from "../../host/agent-files";
-import { type NativeRules, permissionRules, readSettings } from "../../host/settings";
+import { type AgentFile, agentRules, readAgentFiles } from "../../hosts/claude-code/native/agent-files";
+import { type NativeRules, permissionRules, readSettings } from "../../hosts/claude-code/native/settings";
 import type { Machine } from "../../model/files";
+import { closestName, didYouMean } from "../../model/spelling";
 import type { Verdict } from "../../model/verdict";
-import { lintPolicy } from "../../policy/lint";
-import { ruleFlaw } from "../../policy/lint-rule";
+import { ruleFlaw } from "../../policy/lint/flaws";
+import { lintPolicy } from "../../policy/lint/lint";
 import type { Policy, Rule } from "../../policy/policy";
-import { closestName, didYouMean } from "../../policy/spelling";
 import type { DoctorFinding } from "./finding";
 
 /** The agent types that Claude Code has with no file. */

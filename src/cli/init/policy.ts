@@ -1,7 +1,7 @@
 import type { Machine } from "../../model/files";
 import { parentOf, resolvePath } from "../../model/path";
 import type { Mode } from "../../model/verdict";
-import { loadPolicy } from "../../policy/load";
+import { loadPolicy } from "../../policy/file/load";
 import type { Policy } from "../../policy/policy";
 import { findNode, setValue } from "../json-edit";
 import { machineWith, type UserFile } from "../user-file";

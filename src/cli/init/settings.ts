@@ -1,4 +1,4 @@
-import { parseJson } from "../../host/json-fields";
+import type { JsonPath } from "../../hosts/claude-code/native/skipped-file";
 import {
   eventsFor,
   groupFor,
@@ -6,8 +6,8 @@ import {
   portableCommand,
   type Registration,
   registrationsIn,
-} from "../../host/registration";
-import type { JsonPath } from "../../host/skipped-file";
+} from "../../hosts/claude-code/registration/registration";
+import { parseJson } from "../../model/json";
 import type { Mode } from "../../model/verdict";
 import { findNode, removeValue, setValue } from "../json-edit";
 import { UsageError } from "../output";

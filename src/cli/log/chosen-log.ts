@@ -1,8 +1,8 @@
-import { thisMachine } from "../../io/disk";
-import { logFilesIn } from "../../io/log-reader";
-import { logFolder } from "../../io/log-writer";
+import { logFilesIn } from "../../audit/log/reader";
+import { logFolder } from "../../audit/log/writer";
 import { Fault } from "../../model/fault";
-import { findProject, loadPolicy } from "../../policy/load";
+import { findProject, loadPolicy } from "../../policy/file/load";
+import { thisMachine } from "../../system/disk";
 import { startFolder } from "../open";
 import { plain, UsageError, warn } from "../output";
 import { sourcesAt } from "./sources";

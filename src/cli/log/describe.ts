@@ -1,4 +1,4 @@
-import type { LogRecord } from "../../io/log-record";
+import type { LogRecord } from "../../audit/log/record";
 import { shownFrom } from "../../model/path";
 
 export const NO_RULE = "no rule allows it";

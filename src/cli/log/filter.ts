@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { LogRecord } from "../../io/log-record";
+import type { LogRecord } from "../../audit/log/record";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const VERDICTS: readonly string[] = ["allow", "ask", "deny"];

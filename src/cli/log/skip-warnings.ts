@@ -1,4 +1,4 @@
-import type { SkippedLine } from "../../io/log-reader";
+import type { SkippedLine } from "../../audit/log/reader";
 import { counted, warn } from "../output";
 
 const WARNINGS_SHOWN = 5;

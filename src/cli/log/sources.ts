@@ -1,12 +1,12 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { parseJson } from "../../host/json-fields";
-import { transcriptFolderName, transcriptLine } from "../../host/transcript";
-import { DISK } from "../../io/disk";
-import { linesOf } from "../../io/log-lines";
-import { isNewerRecord, isRecord } from "../../io/log-reader";
+import { isNewerRecord, isRecord } from "../../audit/log/reader";
+import { transcriptFolderName, transcriptLine } from "../../hosts/claude-code/transcripts/line";
 import type { Machine } from "../../model/files";
+import { parseJson } from "../../model/json";
 import { baseName, isWithin } from "../../model/path";
+import { DISK } from "../../system/disk";
+import { linesOf } from "../../system/lines";
 import { UsageError } from "../output";
 
 /** A file is given up on when none of its first lines is recognised. */

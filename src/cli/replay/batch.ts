@@ -1,9 +1,9 @@
-import { decide } from "../../decide";
-import { withDeadline } from "../../io/deadline";
-import { withSteadyDisk } from "../../io/disk";
-import type { Fence } from "../../io/fence";
+import type { Fence } from "../../fence/fence";
+import { decide } from "../../judge/decide";
+import type { Decision } from "../../judge/decision";
 import type { Call } from "../../model/call";
-import type { Decision } from "../../policy/decision";
+import { withDeadline } from "../../system/deadline";
+import { withSteadyDisk } from "../../system/disk";
 
 const MAX_CALLS = 32;
 const MAX_CHARACTERS = 64 * 1024;

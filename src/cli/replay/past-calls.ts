@@ -1,17 +1,22 @@
-import { MAX_META_BYTES } from "../../host/descent";
-import { parseJson } from "../../host/json-fields";
-import { callFor, callOf } from "../../host/tools";
-import { mayTellOfAgents, metaClue, type TranscriptLine, transcriptLine } from "../../host/transcript";
-import { Roster } from "../../host/transcript-roster";
-import { linesOf } from "../../io/log-lines";
-import { recordsIn, type SkippedLine } from "../../io/log-reader";
-import type { LogRecord } from "../../io/log-record";
-import { REDACTED } from "../../io/redact-secrets";
+import { recordsIn, type SkippedLine } from "../../audit/log/reader";
+import type { LogRecord } from "../../audit/log/record";
+import { REDACTED } from "../../audit/redact/secrets";
+import {
+  mayTellOfAgents,
+  metaClue,
+  type TranscriptLine,
+  transcriptLine,
+} from "../../hosts/claude-code/transcripts/line";
+import { Roster } from "../../hosts/claude-code/transcripts/roster";
+import { callFor, callOf } from "../../hosts/claude-code/wire/tools";
+import { MAX_META_BYTES } from "../../judge/agents/descent";
 import type { Call } from "../../model/call";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
+import { parseJson } from "../../model/json";
 import { baseName } from "../../model/path";
-import { takesCommand } from "../../policy/tools";
+import { takesCommand } from "../../rules/tools";
+import { linesOf } from "../../system/lines";
 import { firstFolderIn, type Sources } from "../log/sources";
 import { type Relocation, recordedRoot, relocation } from "./relocate";
 

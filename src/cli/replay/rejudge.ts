@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
-import type { Fence } from "../../io/fence";
-import { type LogRecord, recordOf } from "../../io/log-record";
-import { REDACTED } from "../../io/redact-secrets";
+import { type LogRecord, recordOf } from "../../audit/log/record";
+import { REDACTED } from "../../audit/redact/secrets";
+import type { Fence } from "../../fence/fence";
+import type { Decision } from "../../judge/decision";
 import type { Call } from "../../model/call";
 import { isStricter } from "../../model/verdict";
-import type { Decision } from "../../policy/decision";
 import { type Filter, passes } from "../log/filter";
 import { SkipWarnings } from "../log/skip-warnings";
 import type { Sources } from "../log/sources";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import type { LogRecord } from "../../io/log-record";
+import type { LogRecord } from "../../audit/log/record";
 import type { Filter } from "../log/filter";
 import { EXIT, plain, print, printJson, UsageError } from "../output";
 import type { Gaps } from "../replay/rejudge";

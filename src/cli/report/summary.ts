@@ -1,4 +1,4 @@
-import type { LogRecord } from "../../io/log-record";
+import type { LogRecord } from "../../audit/log/record";
 import type { Verdict } from "../../model/verdict";
 import { agentOf, callText, causeOf, shorten } from "../log/describe";
 import type { Gaps } from "../replay/rejudge";

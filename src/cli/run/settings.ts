@@ -1,11 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type Fields, fieldsOf } from "../../host/json-fields";
-import { anchoredAt } from "../../host/launch-merge";
-import { readAsHost } from "../../host/skipped-file";
-import { thisMachine } from "../../io/disk";
-import { makePrivateFolder } from "../../io/private-folder";
-import { PRIVATE_FILE, stateRoot } from "../../io/state-folders";
+import { anchoredAt } from "../../hosts/claude-code/launch/merge";
+import { readAsHost } from "../../hosts/claude-code/native/skipped-file";
+import { type Fields, fieldsOf } from "../../model/json";
+import { PRIVATE_FILE, stateRoot } from "../../state/folders";
+import { thisMachine } from "../../system/disk";
+import { makePrivateFolder } from "../../system/write";
 import { UsageError } from "../output";
 
 /** Linux allows one argument 128 KB. */

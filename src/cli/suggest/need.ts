@@ -1,9 +1,9 @@
-import { withoutSecrets } from "../../io/redact-secrets";
+import { withoutSecrets } from "../../audit/redact/secrets";
+import type { MatchContext } from "../../judge/rulings";
 import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
-import type { MatchContext } from "../../policy/judge";
-import { takesCommand } from "../../policy/tools";
+import { takesCommand } from "../../rules/tools";
 import { SECRET_STAND_IN } from "../replay/past-calls";
 import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 

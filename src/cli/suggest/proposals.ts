@@ -1,9 +1,9 @@
-import { decide } from "../../decide";
-import type { Fence } from "../../io/fence";
+import type { Fence } from "../../fence/fence";
+import { decide } from "../../judge/decide";
+import { grants, type MatchContext, rulesetLayer } from "../../judge/rulings";
 import type { Effect } from "../../model/effect";
-import { grants, type MatchContext, rulesetLayer } from "../../policy/judge";
 import type { Rule, Stage } from "../../policy/policy";
-import { parseRule } from "../../policy/rule";
+import { parseRule } from "../../rules/parse";
 import { callText, shorten } from "../log/describe";
 import { type Rejudged, recordFor } from "../replay/rejudge";
 import { type Need, needOf, prefixRule } from "./need";

@@ -1,18 +1,19 @@
-import { decide, type Setting } from "../../decide";
-import { configFolder } from "../../host/settings";
-import { callFor } from "../../host/tools";
-import { withDeadline } from "../../io/deadline";
-import { descentNotes, hookInstall, stateFolder } from "../../io/state";
+import { configFolder } from "../../hosts/claude-code/native/settings";
+import { callFor } from "../../hosts/claude-code/wire/tools";
+import { decide, type Setting } from "../../judge/decide";
+import type { Decision } from "../../judge/decision";
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
 import { isWithin } from "../../model/path";
-import { BUILT_IN } from "../../policy/built-in";
-import type { Decision } from "../../policy/decision";
-import { examplesAt } from "../../policy/examples";
-import { readFamily } from "../../policy/extends";
-import { policyFrom } from "../../policy/load";
+import { BUILT_IN } from "../../policy/file/built-in";
+import { examplesAt } from "../../policy/file/examples";
+import { readFamily } from "../../policy/file/extends";
+import { policyFrom } from "../../policy/file/load";
 import type { Example, Policy } from "../../policy/policy";
-import { NOWHERE } from "../../programs/nowhere";
+import { NOWHERE } from "../../programs/spec/nowhere";
+import { hookInstall, stateFolder } from "../../state/folders";
+import { descentNotes } from "../../state/notes";
+import { withDeadline } from "../../system/deadline";
 
 export interface Outcome {
   readonly example: Example;

@@ -1,5 +1,5 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseCompressor, recogniseTar, recogniseUnzip, recogniseZip, respellTar } from "../languages/archives";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 const MODES = `-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -t|--test -l|--list -k|--keep -f|--force
   -q|--quiet -v|--verbose -NUM --fast=? --best -h|--help -V|--version`;

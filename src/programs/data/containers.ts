@@ -1,6 +1,6 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { distrustsDashes } from "../languages/amend";
 import { recogniseDocker, runsEntrypoint, showsSecrets } from "../languages/toolchains";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 
 const QUERY: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };

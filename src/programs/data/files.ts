@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import {
   keepsContent,
   recogniseDd,
@@ -9,6 +8,7 @@ import {
 } from "../languages/file-tools";
 import { respellTree } from "../languages/text-tools";
 import { recogniseCp, recogniseInstall, recogniseLn, recogniseMv, recogniseRsync } from "../languages/transfer";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** Looks at names and metadata, never at a file's text. */
 const LOOKS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };

@@ -1,5 +1,5 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { formats, given, unless } from "../languages/toolchains";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 const VERSION = { "0 --version": { is: "reader" } } as const;
 

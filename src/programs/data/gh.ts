@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseApi } from "../languages/gh/api";
 import {
   createsRepository,
@@ -7,6 +6,7 @@ import {
   recogniseGh,
   recogniseView,
 } from "../languages/gh/command";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 const FORMAT = "--json= -q|--jq= --template=";
 

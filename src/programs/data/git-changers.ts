@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { pushesSubtree, recognisePush, recogniseSwitch } from "../languages/git/equivalents";
 import { runsAtTop, runsHelper, runsInEachRepository } from "../languages/git/inner-commands";
 import {
@@ -10,6 +9,7 @@ import {
   recogniseRestore,
   recogniseRm,
 } from "../languages/git/paths";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 import { DRY_RUN } from "./git-modes";
 

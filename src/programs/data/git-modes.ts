@@ -1,10 +1,10 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { inTurn } from "../languages/amend";
 import { recogniseBranch, recogniseStash } from "../languages/git/equivalents";
 import { runsAtTop, runsInSubmodules } from "../languages/git/inner-commands";
 import { listsOrFails } from "../languages/git/modes";
 import { printsByFormat, printsRemotes, printsTags } from "../languages/git/output";
 import { recogniseConfig } from "../languages/git/paths";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 import { LOG, QUERY, REF_FILTERS } from "./git-readers";
 

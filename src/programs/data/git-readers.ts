@@ -1,9 +1,9 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { inTurn } from "../languages/amend";
 import { runsHelper } from "../languages/git/inner-commands";
 import { recogniseMergeTree } from "../languages/git/modes";
 import { printsByFormat, printsDescription, printsParsedRevision, printsRevisionList } from "../languages/git/output";
 import { readsBlobs, recogniseFormatPatch } from "../languages/git/paths";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /**
  * The commands that walk history or show a diff share some 300 options, of which one writes and one runs. So the list

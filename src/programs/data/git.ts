@@ -1,6 +1,6 @@
-import type { BuiltInSpecs } from "../invocation";
 import { recogniseGit } from "../languages/git/command";
 import { runsDashedForm } from "../languages/git/inner-commands";
+import type { BuiltInSpecs } from "../spec/invocation";
 import { GIT_CHANGERS } from "./git-changers";
 import { GIT_MODES } from "./git-modes";
 import { GIT_READERS } from "./git-readers";

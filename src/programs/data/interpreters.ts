@@ -1,6 +1,6 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseInterpreter, recogniseLineEditor, recogniseNode, recognisePython } from "../languages/interpreters";
 import { recogniseOtherShell, recogniseShell } from "../languages/shells";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** Foreign, since its code is never interpreted. The words after its script are the script's own. */
 const INTERPRETER: BuiltInSpec = { operands: "text...", optionsFirst: true, recognise: recogniseInterpreter };

@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { distrustsDashes, inTurn } from "../languages/amend";
 import { does, runsPackage, skipsWord } from "../languages/packages/runners";
 import {
@@ -16,6 +15,7 @@ import {
   runsScriptByName,
   setsScripts,
 } from "../languages/packages/scripts";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 
 /** Closed: nearly every setting is also an option, and some name a program or a folder to write in. */

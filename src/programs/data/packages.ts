@@ -1,5 +1,5 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { runsAfterDashes, runsPackage } from "../languages/packages/runners";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 
 const RUN: BuiltInSpec = { operands: "command" };

@@ -1,9 +1,9 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseAwk } from "../languages/awk";
 import { recogniseFind } from "../languages/find";
 import { recogniseSed } from "../languages/sed";
 import { recogniseGrep } from "../languages/text-tools";
 import { recogniseFd } from "../languages/xargs";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** The Go program and the Python one that wraps jq. Where they differ, an option gets the graver meaning. */
 const YQ: BuiltInSpec = {

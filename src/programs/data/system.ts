@@ -1,6 +1,6 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recogniseCurl, recogniseWget } from "../languages/downloads";
 import { recogniseDate } from "../languages/text-tools";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** Reports on the machine, whatever its arguments. */
 const REPORTS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };

@@ -1,6 +1,6 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { recognisePatch, recogniseSplit, recogniseTee } from "../languages/file-tools";
 import { respellXxd } from "../languages/text-tools";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** Reads its operands, and has no option that writes, runs or reads. */
 const FILTER: BuiltInSpec = { is: "reader", ignore: "*", operands: "read..." };

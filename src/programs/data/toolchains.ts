@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import { inTurn } from "../languages/amend";
 import { followsRecipes } from "../languages/make/recipes";
 import {
@@ -11,6 +10,7 @@ import {
   unless,
   withoutToolchain,
 } from "../languages/toolchains";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CHANGE } from "./change";
 
 function query(ignore = ""): BuiltInSpec {

@@ -1,4 +1,3 @@
-import type { BuiltInSpec, BuiltInSpecs } from "../invocation";
 import {
   recogniseEach,
   recogniseEnv,
@@ -10,6 +9,7 @@ import {
   respellScript,
 } from "../languages/launchers";
 import { recogniseParallel, recogniseXargs } from "../languages/xargs";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 
 /** Runs its operands as they are, and needs no grant of its own. */
 const PLUMBING: BuiltInSpec = { is: "plumbing", operands: "command", optionsFirst: true };

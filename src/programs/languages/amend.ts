@@ -1,6 +1,6 @@
 import { hole, join, literal, mayHideOption, prefixOf, type Word } from "../../model/word";
-import type { Action, Invocation, Recogniser } from "../invocation";
-import { optionTable } from "../option-table";
+import type { Action, Invocation, Recogniser } from "../spec/invocation";
+import { optionTable } from "../spec/option-table";
 
 type ShellAction = Extract<Action, { kind: "shell" }>;
 

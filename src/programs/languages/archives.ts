@@ -1,9 +1,9 @@
 // What tar, zip and the compressors read and write, by their mode.
 import { dropPrefix, flatten, hole, join, literal, prefixOf, showWord, textOf, type Word } from "../../model/word";
-import { actionsOf, CURRENT_FOLDER, extended, inside, unknown } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { from } from "../paths";
+import { actionsOf, CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { from } from "../spec/paths";
 
 /** `tar xfC a.tar out` is `tar -x -f a.tar -C out`. */
 export function respellTar(argv: readonly Word[]): readonly Word[] {

@@ -1,8 +1,8 @@
 // Finds what an awk program writes, reads and runs. It never evaluates an expression.
 import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
-import { actionsOf, extended, unknown } from "../actions";
-import { type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
+import { actionsOf, extended, unknown } from "../spec/actions";
+import { type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { type AwkToken, awkTokens, isMark } from "./awk-tokens";
 import { programActions } from "./embedded";
 

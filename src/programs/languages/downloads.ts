@@ -1,9 +1,9 @@
 // The local files of curl and wget. Both stay foreign: what they send is their own affair.
 import { dropPrefix, flatten, hole, literal, prefixOf, textOf, type Word } from "../../model/word";
-import { extended } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation } from "../invocation";
-import { from, lastName } from "../paths";
+import { extended } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation } from "../spec/invocation";
+import { from, lastName } from "../spec/paths";
 
 export function recogniseCurl(base: Invocation, parsed: Parsed): Invocation {
   const urls = [...parsed.operands, ...valuesOf(parsed, "--url")];

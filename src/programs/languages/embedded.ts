@@ -1,8 +1,8 @@
 // What sed and awk share: a program that comes from an operand, from options or from files.
 import { flatten, holesOf, joinAll, showWord, type Word } from "../../model/word";
-import { unknown } from "../actions";
-import type { Action, Surroundings } from "../invocation";
-import { contentOf } from "../paths";
+import { unknown } from "../spec/actions";
+import type { Action, Surroundings } from "../spec/invocation";
+import { contentOf } from "../spec/paths";
 
 /** The actions of a program's inline pieces and files, by a scanner that takes `HOLE_MARK` for a number. */
 export function programActions(

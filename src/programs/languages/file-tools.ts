@@ -11,11 +11,11 @@ import {
   textOf,
   type Word,
 } from "../../model/word";
-import { CURRENT_FOLDER, extended, inside, unknown } from "../actions";
-import { hasOption, optionsNamed, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { beneath, contentOf, from, lastName, noteFolder } from "../paths";
-import { substitute } from "../split";
+import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { beneath, contentOf, from, lastName, noteFolder } from "../spec/paths";
+import { substitute } from "../spec/split";
 
 /** The text stays, so a script that was just written can still be followed after `chmod +x`. */
 export function keepsContent(base: Invocation): Invocation {

@@ -1,7 +1,7 @@
 // What the tests of a find expression tell of the files that reach an action.
 import { hole, joinAll, textOf, type Word } from "../../model/word";
-import type { Surroundings } from "../invocation";
-import { beneath, kindOf } from "../paths";
+import type { Surroundings } from "../spec/invocation";
+import { beneath, kindOf } from "../spec/paths";
 
 export interface Facts {
   /** The file has one of these names. */

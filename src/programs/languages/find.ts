@@ -1,10 +1,10 @@
 // Reads a whole find command line: the argv reader cannot, since `-exec` takes words up to a `;`.
 import { hole, join, mayHideOption, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
-import { actionsOf, CURRENT_FOLDER, inside, unknown } from "../actions";
-import type { Parsed } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { type OptionSpec, optionTable } from "../option-table";
-import { asMany, substitute } from "../split";
+import { actionsOf, CURRENT_FOLDER, inside, unknown } from "../spec/actions";
+import type { Parsed } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { type OptionSpec, optionTable } from "../spec/option-table";
+import { asMany, substitute } from "../spec/split";
 import { MAX_APART, Matches, matchedPaths } from "./find-matches";
 
 const OPERATOR = /^([()!,]|-(not|a|and|o|or))$/;

@@ -1,9 +1,9 @@
 // Where an interpreter's code comes from. The code itself is never interpreted.
 import { textOf } from "../../model/word";
-import { codeActions, extended } from "../actions";
-import { hasOption, optionsNamed, type Parsed, valuesOf } from "../argv";
-import type { Invocation, Surroundings } from "../invocation";
-import { isStdin } from "../paths";
+import { codeActions, extended } from "../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Invocation, Surroundings } from "../spec/invocation";
+import { isStdin } from "../spec/paths";
 import { runsScript } from "./packages/scripts";
 import { inPlaceWrites } from "./sed";
 

@@ -1,10 +1,10 @@
 // Programs that start a command in some irregular way.
 import { dropPrefix, flatten, literal, prefixOf, textOf, type Word } from "../../model/word";
-import { extended, unknown } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { kindOf } from "../paths";
-import { splitAtBlanks } from "../split";
+import { extended, unknown } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { kindOf } from "../spec/paths";
+import { splitAtBlanks } from "../spec/split";
 import { inputAsScript } from "./shells";
 
 /** A lone `-` is the old spelling of -i. */

@@ -1,7 +1,7 @@
 import { flatten, hole, join, prefixOf, type Word } from "../../model/word";
-import { inside } from "../actions";
-import type { Invocation, Surroundings } from "../invocation";
-import { pathFrom } from "../paths";
+import { inside } from "../spec/actions";
+import type { Invocation, Surroundings } from "../spec/invocation";
+import { pathFrom } from "../spec/paths";
 
 /** The folder that a program works in, after the options that move it. */
 export function folderOf({ actions }: Invocation, { cwd }: Surroundings): string | undefined {

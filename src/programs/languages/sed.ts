@@ -1,7 +1,7 @@
 import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
-import { actionsOf, extended, unknown } from "../actions";
-import { optionsNamed, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
+import { actionsOf, extended, unknown } from "../spec/actions";
+import { optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { programActions } from "./embedded";
 import { type SedFinding, scanSed } from "./sed-script";
 

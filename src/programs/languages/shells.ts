@@ -1,10 +1,10 @@
 // A shell's command line, which the argv reader cannot read: `+e` is an option, and `-c` takes no value of its own.
 import { literal, mayHideOption, prefixOf, showWord, textOf, type Word } from "../../model/word";
-import { codeActions, extended, unknown } from "../actions";
-import type { Parsed } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { isStdin } from "../paths";
-import { splitLines, substitute } from "../split";
+import { codeActions, extended, unknown } from "../spec/actions";
+import type { Parsed } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { isStdin } from "../spec/paths";
+import { splitLines, substitute } from "../spec/split";
 
 /** These change neither how a script is read nor what its words become. */
 const PLAIN_LETTERS = /^[cenuxvlsifhbmptrCET]$/;

@@ -1,8 +1,8 @@
 // Readers with one irregular corner each.
 import { join, literal, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
-import { extended } from "../actions";
-import { hasOption, type Parsed } from "../argv";
-import type { Invocation } from "../invocation";
+import { extended } from "../spec/actions";
+import { hasOption, type Parsed } from "../spec/argv";
+import type { Invocation } from "../spec/invocation";
 
 /** ugrep, which some hosts put in grep's place, runs and writes with these. */
 const UGREP_ONLY = /^(--(filter|pager|view|save-config|config|query)|-Q|---)/;

@@ -1,8 +1,8 @@
 import { foldersUpFrom, resolvePath } from "../../model/path";
 import { flatten, literal, prefixOf, textOf, type Word } from "../../model/word";
-import { CURRENT_FOLDER, extended } from "../actions";
-import { hasOption, optionsNamed, type Parsed, valuesOf } from "../argv";
-import type { Action, Recogniser } from "../invocation";
+import { CURRENT_FOLDER, extended } from "../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Recogniser } from "../spec/invocation";
 import { amountsTo, asForeign, shellWith, UNSEEN_ARGUMENTS } from "./amend";
 import { folderOf, someFileOf } from "./places";
 

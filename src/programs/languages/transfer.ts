@@ -1,9 +1,9 @@
 // cp, mv, ln, install and rsync: where each source ends up.
 import { flatten, hole, join, literal, mayBeMany, prefixOf, textOf, unflatten, type Word } from "../../model/word";
-import { extended, inside } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../paths";
+import { extended, inside } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../spec/paths";
 
 /** A folder with more entries than this is copied as one tree. */
 const MAX_ENTRIES = 64;

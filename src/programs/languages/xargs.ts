@@ -1,10 +1,10 @@
 // The command lines that xargs, parallel and fd build from a template and items.
 import { hole, holesOf, join, joinAll, literal, textOf, type Word } from "../../model/word";
-import { extended, unknown } from "../actions";
-import { hasOption, type Parsed, valuesOf } from "../argv";
-import type { Action, Invocation, Surroundings } from "../invocation";
-import { beneath } from "../paths";
-import { asMany, splitLines, substitute } from "../split";
+import { extended, unknown } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { beneath } from "../spec/paths";
+import { asMany, splitLines, substitute } from "../spec/split";
 
 /** With more command lines or items than these, the input counts as unknown. */
 const MAX_RUNS = 64;

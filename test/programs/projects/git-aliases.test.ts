@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { DISK } from "../../../src/io/disk";
 import { invoke } from "../../../src/programs/invoke";
+import { DISK } from "../../../src/system/disk";
 import { scratchProject } from "../../support/scratch";
 import { cases, outline, surroundingsIn, wordsOf } from "./outline";
 

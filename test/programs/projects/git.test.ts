@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { invoke } from "../../../src/programs/invoke";
-import { NOWHERE } from "../../../src/programs/nowhere";
+import { NOWHERE } from "../../../src/programs/spec/nowhere";
 import { scratchProject } from "../../support/scratch";
 import { cases, wordsOf } from "./outline";
 

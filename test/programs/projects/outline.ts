@@ -1,8 +1,8 @@
 import { parse } from "shell-quote";
 import { expect, test } from "vitest";
-import { DISK } from "../../../src/io/disk";
 import { hole, joinAll, literal, showWord } from "../../../src/model/word";
 import { invoke } from "../../../src/programs/invoke";
+import { DISK } from "../../../src/system/disk";
 
 /** `$MANY` may split, `$N` is a number, `$SHA` is a revision, and any other variable is one unknown word. */
 const SHAPES = { N: "number", SHA: "operand" };

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { hole, joinAll, literal } from "../../../src/model/word";
 import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke } from "../../../src/programs/invoke";
-import { optionTable } from "../../../src/programs/option-table";
+import { optionTable } from "../../../src/programs/spec/option-table";
 import { fuzz } from "../../support/fuzz";
 import { SURROUNDINGS } from "./table";
 

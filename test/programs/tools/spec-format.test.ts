@@ -4,8 +4,8 @@ import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke, readingOf } from "../../../src/programs/invoke";
-import { optionTable } from "../../../src/programs/option-table";
-import { MEANINGS } from "../../../src/programs/spec";
+import { MEANINGS } from "../../../src/programs/spec/format";
+import { optionTable } from "../../../src/programs/spec/option-table";
 import { CHECKOUT, scratchProject } from "../../support/scratch";
 import { SURROUNDINGS, summary, words } from "./table";
 

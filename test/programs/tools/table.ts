@@ -1,9 +1,9 @@
 // A case is one line: `command => role; action; action`. `«input» | command` gives the command known text on stdin.
 import { expect, test } from "vitest";
-import { DISK } from "../../../src/io/disk";
 import { hole, joinAll, showWord } from "../../../src/model/word";
 import { invoke } from "../../../src/programs/invoke";
-import { NOWHERE } from "../../../src/programs/nowhere";
+import { NOWHERE } from "../../../src/programs/spec/nowhere";
+import { DISK } from "../../../src/system/disk";
 import { scratchFolder, writeFiles } from "../../support/scratch";
 
 const HOLES = {

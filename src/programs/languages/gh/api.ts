@@ -9,10 +9,10 @@ import {
   textOf,
   type Word,
 } from "../../../model/word";
-import { unknown } from "../../actions";
-import { hasOption, optionsNamed, type Parsed, valuesOf } from "../../argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { contentOf, isStdin } from "../../paths";
+import { unknown } from "../../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../../spec/argv";
+import type { Action, Invocation, Recogniser, Surroundings } from "../../spec/invocation";
+import { contentOf, isStdin } from "../../spec/paths";
 import { amountsTo } from "../amend";
 import { disguiseOf, type Endpoint, readEndpoint, routeOf } from "./endpoint";
 import { readGraphql } from "./graphql";

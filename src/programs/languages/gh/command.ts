@@ -1,8 +1,8 @@
 import { literal, maySpill, showWord, textOf } from "../../../model/word";
-import { CURRENT_FOLDER, extended, inside, unknown } from "../../actions";
-import { hasOption, valuesOf } from "../../argv";
-import type { Recogniser } from "../../invocation";
-import type { Output } from "../../spec";
+import { CURRENT_FOLDER, extended, inside, unknown } from "../../spec/actions";
+import { hasOption, valuesOf } from "../../spec/argv";
+import type { Output } from "../../spec/format";
+import type { Recogniser } from "../../spec/invocation";
 import { amountsTo, asForeign } from "../amend";
 
 /** `gh co` is an alias that every new install has, and `gh pr merge --help` only prints. */

@@ -9,9 +9,9 @@ import {
   textOf,
   type Word,
 } from "../../../model/word";
-import type { Parsed } from "../../argv";
-import type { Action, Invocation, Surroundings } from "../../invocation";
-import { findByAlias } from "../../option-table";
+import type { Parsed } from "../../spec/argv";
+import type { Action, Invocation, Surroundings } from "../../spec/invocation";
+import { findByAlias } from "../../spec/option-table";
 import { shellWith } from "../amend";
 import { workTree } from "./repository";
 import { noteKey, readConfiguration, type Setting, settingsInOptions } from "./settings";

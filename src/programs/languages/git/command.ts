@@ -1,7 +1,7 @@
 import { literal, textOf } from "../../../model/word";
-import { extended, unknown } from "../../actions";
-import { hasOption, valuesOf } from "../../argv";
-import type { Action, Recogniser } from "../../invocation";
+import { extended, unknown } from "../../spec/actions";
+import { hasOption, valuesOf } from "../../spec/argv";
+import type { Action, Recogniser } from "../../spec/invocation";
 import { amountsTo, shellWith, UNSEEN_ARGUMENTS } from "../amend";
 import { resolveAlias } from "./aliases";
 import { type Setting, settingsInOptions } from "./settings";

@@ -1,6 +1,6 @@
 import { dropPrefix, flatten, join, literal, prefixOf, textOf, type Word } from "../../../model/word";
-import { hasOption, type Parsed } from "../../argv";
-import type { Recogniser, Surroundings } from "../../invocation";
+import { hasOption, type Parsed } from "../../spec/argv";
+import type { Recogniser, Surroundings } from "../../spec/invocation";
 import { amountsTo, asForeign } from "../amend";
 import { runsHelper } from "./inner-commands";
 import { noteKey, settingsInCall } from "./settings";

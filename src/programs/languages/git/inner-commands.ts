@@ -1,8 +1,8 @@
 import { baseName } from "../../../model/path";
 import { flatten, hole, literal, prefixOf, type Word } from "../../../model/word";
-import { extended, inside } from "../../actions";
-import { valuesOf } from "../../argv";
-import type { Action, Invocation, Recogniser } from "../../invocation";
+import { extended, inside } from "../../spec/actions";
+import { valuesOf } from "../../spec/argv";
+import type { Action, Invocation, Recogniser } from "../../spec/invocation";
 import { shellWith, UNSEEN_ARGUMENTS } from "../amend";
 import { workTree } from "./repository";
 

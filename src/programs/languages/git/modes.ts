@@ -1,6 +1,6 @@
 import { maySpill } from "../../../model/word";
-import { hasOption } from "../../argv";
-import type { Recogniser } from "../../invocation";
+import { hasOption } from "../../spec/argv";
+import type { Recogniser } from "../../spec/invocation";
 
 /**
  * git refuses `--list` or `--get` beside an option that changes something. So one last word of unknown value is safe:

@@ -1,7 +1,7 @@
 import { textOf, type Word } from "../../../model/word";
-import { hasOption, type Parsed, valuesOf } from "../../argv";
-import type { Invocation, Recogniser } from "../../invocation";
-import type { Output } from "../../spec";
+import { hasOption, type Parsed, valuesOf } from "../../spec/argv";
+import type { Output } from "../../spec/format";
+import type { Invocation, Recogniser } from "../../spec/invocation";
 
 /** Options that choose what is listed, and add nothing to the lines. */
 const SELECTS =

@@ -1,9 +1,9 @@
 import { isWithin } from "../../../model/path";
 import { dropPrefix, flatten, HOLE_MARK, hole, join, literal, prefixOf, textOf, type Word } from "../../../model/word";
-import { CURRENT_FOLDER, extended, inside } from "../../actions";
-import { hasOption, type Parsed, valuesOf } from "../../argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { beneath, contentOf, lastName, pathFrom } from "../../paths";
+import { CURRENT_FOLDER, extended, inside } from "../../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../../spec/argv";
+import type { Action, Invocation, Recogniser, Surroundings } from "../../spec/invocation";
+import { beneath, contentOf, lastName, pathFrom } from "../../spec/paths";
 import { amountsTo, asForeign } from "../amend";
 import { someFileOf } from "../places";
 import { gitDirectories, gitFolder, workTree } from "./repository";

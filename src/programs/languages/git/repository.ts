@@ -1,9 +1,9 @@
 import { LIMITS } from "../../../model/limits";
 import { foldersUpFrom, repositoryRoot, resolvePath } from "../../../model/path";
 import { hole, literal, type Word } from "../../../model/word";
-import type { Parsed } from "../../argv";
-import type { Surroundings } from "../../invocation";
-import { pathFrom } from "../../paths";
+import type { Parsed } from "../../spec/argv";
+import type { Surroundings } from "../../spec/invocation";
+import { pathFrom } from "../../spec/paths";
 
 /** The values of an option that stood before the subcommand: `git -C dir commit -C HEAD` has one folder. */
 export function globalValues({ options }: Parsed, name: string): Word[] {

@@ -1,8 +1,8 @@
 import { LIMITS } from "../../../model/limits";
 import { parentOf, resolvePath } from "../../../model/path";
 import { dropPrefix, hole, literal, prefixOf, showWord, textOf, type Word } from "../../../model/word";
-import type { Parsed } from "../../argv";
-import type { Surroundings } from "../../invocation";
+import type { Parsed } from "../../spec/argv";
+import type { Surroundings } from "../../spec/invocation";
 import { parseGitConfig } from "./config-file";
 import { gitDirectories, globalValues } from "./repository";
 

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../model/limits";
-import type { ScriptPlace } from "../../invocation";
+import type { ScriptPlace } from "../../spec/invocation";
 import { NOT_PLAIN, referenceEnd, Variables } from "./variables";
 
 export interface Line {

@@ -1,10 +1,10 @@
 import { LIMITS } from "../../../model/limits";
 import { resolvePath } from "../../../model/path";
 import { flatten, hole, literal, textOf, type Word } from "../../../model/word";
-import { extended } from "../../actions";
-import { hasOption, isAssignment, type Parsed, valuesOf } from "../../argv";
-import type { Action, Recogniser, Surroundings } from "../../invocation";
-import { contentOf } from "../../paths";
+import { extended } from "../../spec/actions";
+import { hasOption, isAssignment, type Parsed, valuesOf } from "../../spec/argv";
+import type { Action, Recogniser, Surroundings } from "../../spec/invocation";
+import { contentOf } from "../../spec/paths";
 import { folderOf } from "../places";
 import { type Line, Makefile, type Rule } from "./makefile";
 import { NOT_PLAIN } from "./variables";

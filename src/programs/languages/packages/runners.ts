@@ -1,7 +1,7 @@
 import { flatten, joinAll, literal, textOf } from "../../../model/word";
-import { extended } from "../../actions";
-import { hasOption } from "../../argv";
-import type { Action, Recogniser } from "../../invocation";
+import { extended } from "../../spec/actions";
+import { hasOption } from "../../spec/argv";
+import type { Action, Recogniser } from "../../spec/invocation";
 import { amountsTo, shellWith } from "../amend";
 
 /** `@scope/tool@2` and `tool[extra]==2` both start `tool`. */

@@ -1,9 +1,9 @@
 import { matchesWildcard } from "../../../model/wildcard";
 import { dropPrefix, flatten, literal, prefixOf, textOf, type Word, withoutDashes } from "../../../model/word";
-import { extended } from "../../actions";
-import { hasOption, type Parsed, valuesOf } from "../../argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../../invocation";
-import { findByAlias } from "../../option-table";
+import { extended } from "../../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../../spec/argv";
+import type { Action, Invocation, Recogniser, Surroundings } from "../../spec/invocation";
+import { findByAlias } from "../../spec/option-table";
 import { amountsTo, asForeign, shellWith } from "../amend";
 import { folderOf } from "../places";
 import { type Manifest, nearestManifest, selects, workspaceOf } from "./manifest";

@@ -1,0 +1,57 @@
+import type { Environment } from "../../../model/files";
+import type { Fields } from "../../../model/json";
+import type { ClientCommand, Option } from "./command";
+import { HOOKLESS_VARIABLES, isSwitchedOn, type Launch } from "./launch";
+
+/** Something of the user's with which the stage would not hold. */
+export interface Conflict {
+  readonly what: string;
+  /** Completes "`what` …". */
+  readonly harm: string;
+}
+
+const DROPS_HOOK = "switches hooks off";
+const RUNS_ELSEWHERE = "runs the conversation elsewhere, without the hook";
+const BYPASSES = "puts a default-deny stage on bypassPermissions";
+
+/** The client looks for these before it parses its arguments, so they count even as another option's value. */
+const HOOKLESS_FLAGS: ReadonlySet<string> = new Set(["--bare", "--safe-mode"]);
+
+const ELSEWHERE_FLAGS: ReadonlySet<string> = new Set(["--cloud", "--remote", "--environment", "--desktop"]);
+
+/** The second lets a key press, or plan mode, reach bypass later. */
+const BYPASS_FLAGS: ReadonlySet<string> = new Set([
+  "--dangerously-skip-permissions",
+  "--allow-dangerously-skip-permissions",
+]);
+
+const HOOK_SWITCHES = /"(disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
+
+function optionConflict({ name, values }: Option, isOffBypass: boolean): Conflict | undefined {
+  const hookless = [name, ...values].find((word) => HOOKLESS_FLAGS.has(word));
+  if (hookless) return { what: hookless, harm: DROPS_HOOK };
+  if (ELSEWHERE_FLAGS.has(name)) return { what: name, harm: RUNS_ELSEWHERE };
+  const hookSwitch = name === "--managed-settings" ? HOOK_SWITCHES.exec(values.join())?.[1] : undefined;
+  if (hookSwitch) return { what: `${hookSwitch} in ${name}`, harm: DROPS_HOOK };
+  if (!isOffBypass) return undefined;
+  if (BYPASS_FLAGS.has(name)) return { what: name, harm: BYPASSES };
+  const isBypassMode = name === "--permission-mode" && values[0] === "bypassPermissions";
+  return isBypassMode ? { what: `${name} bypassPermissions`, harm: BYPASSES } : undefined;
+}
+
+/** The launch's settings would override these, but whoever set one expects another client than they would get. */
+function variableConflict(env: Environment): Conflict | undefined {
+  const name = HOOKLESS_VARIABLES.find((variable) => isSwitchedOn(env[variable]));
+  return name && { what: `${name} in the environment`, harm: DROPS_HOOK };
+}
+
+export function conflictOf(
+  launch: Launch,
+  command: ClientCommand,
+  settings: Fields,
+  env: Environment,
+): Conflict | undefined {
+  if (settings.disableAllHooks === true) return { what: "disableAllHooks in --settings", harm: DROPS_HOOK };
+  const conflicts = command.options.map((option) => optionConflict(option, launch.permissionMode !== undefined));
+  return conflicts.find((conflict) => conflict !== undefined) ?? variableConflict(env);
+}

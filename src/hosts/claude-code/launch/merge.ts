@@ -1,0 +1,42 @@
+import { type Fields, fieldsOf } from "../../../model/json";
+import type { ClientCommand } from "./command";
+import type { Launch } from "./launch";
+
+const ROOT_RELATIVE_RULE = /^(Read|Edit)\(\/(?!\/)/;
+
+/** In a settings file, `/path` starts at the file's folder. Settings that leave their file must say so outright. */
+export function anchoredAt(folder: string, settings: Fields): Fields {
+  const prefix = folder.replace(/[*?[\]]/g, "\\$&").replace(/\/$/, "");
+  const anchor = (rule: unknown): unknown =>
+    typeof rule === "string" ? rule.replace(ROOT_RELATIVE_RULE, (_, tool) => `${tool}(/${prefix}/`) : rule;
+  const lists = Object.entries(fieldsOf(settings.permissions)).map(([key, value]) => [
+    key,
+    Array.isArray(value) ? value.map(anchor) : value,
+  ]);
+  return lists.length === 0 ? settings : { ...settings, permissions: Object.fromEntries(lists) };
+}
+
+function joinHooks(ours: Fields, theirs: Fields): Fields {
+  const joined = Object.entries(ours).map(([event, groups]) => [event, [groups, theirs[event] ?? []].flat()]);
+  return { ...theirs, ...Object.fromEntries(joined) };
+}
+
+/** The client keeps only its last `--settings`, so the two must become one. Ours win where both set a value. */
+function joinSettings(ours: Fields, theirs: Fields): Fields {
+  return {
+    ...theirs,
+    ...ours,
+    env: { ...fieldsOf(theirs.env), ...fieldsOf(ours.env) },
+    hooks: joinHooks(fieldsOf(ours.hooks), fieldsOf(theirs.hooks)),
+  };
+}
+
+/** Their rules come last, so that a stray parenthesis in one cannot swallow the stage's. */
+export function mergeLaunch(launch: Launch, { given }: ClientCommand, settings: Fields): Launch {
+  return {
+    allowedTools: [...launch.allowedTools, ...given.allowedTools.filter(Boolean)],
+    disallowedTools: [...launch.disallowedTools, ...given.disallowedTools.filter(Boolean)],
+    permissionMode: given.permissionMode.at(-1) || launch.permissionMode,
+    settings: joinSettings(launch.settings, settings),
+  };
+}

@@ -1,0 +1,104 @@
+// Claude Code reloads its settings while it runs, and asks its ConfigChange hooks first. A blocked change stays on
+// disk, and the next change that passes loads it too. So all the files are judged together, whichever one changed.
+
+import { FENCE_VARIABLES } from "../../../judge/protection/commands";
+import type { Machine } from "../../../model/files";
+import { type Fields, fieldsOf } from "../../../model/json";
+import { resolvePath } from "../../../model/path";
+import { printable } from "../../../model/printable";
+import { readSettings, type SettingsFile } from "../native/settings";
+import { readAsHost } from "../native/skipped-file";
+import { LAUNCH_VARIABLE } from "../switches";
+import { HOOK_EVENTS, portableCommand, REGISTERED_VARIABLE, type Registration, registrationsIn } from "./registration";
+
+export interface ConfigChangeContext {
+  readonly machine: Machine;
+  readonly stageFlag?: string;
+}
+
+const WATCHED_SOURCES: readonly unknown[] = ["user_settings", "project_settings", "local_settings"];
+
+const STAGE_FLAG = /\s--stage[\s=]+["']?([^\s"';]+)["']?/g;
+
+/** The stage that a registration passes with `--stage`. */
+export function pinnedStage({ command }: Pick<Registration, "command">): string | undefined {
+  return [...command.matchAll(STAGE_FLAG)].at(-1)?.[1];
+}
+
+function switchesHooksOff(files: readonly SettingsFile[]): string | undefined {
+  const deciding = files.find((file) => file.value?.disableAllHooks !== undefined);
+  return deciding?.value?.disableAllHooks ? `${deciding.path} sets "disableAllHooks"` : undefined;
+}
+
+/** What the settings set when Claude Code started is in our own environment, so only a new value counts. */
+function overridesVariable(
+  files: readonly SettingsFile[],
+  { machine, stageFlag }: ConfigChangeContext,
+): string | undefined {
+  for (const name of FENCE_VARIABLES) {
+    const file = files.find(({ value }) => fieldsOf(value?.env)[name] !== undefined);
+    if (file === undefined) continue;
+    const value = String(fieldsOf(file.value?.env)[name]);
+    const isPinned = name === "STAGEFENCE_STAGE" && value === stageFlag;
+    if (!isPinned && value !== (machine.env[name] ?? "")) return `${file.path} sets "env.${name}"`;
+  }
+  return undefined;
+}
+
+function isIntact(
+  { command, isOurs, mode, seesEveryCall }: Registration,
+  { machine, stageFlag }: ConfigChangeContext,
+): boolean {
+  const keepsStage = pinnedStage({ command }) === stageFlag;
+  // Another release may have written other text, so only what this one would write is compared in full.
+  const written = portableCommand("enforce");
+  const isComparable = isOurs && written.includes(`${REGISTERED_VARIABLE}=${machine.env[REGISTERED_VARIABLE]};`);
+  const isUnedited = !isComparable || command.replace(STAGE_FLAG, "") === written;
+  return mode === "enforce" && (seesEveryCall || !isOurs) && keepsStage && isUnedited;
+}
+
+/** A hook that a plugin, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
+function isStartedByFiles(files: readonly SettingsFile[], source: unknown, context: ConfigChangeContext): boolean {
+  const { env } = context.machine;
+  if (env[REGISTERED_VARIABLE]) return true;
+  if (env.CLAUDE_PLUGIN_ROOT || env[LAUNCH_VARIABLE]) return false;
+  if (files.some(({ value }) => registrationsIn(value).length > 0)) return true;
+  const mayWrapHook = files.some(({ value }) => /stagefence|hook\.cjs/.test(JSON.stringify(value?.hooks ?? null)));
+  return source === "project_settings" && !mayWrapHook;
+}
+
+function dropsRegistration(files: readonly SettingsFile[], context: ConfigChangeContext): string | undefined {
+  const readings = files.map((file) => ({ ...file, ...readAsHost(file.text ?? "") }));
+  const loaded = readings.flatMap((reading) => ("settings" in reading ? registrationsIn(reading.settings) : []));
+  const isFromInit = context.machine.env[REGISTERED_VARIABLE] || loaded.some(({ isOurs }) => isOurs);
+  const lost = (isFromInit ? HOOK_EVENTS : ["PreToolUse"]).find(
+    (event) => !loaded.some((found) => found.event === event && isIntact(found, context)),
+  );
+  if (lost === undefined) return undefined;
+  for (const { path, text, problem } of readings) {
+    if (typeof problem === "object" && text?.includes("stagefence")) {
+      return `Claude Code would skip ${path}, which registers stagefence: ${problem.cause} (line ${problem.line})`;
+    }
+  }
+  return `stagefence's ${lost} hook is removed or altered`;
+}
+
+/** Why a live change of settings must not be loaded. Nothing if it may be. */
+export function judgeConfigChange(payload: Fields, context: ConfigChangeContext): string | undefined {
+  const { machine } = context;
+  const { source, cwd, file_path: changed } = payload;
+  if (typeof source === "string" && !WATCHED_SOURCES.includes(source)) return undefined;
+  const start = resolvePath("/", machine.env.CLAUDE_PROJECT_DIR || (typeof cwd === "string" ? cwd : "/"));
+  // Started in a subfolder, Claude Code skips the shared settings of the folders above, but not their local ones.
+  const loaded = readSettings(machine, start).filter(({ scope, anchor }) => scope !== "project" || anchor === start);
+  // A launched client's `--settings` outrank every file, so an old value in another file does no harm there.
+  const files = machine.env[LAUNCH_VARIABLE] ? loaded.filter(({ path }) => path === changed) : loaded;
+  const cause =
+    switchesHooksOff(files) ??
+    overridesVariable(files, context) ??
+    (isStartedByFiles(loaded, source, context) ? dropsRegistration(loaded, context) : undefined);
+  return (
+    cause &&
+    `stagefence kept this change of settings from being loaded: ${printable(cause)}. Undo that, or restart Claude Code to apply it.`
+  );
+}

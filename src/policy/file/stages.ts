@@ -1,0 +1,155 @@
+import { Fault } from "../../model/fault";
+import { didYouMean } from "../../model/spelling";
+import { strictest, type Verdict } from "../../model/verdict";
+import type { Example, Rule, Stage } from "../policy";
+import { BUILT_IN } from "./built-in";
+import { examplesAt } from "./examples";
+import { faultAt, type Place } from "./json-text";
+import { namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
+import type { StageJson } from "./schema";
+
+/** What one file says about one stage. */
+interface Definition {
+  readonly policyFile: PolicyFile;
+  readonly place: Place;
+  readonly json: StageJson;
+}
+
+/** A stage with its parents folded in, before any value is implied. */
+interface Folded extends Pick<StageJson, "default" | "opaque" | "readOnlyCommands" | "unattended"> {
+  readonly allow: readonly Rule[];
+  readonly ask: readonly Rule[];
+  readonly deny: readonly Rule[];
+  /** It, or a parent, grants something, which implies that the rest is denied. */
+  readonly grants: boolean;
+  readonly examples: readonly Example[];
+}
+
+export interface Stages {
+  readonly names: readonly string[];
+  get(name: string): Stage;
+  /** Throws a policy fault at that place unless a stage has the name. */
+  require(name: string, policyFile: PolicyFile, place: Place): void;
+}
+
+/** The stages of the files, farthest first. Those on disk are checked now, and built-in ones are read when named. */
+export function collectStages(policyFiles: readonly PolicyFile[]): Stages {
+  const definitions = definitionsByName(policyFiles);
+  const names = [...definitions.keys()];
+  const folded = new Map<string, Folded>();
+  const resolved = new Map<string, Stage>();
+  const choices = (name: string): string => `${didYouMean(name, names)}The stages are ${names.join(", ")}.`;
+
+  const require: Stages["require"] = (name, policyFile, place) => {
+    if (!definitions.has(name)) throw faultAt(policyFile, place, `no stage is named "${name}".`, choices(name));
+  };
+
+  const fold = (name: string, below: readonly string[]): Folded => {
+    const own = definitions.get(name) ?? [];
+    const parentsOf = ({ policyFile, place, json }: Definition, index: number): Folded[] =>
+      namesIn(json.extends)
+        // `"review": { "extends": "review" }` only says what sharing the name already does.
+        .filter((parent) => parent !== name || index === 0)
+        .map((parent) => {
+          require(parent, policyFile, [...place, "extends"]);
+          const route = [...below, name];
+          if (route.includes(parent)) throw cycleFault([...route.slice(route.indexOf(parent)), parent], definitions);
+          return fold(parent, route);
+        });
+    const stage = folded.get(name) ?? foldDefinitions(own, own.flatMap(parentsOf));
+    folded.set(name, stage);
+    return stage;
+  };
+
+  const get = (name: string): Stage => {
+    const own = definitions.get(name);
+    if (!own) throw new Fault("stage", `No stage is named ${JSON.stringify(name)}.`, choices(name));
+    const stage = resolved.get(name) ?? withImpliedValues(name, fold(name, []), own);
+    resolved.set(name, stage);
+    return stage;
+  };
+
+  for (const [name, own] of definitions) if (own.some(isOnDisk)) fold(name, []);
+  return { names, get, require };
+}
+
+function isOnDisk({ policyFile }: Definition): boolean {
+  return policyFile.file !== BUILT_IN;
+}
+
+function definitionsByName(policyFiles: readonly PolicyFile[]): Map<string, Definition[]> {
+  const definitions = new Map<string, Definition[]>();
+  for (const policyFile of policyFiles) {
+    for (const [key, json] of Object.entries(policyFile.json.stages ?? {})) {
+      const name = key.trim();
+      const place = ["stages", key];
+      if (name === "" || name.includes(",")) {
+        throw faultAt(policyFile, place, "a stage's name cannot be empty or hold a comma.", "Rename the stage.");
+      }
+      definitions.set(name, [...(definitions.get(name) ?? []), { policyFile, place, json }]);
+    }
+  }
+  return definitions;
+}
+
+/** The built-in stages have no cycle, so one of its links is in a file that can be mended. */
+function cycleFault(cycle: readonly string[], definitions: ReadonlyMap<string, readonly Definition[]>): Fault {
+  const links = cycle.flatMap((name, index) =>
+    (definitions.get(name) ?? []).filter(({ json }) => namesIn(json.extends).includes(cycle[index + 1] ?? "")),
+  );
+  const { policyFile, place } = links.findLast(isOnDisk) as Definition;
+  const cause = `the stages extend each other in a cycle: ${cycle.join(" → ")}.`;
+  return faultAt(policyFile, [...place, "extends"], cause, 'Remove one of those "extends" entries.');
+}
+
+function foldDefinitions(own: readonly Definition[], parents: readonly Folded[]): Folded {
+  const rules = (key: Verdict): Rule[] =>
+    distinct([
+      ...parents.flatMap((parent) => parent[key]),
+      ...own.flatMap(({ policyFile, place, json }) => rulesAt(policyFile, [...place, key], json[key])),
+    ]);
+  // Where parents disagree the stricter wins, so that their order cannot open a stage by accident.
+  const verdict = (key: "default" | "opaque"): Verdict | undefined => {
+    const inherited = parents.flatMap((parent) => parent[key] ?? []);
+    return nearest(own, ({ json }) => json[key]) ?? (inherited.length > 0 ? inherited.reduce(strictest) : undefined);
+  };
+  const flag = (key: "readOnlyCommands" | "unattended"): boolean | undefined =>
+    nearest(own, ({ json }) => json[key]) ?? nearest(parents, (parent) => parent[key]);
+  const allow = rules("allow");
+  return {
+    allow,
+    ask: rules("ask"),
+    deny: rules("deny"),
+    default: verdict("default"),
+    opaque: verdict("opaque"),
+    readOnlyCommands: flag("readOnlyCommands"),
+    unattended: flag("unattended"),
+    grants: allow.length > 0 || own.some(({ json }) => json.readOnlyCommands) || parents.some(({ grants }) => grants),
+    examples: own.flatMap(({ policyFile, place, json }) => examplesAt(policyFile, place, json.examples)),
+  };
+}
+
+function withImpliedValues(name: string, { grants, ...folded }: Folded, own: readonly Definition[]): Stage {
+  const fallback = folded.default ?? (grants ? "deny" : "allow");
+  return {
+    ...folded,
+    name,
+    description: nearest(own, ({ json }) => json.description),
+    default: fallback,
+    opaque: folded.opaque ?? fallback,
+    readOnlyCommands: folded.readOnlyCommands ?? false,
+    unattended: folded.unattended ?? false,
+  };
+}
+
+/** Each rule once, in its first place. A repeat keeps the rule shared if either is, and may bring a nearer reason. */
+export function distinct(rules: readonly Rule[]): Rule[] {
+  const byText = new Map<string, Rule>();
+  for (const rule of rules) {
+    const first = byText.get(rule.text);
+    if (first === rule) continue;
+    const source = first && (first.source.shared || !rule.source.shared) ? first.source : rule.source;
+    byText.set(rule.text, first ? { ...rule, reason: rule.reason ?? first.reason, source } : rule);
+  }
+  return [...byText.values()];
+}

@@ -1,0 +1,115 @@
+import { closestName } from "../../model/spelling";
+import type { Verdict } from "../../model/verdict";
+import { literal } from "../../model/word";
+import { readingOf } from "../../programs/invoke";
+import { NOWHERE } from "../../programs/spec/nowhere";
+import { CommandPattern } from "../../rules/command/pattern";
+import { KNOWN_TOOLS, takesCommand, takesPath } from "../../rules/tools";
+import type { Rule } from "../policy";
+import type { LintFinding } from "./lint";
+import { covers } from "./shadow";
+
+type Flaw = Pick<LintFinding, "kind" | "message" | "fix">;
+
+const OTHER_SCOPED_TOOLS: readonly string[] = ["WebFetch", "Agent", "Skill"];
+
+const BY_PARAMETER = /^(model|isolation|run_in_background|dangerouslyDisableSandbox|subagent_type|file_path):/;
+
+/** Folders at the top of a disk that are rarely at the top of a repository. */
+const SYSTEM_FOLDER = /^\/(Users|home|root|etc|tmp|var|usr|opt|proc|private|mnt|Volumes)(\/|$)/;
+
+/** Why one rule, read beside the others in its list, matches less than its author meant. */
+export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): Flaw | undefined {
+  const { tool, specifier, text } = rule;
+  if (!KNOWN_TOOLS.includes(tool))
+    return tool.startsWith("mcp__") || tool.includes("*") ? undefined : unknownTool(rule);
+  if (specifier === undefined) return undefined;
+  if (BY_PARAMETER.test(specifier)) {
+    const message = `${text} matches by a parameter of the call, which stagefence does not compare.`;
+    return { kind: "malformed", message, fix: "Move it to Claude Code's own settings." };
+  }
+  if (verdict === "allow" && tool === "Bash" && isCompound(specifier)) {
+    const message = `${text} never grants anything, because each command and each write is judged alone.`;
+    return { kind: "malformed", message, fix: "Write a rule for each command, and an Edit rule for each file." };
+  }
+  if (takesPath(tool)) return pathFlaw(rule, specifier);
+  if (takesCommand(tool)) return commandFlaw(rule, specifier) ?? exactCommand(rule, specifier, verdict, list);
+  if (OTHER_SCOPED_TOOLS.includes(tool)) return undefined;
+  return { kind: "malformed", message: `${text} has a specifier, which ${tool} does not take.`, fix: `Write ${tool}.` };
+}
+
+function isCompound(command: string): boolean {
+  return new CommandPattern(command, { root: "/", machine: { ...NOWHERE, env: {} }, programs: {} }).hasOperators;
+}
+
+function unknownTool({ tool, text, specifier }: Rule): Flaw {
+  const meant = /^mcp/i.test(tool) ? "mcp__server__tool" : closestName(tool, KNOWN_TOOLS);
+  const asCommand = `For a shell command, write Bash(${tool}${specifier ? ` ${specifier}` : ":*"}).`;
+  const otherwise = /^[a-z]/.test(tool) ? asCommand : "Check the tool's name, or upgrade stagefence if it is new.";
+  return {
+    kind: "unknown-tool",
+    message: `${text} names no tool that stagefence knows, so it may never match.`,
+    fix: meant === undefined ? otherwise : `Did you mean ${meant}${text.slice(tool.length)}?`,
+  };
+}
+
+function pathFlaw(rule: Rule, path: string): Flaw | undefined {
+  const rewritten = (better: string): string => rule.text.replace(/\(.*/s, () => `(${better})`);
+  const malformed = (why: string, better: string): Flaw => ({
+    kind: "malformed",
+    message: `${rule.text} does not match what it seems to: ${why}.`,
+    fix: `Write ${rewritten(better)}.`,
+  });
+  if (SYSTEM_FOLDER.test(path)) {
+    return {
+      kind: "root-relative-path",
+      message: `${rule.text} names a path inside the project: one leading slash is the project's root.`,
+      fix: `For the absolute path, write ${rewritten(`/${path}`)}. For the one in the project, ${rewritten(`.${path}`)}.`,
+    };
+  }
+  if (path.startsWith("!")) {
+    const fix = "List the paths that you mean. To make an exception to an allow rule, add a deny rule.";
+    return { kind: "malformed", message: `${rule.text} makes no exception: its "!" is part of the name.`, fix };
+  }
+  if (/^(["']).*\1$/.test(path)) return malformed("its quotes are part of the name", path.slice(1, -1));
+  if (/\\[\w.]/.test(path)) return malformed("folders are set apart by /", path.replaceAll("\\", "/"));
+  const [variable, name] = /^\$\{?(HOME|PWD|CLAUDE_PROJECT_DIR)\}?\//.exec(path) ?? [];
+  if (variable) return malformed("variables are not expanded", path.replace(variable, name === "HOME" ? "~/" : "/"));
+  const paths = path.includes("{") ? [path] : path.split(/\s*,\s*/);
+  if (paths.length === 1) return undefined;
+  return { ...malformed("a rule takes one path", path), fix: `Write ${paths.map(rewritten).join(", ")}.` };
+}
+
+function commandFlaw({ tool, text }: Rule, command: string): Flaw | undefined {
+  const mends: readonly (readonly [RegExp, string, string])[] = [
+    [/^command:\s*/, "", '"command:" is compared as text'],
+    [/^(\S+(?: [\w-]+)*): \*$/, "$1:*", "the colon is compared as text"],
+    [/ [–—](\w\w)/, " --$1", "a word processor has replaced its hyphens with a dash"],
+    [/:\*\*$/, ":*", "the colon is compared as text"],
+    [/^([\w -]+):\*( .*)/s, "$1 *$2", '":*" only counts at the end'],
+    [/^([\w -]+):\*, ?([\w -]+:\*)$/, `$1:*), ${tool}($2`, "a rule takes one command"],
+  ];
+  const [pattern, replacement = "", why] = mends.find(([candidate]) => candidate.test(command)) ?? [];
+  // `git commit -m fix: *` means its colon.
+  if (pattern === undefined || / -.*: \*$/.test(command)) return undefined;
+  return {
+    kind: "malformed",
+    message: `${text} does not match what it seems to: ${why}.`,
+    fix: `Write ${tool}(${command.replace(pattern, replacement)}).`,
+  };
+}
+
+/** `Bash(git push)` does not stop `git push origin main`. One with an operand, `Bash(rm -rf /)`, is exact on purpose. */
+function exactCommand(rule: Rule, command: string, verdict: Verdict, list: readonly Rule[]): Flaw | undefined {
+  if (verdict === "allow" || !/^[\w-]+( [\w-]+)+$/.test(command)) return undefined;
+  const { positionals } = readingOf(command.split(" ").map(literal));
+  const longer = { ...rule, specifier: `${command} more` };
+  if (positionals.some(({ place }) => place !== "subcommand") || list.some((other) => covers(other, longer))) {
+    return undefined;
+  }
+  return {
+    kind: "exact-command",
+    message: `${rule.text} matches only that exact command, so one more argument gets past it.`,
+    fix: `Write ${rule.tool}(${command}:*).`,
+  };
+}
