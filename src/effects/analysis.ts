@@ -52,21 +52,10 @@ export class Analysis implements Outside {
   }
 
   addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Site): RunEffect {
-    const { argv, role, reading, equivalents, canonical, hints } = run;
     // zsh reads `cmd='git status'; $cmd` as one word, and finds no such program.
-    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(argv[0]) ?? "");
+    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(run.argv[0]) ?? "");
     const origin = frame.isSecondReading || cannotRun ? { ...frame.origin, denyOnly: true } : frame.origin;
-    const effect: RunEffect = {
-      kind: "run",
-      origin,
-      variables: state.exported,
-      argv,
-      role,
-      reading,
-      equivalents,
-      canonical,
-      hints,
-    };
+    const effect: RunEffect = { kind: "run", origin, variables: state.exported, ...run };
     this.effects.push(effect);
     return effect;
   }

@@ -56,6 +56,7 @@ export function powerShellEffects(command: string): Effect[] {
       equivalents: [],
       variables: [],
       hints: textHints(command),
+      code: [command],
     },
     { kind: "unknown", origin: { ...origin, via: [{ name: "PowerShell" }] }, reason: "PowerShell is not analysed" },
   ];

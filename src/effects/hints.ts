@@ -22,8 +22,7 @@ export function argumentHints(argv: readonly Word[], { positionals, options }: R
 }
 
 /** The words of inline code, if it starts processes at all. */
-export function codeHints(program: string, code: Word): string[][] {
-  const text = flatten(code);
+export function codeHints(program: string, text: string): string[][] {
   const startsProcesses = STARTS_PROCESSES.test(text) || (HAS_BACKTICKS.test(program) && /`|\bqx\W|%x\W/.test(text));
   return startsProcesses ? textHints(text) : [];
 }

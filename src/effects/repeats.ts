@@ -25,5 +25,5 @@ export function withoutRepeats(effects: readonly Effect[], isInSeveralFolders: b
 
 function identityOf(effect: Effect): unknown {
   if (effect.kind !== "run") return { ...effect, origin: undefined };
-  return [effect.role, effect.argv, effect.variables, effect.hints, effect.canonical, effect.equivalents];
+  return [effect.role, effect.argv, effect.variables, effect.hints, effect.code, effect.canonical, effect.equivalents];
 }

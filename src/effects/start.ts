@@ -49,6 +49,7 @@ function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | unde
   const described = invoke(argv, surroundings, analysis.teamSpecs);
   const isLocal = name === undefined || (name.includes("/") && !isSystemProgram(name));
   const invocation: Invocation = isLocal ? { ...described, role: "foreign", prints: undefined } : described;
+  const code = invocation.actions.flatMap((action) => (action.kind === "code" ? [flatten(action.text)] : []));
   const run = analysis.addRun(
     {
       argv,
@@ -56,7 +57,8 @@ function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | unde
       reading: invocation.reading,
       equivalents: (invocation.equivalents ?? []).map((words) => readingOf(words, analysis.teamSpecs)),
       canonical: invocation.canonical,
-      hints: hintsOf(argv, invocation),
+      hints: hintsOf(argv, invocation, code),
+      code: code.length > 0 ? code : undefined,
     },
     site,
   );
@@ -79,13 +81,13 @@ function startLocalFile(analysis: Analysis, name: string, { run, input, frame: o
   else runFile(analysis, program, args, { state: childState(state), frame }, true);
 }
 
-function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation): string[][] {
+function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation, code: readonly string[]): string[][] {
   const program = flatten(reading.program);
-  const code = actions.flatMap((action) => (action.kind === "code" ? codeHints(program, action.text) : []));
+  const inCode = code.flatMap((text) => codeHints(program, text));
   const isUnderstood =
     role !== "foreign" ||
     actions.some((action) => action.kind === "command" || (action.kind === "shell" && !action.place));
-  return isUnderstood ? code : [...argumentHints(argv, reading), ...code];
+  return isUnderstood ? inCode : [...argumentHints(argv, reading), ...inCode];
 }
 
 function surroundingsOf(analysis: Analysis, input: Stream | undefined, { state, frame }: Site): Surroundings {

@@ -63,6 +63,8 @@ export interface RunEffect {
   readonly variables: readonly string[];
   /** Runs of words in which a rule's words count as evidence: a foreign program's arguments, or inline code. */
   readonly hints: readonly (readonly string[])[];
+  /** The inline code that the program is handed, in an argument or on stdin. Each hole is a `HOLE_MARK`. */
+  readonly code?: readonly string[];
 }
 
 export interface PathEffect {
