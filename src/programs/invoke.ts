@@ -1,7 +1,9 @@
 import type { Reading, Role } from "../model/effect";
 import { baseName } from "../model/path";
 import { join, literal, mayBeMany, showWord, textOf, type Word } from "../model/word";
+import { GUARDED_PROGRAMS } from "./agents/specs";
 import { builtInSpec } from "./catalogue";
+import { INTERPRETERS } from "./data/interpreters";
 import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./spec/actions";
 import { hasOption, type Parsed, readArgv } from "./spec/argv";
 import type { Override, Specs } from "./spec/format";
@@ -36,6 +38,57 @@ function readingFrom({ argv, options, positionals, beforeDashes }: Parsed): Read
 export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefined {
   const name = textOf(programName(program));
   return name === undefined ? undefined : (builtInSpec(name) ?? findByAlias(teamSpecs, name)?.spec);
+}
+
+/** The arguments of a program that can switch the hook off, read by its built-in spec whatever a policy says of it. */
+export function guardedReading(program: keyof typeof GUARDED_PROGRAMS, args: readonly Word[]): Reading {
+  return readingFrom(readArgv([literal(program), ...args], GUARDED_PROGRAMS[program]));
+}
+
+/** The words that may name a package which the command installs, removes or alters. Nothing if it changes none. */
+export function changedPackages(argv: readonly Word[]): Word[] | undefined {
+  const spec = specFor(argv[0] ?? [], {});
+  if (!spec?.packageVerbs) return undefined;
+  // A verb that is no listed subcommand has options after it too: `pnpm update x --help`.
+  const parsed = readArgv(argv, { ...spec, optionsFirst: false });
+  const words = parsed.positionals.map(({ word }) => word);
+  // Not only the first word: `yarn global add x`, `yarn workspace app add x`.
+  const verb = words.findIndex((word) => spec.packageVerbs?.includes(textOf(word) ?? ""));
+  const isQuery = parsed.specs.length > 1 && parsed.specs.at(-1)?.is === "reader";
+  return verb < 0 || isQuery || onlyPretends(parsed) ? undefined : words.slice(verb + 1);
+}
+
+/** npm takes `--dry-run false` and a later `--no-dry-run` to mean a real run. */
+function onlyPretends(parsed: Parsed): boolean {
+  const texts = parsed.argv.map((word) => textOf(word) ?? "");
+  if (texts.some((text) => /^(?:false|--no-(?:dry|help|usage).*|--(?:dry-run|help)=.*)$/.test(text))) return false;
+  return ["--help", "--dry-run"].some((flag) => texts.includes(flag) && hasOption(parsed, flag));
+}
+
+/** What a program can be given to run. */
+export interface Abilities {
+  /** sh and its kin, whose scripts are analysed. */
+  readonly isShell: boolean;
+  /** It runs code or a script in a language that is never analysed: python, node, bun, pwsh. */
+  readonly interpretsCode: boolean;
+  /** Its operands are a command: env, sudo, npx, ssh. */
+  readonly launchesCommand: boolean;
+  /** npm and its kin, which run a package's scripts and programs by name. */
+  readonly managesPackages: boolean;
+}
+
+/** By the built-in specs. `program` may have a folder and a version: `/usr/bin/python3.15`. */
+export function abilitiesOf(program: string): Abilities {
+  const name = baseName(program);
+  const spec = builtInSpec(name) ?? builtInSpec(name.replace(/[\d.]+$/, "")) ?? NO_SPEC;
+  const isShell = spec === builtInSpec("sh");
+  const takesCode = Object.values(spec.options ?? {}).includes("code");
+  return {
+    isShell,
+    interpretsCode: takesCode || (!isShell && Object.values(INTERPRETERS).includes(spec)),
+    launchesCommand: /command|shell/.test(spec.operands ?? "") || spec.is === "plumbing",
+    managesPackages: spec.packageVerbs !== undefined,
+  };
 }
 
 /** `"$dir/git"` is still git. */

@@ -36,6 +36,11 @@ const NPM_OPTIONS = `-w|--workspace= -ws|--workspaces --include-workspace-root -
   --loglevel= --registry= --if-present --ignore-scripts --offline --prefer-offline --no-fund --no-audit --json
   -L|--location= --verbose -v|--version -h|--help`;
 
+/** The verbs that package managers share, and one's own. */
+function verbs(own: string): string[] {
+  return `install add uninstall remove update link unlink patch ${own}`.split(" ");
+}
+
 const NPX: BuiltInSpec = {
   ignore: `${NPM_OPTIONS} -y|--yes --no --no-install -p|--package= --ignore-existing --cache= --prefix= --bun`,
   options: { "-c|--call=": "shell" },
@@ -119,8 +124,8 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       },
       "ci|clean-install|ic|install-clean": { ...CHANGE, ignore: INSTALL_OPTIONS, recognise: installs },
       "install-test|it|install-ci-test|cit|sit|clean-install-test": { ...CHANGE, recognise: installsAndTests },
-      "uninstall|un|remove|rm|r|unlink": CHANGE,
-      "update|u|up|upgrade|udpate": CHANGE,
+      "uninstall|un|uni|unin|unins|uninst|uninsta|uninstal|remove|rem|remo|remov|rm|r|unlink|unl|unli|unlin": CHANGE,
+      "update|u|up|upd|upda|updat|upgrade|upg|upgr|upgra|upgrad|udpate|ud|udp|udpa|udpat": CHANGE,
       "publish|pu|pub|publ|publi|publis": { ...CHANGE, recognise: publishes },
       "unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis": CHANGE,
       "stage|stag": {
@@ -160,6 +165,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       "dist-tag|dist-tags": LISTS,
       "owner|author": LISTS,
     },
+    packageVerbs: verbs("install-test install-t install-te install-tes lin ln edit edi ed"),
     recognise: inTurn(distrustsDashes, skipsWord),
   },
   "npx|pnpx|bunx": { ...NPX, when: VERSION },
@@ -177,6 +183,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       "install-test|it": { ...PNPM, ...CHANGE, recognise: installsAndTests },
       unpublish: { ...CHANGE, recognise: does("npm unpublish") },
     },
+    packageVerbs: verbs("install-test un uni up upgrade ln dislink patch-commit patch-remove edit"),
     recognise: inTurn(runsScriptByName, distrustsDashes, skipsWord),
   },
   "yarn|yarnpkg": {
@@ -203,6 +210,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
         },
       },
     },
+    packageVerbs: verbs("up upgrade upgrade-interactive upgradeInteractive unplug patch-commit"),
     recognise: runsScriptByName,
   },
   bun: {
@@ -217,6 +225,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       build: CHANGE,
       pm: LISTS,
     },
+    packageVerbs: verbs("a r up patch-commit"),
     recognise: runsScriptByName,
   },
   "npm-run-all|npm-run-all2|run-s|run-p": {

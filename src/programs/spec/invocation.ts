@@ -99,6 +99,8 @@ export interface BuiltInSpec extends Spec {
   readonly optionsFirst?: boolean;
   /** Options after which the words are no longer its own: `python -m`, `fd -x`, `env -S`. They are `Parsed.rest`. */
   readonly stopsAt?: readonly string[];
+  /** A package manager's commands that add, remove or alter an installed package. Listed subcommands need no aliases. */
+  readonly packageVerbs?: readonly string[];
   /** Rewrites an irregular command line into one that the argv reader can read: `tar xf a` is `tar -x -f a`. */
   readonly respell?: (argv: readonly Word[]) => readonly Word[];
 }

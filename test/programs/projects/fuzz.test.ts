@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseGitConfig } from "../../../src/git/config-file";
 import { invoke } from "../../../src/programs/invoke";
-import { parseGitConfig } from "../../../src/programs/languages/git/config-file";
 import { fuzz } from "../../support/fuzz";
 import { scratchProject } from "../../support/scratch";
 import { surroundingsIn, wordsOf } from "./outline";

@@ -6,7 +6,7 @@ import type { Action, Invocation, Recogniser, Surroundings } from "../../spec/in
 import { beneath, contentOf, lastName, pathFrom } from "../../spec/paths";
 import { amountsTo, asForeign } from "../amend";
 import { someFileOf } from "../places";
-import { gitDirectories, gitFolder, workTree } from "./repository";
+import { gitFolder, repositoryOf, workTree } from "./repository";
 import { noteKey } from "./settings";
 
 const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)/;
@@ -126,7 +126,7 @@ export const recogniseCheckout: Recogniser = (base, parsed, surroundings) => {
 };
 
 function isBranch(name: Word, parsed: Parsed, surroundings: Surroundings): boolean {
-  const repository = gitDirectories(parsed, surroundings);
+  const repository = repositoryOf(parsed, surroundings);
   const path = typeof repository === "object" && pathFrom(`${repository.common}/refs/heads`, name);
   return !!path && path.includes("/refs/heads/") && surroundings.files.kind(path) === "file";
 }

@@ -1,5 +1,5 @@
-import { LIMITS } from "../../../model/limits";
-import { foldersUpFrom, repositoryRoot, resolvePath } from "../../../model/path";
+import { findGitEntry, type GitDirectories, gitDirectories } from "../../../git/repository";
+import { repositoryRoot } from "../../../model/path";
 import { hole, literal, type Word } from "../../../model/word";
 import type { Parsed } from "../../spec/argv";
 import type { Surroundings } from "../../spec/invocation";
@@ -23,30 +23,11 @@ export function workTree(parsed: Parsed, surroundings: Surroundings): Word {
   return top ? literal(top) : hole("<repository>", "operand");
 }
 
-export interface GitDirectories {
-  /** This work tree's own. */
-  readonly own: string;
-  /** The one that all work trees share. */
-  readonly common: string;
-}
-
 /** `none` outside a repository; nothing when the folder is not known. */
-export function gitDirectories(parsed: Parsed, surroundings: Surroundings): GitDirectories | "none" | undefined {
+export function repositoryOf(parsed: Parsed, surroundings: Surroundings): GitDirectories | "none" | undefined {
   const { files } = surroundings;
   const folder = gitFolder(parsed, surroundings);
   const given = globalValues(parsed, "--git-dir").at(-1) ?? surroundings.variable("GIT_DIR");
-  const entry = given ? pathFrom(folder, given) : folder && discover(folder, surroundings);
-  if (entry === undefined || entry === "none") return entry;
-  const link = /^gitdir: (.+)/.exec(files.text(entry, LIMITS.scriptBytes) ?? "")?.[1];
-  const own = link ? resolvePath(resolvePath(entry, ".."), link.trim()) : entry;
-  return { own, common: resolvePath(own, files.text(`${own}/commondir`, LIMITS.scriptBytes)?.trim() ?? ".") };
-}
-
-function discover(start: string, { files }: Surroundings): string {
-  for (const folder of foldersUpFrom(start)) {
-    if (files.kind(resolvePath(folder, ".git"))) return resolvePath(folder, ".git");
-    const isBare = files.kind(resolvePath(folder, "HEAD")) === "file" && files.kind(resolvePath(folder, "objects"));
-    if (isBare) return folder;
-  }
-  return "none";
+  const entry = given ? pathFrom(folder, given) : folder && (findGitEntry(folder, files) ?? "none");
+  return entry === undefined || entry === "none" ? entry : gitDirectories(entry, files);
 }

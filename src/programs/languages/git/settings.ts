@@ -1,10 +1,10 @@
+import { parseGitConfig } from "../../../git/config-file";
 import { LIMITS } from "../../../model/limits";
 import { parentOf, resolvePath } from "../../../model/path";
 import { dropPrefix, hole, literal, prefixOf, showWord, textOf, type Word } from "../../../model/word";
 import type { Parsed } from "../../spec/argv";
 import type { Surroundings } from "../../spec/invocation";
-import { parseGitConfig } from "./config-file";
-import { gitDirectories, globalValues } from "./repository";
+import { globalValues, repositoryOf } from "./repository";
 
 export interface Setting {
   /** In lower case. Absent when a hole hides it. */
@@ -68,7 +68,7 @@ export function readConfiguration(parsed: Parsed, surroundings: Surroundings): C
   const { files, variable } = surroundings;
   const home = textOf(variable("HOME")) ?? surroundings.home;
   const settings: Setting[] = [];
-  const repository = gitDirectories(parsed, surroundings);
+  const repository = repositoryOf(parsed, surroundings);
   let isComplete = repository !== undefined;
   let opened = 0;
   let bytesLeft: number = LIMITS.scriptBytes;
