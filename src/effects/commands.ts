@@ -6,22 +6,30 @@ import { LIMITS } from "../model/limits";
 import { literal } from "../model/word";
 import type { Specs } from "../programs/spec/format";
 import { type Frame, inputOf } from "../shell/frame";
-import { syntaxFault } from "../shell/parse";
+import { inSubshell, walkText } from "../shell/run/lists";
+import { INTERPRETER } from "../shell/run/walk";
 import { initialState } from "../shell/state";
-import { inSubshell, walkText } from "../shell/walk";
-import { Analysis } from "./analysis";
+import { syntaxFault } from "../shell/words/parse";
 import { textHints } from "./hints";
+import { Recorder } from "./recorder";
 import { withoutRepeats } from "./repeats";
+import { followFile } from "./scripts";
+import { startProgram } from "./start";
 
 /** A `for` loop over more words than this is walked once, with a hole. */
 const UNROLLED_PASSES = 64;
 
 export function shellEffects(command: string, call: Call, machine: Machine, teamSpecs: Specs): Effect[] {
   checkText(command);
-  const analysis = new Analysis(call.cwd, machine, teamSpecs);
+  const recorder = new Recorder(call.cwd, machine, teamSpecs);
   const origin: Origin = { clause: command, via: [] };
   const frame: Frame = {
-    outside: analysis,
+    analysis: recorder,
+    programs: {
+      start: (argv, shell) => startProgram(recorder, argv, shell),
+      include: (path, shell) => followFile(recorder, path, shell),
+    },
+    interpreter: INTERPRETER,
     origin,
     source: { text: command, holes: [] },
     input: inputOf(undefined),
@@ -34,10 +42,10 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
     returns: [],
     active: [],
   };
-  inSubshell(frame, (shell) => walkText(literal(command), initialState(literal(call.cwd)), shell));
+  inSubshell(frame, (inner) => walkText(literal(command), initialState(literal(call.cwd)), inner));
   return [
-    { kind: "tool", origin, name: call.tool, texts: [command, ...analysis.texts] },
-    ...withoutRepeats([...analysis.effects, ...analysis.writesThroughLaterLinks()], analysis.hasSeveralFolders),
+    { kind: "tool", origin, name: call.tool, texts: [command, ...recorder.texts] },
+    ...withoutRepeats([...recorder.effects, ...recorder.writesThroughLaterLinks()], recorder.hasSeveralFolders),
   ];
 }
 
@@ -64,8 +72,7 @@ export function powerShellEffects(command: string): Effect[] {
 
 function checkText(command: string): void {
   if (command.includes("\0")) throw syntaxFault("it holds a NUL character");
-  const mayBeTooLong = command.length * 3 > LIMITS.commandBytes;
-  if (!mayBeTooLong || new TextEncoder().encode(command).length <= LIMITS.commandBytes) return;
+  if (new TextEncoder().encode(command).length <= LIMITS.commandBytes) return;
   throw new Fault(
     "limit",
     `The command passes the size limit of ${LIMITS.commandBytes >> 20} MB.`,

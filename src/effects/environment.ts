@@ -1,7 +1,7 @@
 import { textOf, type Word } from "../model/word";
-import { denyOnly, type Site, through } from "../shell/frame";
+import { denyOnly, type Shell, through } from "../shell/frame";
+import { inSubshell, walkText } from "../shell/run/lists";
 import { childState } from "../shell/state";
-import { inSubshell, walkText } from "../shell/walk";
 
 /** Variables that change only how output looks, where a tool looks for data, or who it says it is. */
 const HARMLESS = new RegExp(
@@ -30,7 +30,7 @@ const HELPERS: ReadonlySet<string> = new Set(
 );
 
 /** Accounts for the variables that the call exports to a program that it starts. */
-export function checkEnvironment({ state, frame }: Site): void {
+export function checkEnvironment({ state, frame }: Shell): void {
   for (const name of state.exported) {
     const [value] = PAGERS.has(name) || HELPERS.has(name) ? (state.variables.get(name)?.values ?? []) : [];
     if (!value || doesNothing(name, value)) continue;
@@ -38,14 +38,14 @@ export function checkEnvironment({ state, frame }: Site): void {
     inSubshell(inner, (child) => walkText(value, childState({ ...state, exported: [] }), child));
   }
   const doubtful = state.exported.find((name) => !isHarmless(name, state.variables.get(name)?.values));
-  if (doubtful) frame.outside.lose(`the exported variable ${doubtful} may change what the program runs`, frame);
+  if (doubtful) frame.analysis.addUnknown(`the exported variable ${doubtful} may change what the program runs`, frame);
 }
 
 /** `values` is absent for a variable that the call exports but did not set. */
 function isHarmless(name: string, values: readonly Word[] | undefined): boolean {
   if (name === "*" || HARMLESS.test(name)) return true;
   const [value] = values ?? [];
-  // Taking a variable away leaves the program as it comes, unless it is how programs are found.
+  // Unsetting a variable only restores a default, except for PATH, which decides what program runs.
   return value ? PAGERS.has(name) || doesNothing(name, value) : values !== undefined && name !== "PATH";
 }
 

@@ -4,7 +4,7 @@ import { flatten, type Word } from "../model/word";
 const STARTS_PROCESSES =
   /subprocess|child_process|\b(system|popen|spawn|exec)[A-Za-z]{0,8}\b|Deno\.(Command|run)|Bun\.\$|shell_exec|passthru|proc_open|Open3|do shell script/i;
 
-/** In these a backtick starts a process. In Python or JavaScript it is far more often Markdown. */
+/** In these languages a backtick starts a process. In Python or JavaScript it is far more often Markdown. */
 const HAS_BACKTICKS = /^(perl|ruby|php)/;
 
 /** A foreign program's arguments, short of those that its spec explains: `git rm -r` is not `rm -r`. */

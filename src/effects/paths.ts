@@ -2,8 +2,8 @@ import type { PathEffect } from "../model/effect";
 import { LIMITS } from "../model/limits";
 import { flatten, hole, holesOf, join, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
 import type { Action } from "../programs/spec/invocation";
-import { under } from "../shell/folders";
-import type { Site, Stream } from "../shell/frame";
+import type { Shell, Stream } from "../shell/frame";
+import { under } from "../shell/run/folders";
 import type { State } from "../shell/state";
 import type { Overlay } from "./overlay";
 import { isSink, placeOf } from "./places";
@@ -17,7 +17,7 @@ const UNKNOWN_TARGET = "/…";
 export function pathEffects(
   kind: PathEffect["kind"],
   access: Write,
-  { state, frame }: Site,
+  { state, frame }: Shell,
   files: Overlay,
   program: string | undefined,
 ): PathEffect[] {
@@ -36,7 +36,7 @@ export function locate(path: Word, { folders }: State, files: Overlay, entry = f
   return folders.flatMap((folder) => keyOf(placeOf(under(folder, path), files, entry).real) ?? []);
 }
 
-/** `"$tmp"` from mktemp is one path, though we do not know its text. What a glob stands for is not. */
+/** A path's key in the overlay, if it names one file: `"$tmp"` from mktemp does, and a glob does not. */
 function keyOf(path: Word): string | undefined {
   const isOne = !mayBeMany(path) && !holesOf(path).some(({ oneLevel }) => oneLevel);
   return isOne && prefixOf(path).startsWith("/") ? flatten(path) : undefined;

@@ -4,15 +4,15 @@ import { flatten, hole, literal, showWord, textOf, type Word } from "../model/wo
 import { invoke, readingOf } from "../programs/invoke";
 import type { Action, Invocation, Surroundings } from "../programs/spec/invocation";
 import { dialectOf } from "../shell/dialects";
-import { under } from "../shell/folders";
-import { denyOnly, either, type Frame, inputOf, type Site, type Stream, take, through } from "../shell/frame";
+import { denyOnly, either, type Frame, inputOf, type Shell, type Stream, take, through } from "../shell/frame";
+import { under } from "../shell/run/folders";
+import { inSubshell, walkText } from "../shell/run/lists";
 import { childState, type State, UNKNOWN_FOLDER, union } from "../shell/state";
-import { inSubshell, walkText } from "../shell/walk";
-import type { Analysis } from "./analysis";
 import { checkEnvironment } from "./environment";
 import { argumentHints, codeHints } from "./hints";
 import { outputOf } from "./output";
 import { locate } from "./paths";
+import type { Recorder } from "./recorder";
 import { follow, runFile } from "./scripts";
 
 type Inner = Extract<Action, { kind: "command" | "shell" | "script" }>;
@@ -27,58 +27,63 @@ interface Started {
 }
 
 /** Gives the effects of starting a program, and of all that it starts. Returns what it prints, if that is known. */
-export function startProgram(analysis: Analysis, argv: readonly Word[], site: Site): Stream | undefined {
-  const { state, frame } = site;
+export function startProgram(recorder: Recorder, argv: readonly Word[], shell: Shell): Stream | undefined {
+  const { state, frame } = shell;
+  recorder.hasSeveralFolders ||= state.folders.length > 1;
   const input = take(frame.input);
   const outputs = state.folders.map((folder) => {
-    analysis.budget.step();
-    const inFolder = state.folders.length === 1 ? state : { ...state, folders: [folder] };
-    return startIn(analysis, argv, input, { state: inFolder, frame });
+    recorder.budget.step();
+    return startIn(recorder, argv, input, { state: { ...state, folders: [folder] }, frame });
   });
-  checkEnvironment(site);
+  checkEnvironment(shell);
   const first = outputs[0];
   const key = (output: Stream | undefined): string => JSON.stringify(output);
-  return outputs.every((output) => output === first || key(output) === key(first)) ? first : undefined;
+  return outputs.every((output) => key(output) === key(first)) ? first : undefined;
 }
 
-function startIn(analysis: Analysis, argv: readonly Word[], input: Stream | undefined, site: Site): Stream | undefined {
-  const { state, frame } = site;
+function startIn(
+  recorder: Recorder,
+  argv: readonly Word[],
+  input: Stream | undefined,
+  shell: Shell,
+): Stream | undefined {
+  const { state, frame } = shell;
   const program = argv[0] ?? [];
   const name = textOf(program);
-  const surroundings = surroundingsOf(analysis, input, site);
-  const described = invoke(argv, surroundings, analysis.teamSpecs);
+  const surroundings = surroundingsOf(recorder, input, shell);
+  const described = invoke(argv, surroundings, recorder.teamSpecs);
   const isLocal = name === undefined || (name.includes("/") && !isSystemProgram(name));
   const invocation: Invocation = isLocal ? { ...described, role: "foreign", prints: undefined } : described;
   const code = invocation.actions.flatMap((action) => (action.kind === "code" ? [flatten(action.text)] : []));
-  const run = analysis.addRun(
+  const run = recorder.addRun(
     {
       argv,
       role: invocation.role,
       reading: invocation.reading,
-      equivalents: (invocation.equivalents ?? []).map((words) => readingOf(words, analysis.teamSpecs)),
+      equivalents: (invocation.equivalents ?? []).map((words) => readingOf(words, recorder.teamSpecs)),
       canonical: invocation.canonical,
       hints: hintsOf(argv, invocation, code),
       code: code.length > 0 ? code : undefined,
     },
-    site,
+    shell,
   );
-  if (name === undefined) analysis.lose(`the program \`${showWord(program)}\` is only known at run time`, frame);
+  if (name === undefined) recorder.addUnknown(`the program \`${showWord(program)}\` is only known at run time`, frame);
   const started: Started = { run, input, frame, state };
-  for (const action of invocation.actions) perform(analysis, action, started);
-  if (invocation.role === "foreign") analysis.diskMayDiffer = true;
-  if (isLocal && name !== undefined) startLocalFile(analysis, name, started);
+  for (const action of invocation.actions) perform(recorder, action, started);
+  if (invocation.role === "foreign") recorder.diskMayDiffer = true;
+  if (isLocal && name !== undefined) startLocalFile(recorder, name, started);
   return outputOf(invocation, surroundings);
 }
 
 /** A program given by its path may be a script, or a link: `ln -s /usr/bin/git g; ./g push`. */
-function startLocalFile(analysis: Analysis, name: string, { run, input, frame: outer, state }: Started): void {
+function startLocalFile(recorder: Recorder, name: string, { run, input, frame: outer, state }: Started): void {
   const [program = [], ...args] = run.argv;
   const wrapped = through(outer, { name, run, word: program, follows: true });
   const frame: Frame = { ...denyOnly(wrapped), input: inputOf(input), dialect: "bash", call: undefined };
-  const [target] = locate(program, state, analysis.files);
+  const [target] = locate(program, state, recorder.files);
   if (target !== undefined && isSystemProgram(target))
-    startProgram(analysis, [literal(target), ...args], { state, frame });
-  else runFile(analysis, program, args, { state: childState(state), frame }, true);
+    startProgram(recorder, [literal(target), ...args], { state, frame });
+  else runFile(recorder, program, args, { state: childState(state), frame }, true);
 }
 
 function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation, code: readonly string[]): string[][] {
@@ -90,31 +95,31 @@ function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation, 
   return isUnderstood ? inCode : [...argumentHints(argv, reading), ...inCode];
 }
 
-function surroundingsOf(analysis: Analysis, input: Stream | undefined, { state, frame }: Site): Surroundings {
+function surroundingsOf(recorder: Recorder, input: Stream | undefined, { state, frame }: Shell): Surroundings {
   const file = input && "file" in input ? textOf(input.file) : undefined;
   return {
-    files: analysis.files,
+    files: recorder.files,
     cwd: frame.remote ? undefined : textOf(state.folders[0]),
-    home: analysis.home,
-    input: file !== undefined && analysis.pipes.has(file) ? analysis.pipes.get(file) : input,
+    home: recorder.home,
+    input: file !== undefined && recorder.pipes.has(file) ? recorder.pipes.get(file) : input,
     variable(name) {
       if (state.exported.includes(name)) return (state.variables.get(name)?.values ?? [hole(`$${name}`)])[0];
-      const inherited = state.exported.includes("*") ? undefined : analysis.env[name];
+      const inherited = state.exported.includes("*") ? undefined : recorder.env[name];
       return inherited === undefined ? undefined : literal(inherited);
     },
-    recall: (key) => analysis.notes.get(key),
+    recall: (key) => recorder.notes.get(key),
   };
 }
 
-function perform(analysis: Analysis, action: Action, started: Started): void {
+function perform(recorder: Recorder, action: Action, started: Started): void {
   const { state, frame, run } = started;
   const program = textOf(run.reading.program);
   switch (action.kind) {
     case "read":
-      analysis.read(action.path, { state, frame: action.unsure ? denyOnly(frame) : frame }, program);
+      recorder.read(action.path, { state, frame: action.unsure ? denyOnly(frame) : frame }, program);
       return;
     case "write":
-      analysis.change(action, started.input, { state, frame }, program);
+      recorder.change(action, started.input, { state, frame }, program);
       return;
     case "chdir":
       started.state = movedTo(action.path, state);
@@ -126,17 +131,17 @@ function perform(analysis: Analysis, action: Action, started: Started): void {
       started.state = action.name === "*" ? { ...state, exported: ["*"] } : withVariable(action.name, [], state);
       return;
     case "note":
-      analysis.notes.set(action.key, action.value);
+      recorder.notes.set(action.key, action.value);
       return;
     case "unknown":
-      analysis.lose(action.reason, frame);
+      recorder.addUnknown(action.reason, frame);
       return;
     case "code":
       return;
     case "command":
     case "shell":
     case "script":
-      startInner(analysis, action, started);
+      startInner(recorder, action, started);
       return;
   }
 }
@@ -152,12 +157,12 @@ function withVariable(name: string, values: readonly Word[], state: State): Stat
   return { ...state, variables: state.variables.with(name, { values }), exported: union(state.exported, [name]) };
 }
 
-function startInner(analysis: Analysis, action: Inner, { run, input, frame: outer, state: own }: Started): void {
+function startInner(recorder: Recorder, action: Inner, { run, input, frame: outer, state: own }: Started): void {
   const place = action.kind === "shell" ? action.place : undefined;
   const follows = action.kind === "script" || place !== undefined;
   const wrapped = through(outer, { name: action.via ?? commandName(run.reading), run, word: action.word, follows });
   const frame: Frame = {
-    // Whoever may reach another machine may do as they like there, short of a deny rule.
+    // The grant for `ssh` or `docker exec` covers what runs there, so only deny rules see it.
     ...(action.remote ? denyOnly(wrapped) : wrapped),
     input: inputOf(action.keepsInput === false ? undefined : input),
     remote: outer.remote || action.remote === true,
@@ -166,16 +171,16 @@ function startInner(analysis: Analysis, action: Inner, { run, input, frame: oute
   };
   const moved = action.cwd ? movedTo(action.cwd, own) : own;
   const state = childState(action.remote ? { ...moved, folders: [UNKNOWN_FOLDER], exported: [] } : moved);
-  if (action.kind === "command") startProgram(analysis, action.argv, { state, frame });
+  if (action.kind === "command") startProgram(recorder, action.argv, { state, frame });
   else if (action.kind === "script") {
-    analysis.read(action.path, { state, frame: denyOnly(outer) });
+    recorder.read(action.path, { state, frame: denyOnly(outer) });
     // `bash deploy.sh` is `./deploy.sh` to a deny rule.
-    analysis.note([action.path, ...action.args], "foreign", { state, frame: denyOnly(frame) });
-    runFile(analysis, action.path, action.args, { state, frame });
+    recorder.addCommand([action.path, ...action.args], "foreign", { state, frame: denyOnly(frame) });
+    runFile(recorder, action.path, action.args, { state, frame });
   } else {
     const [zero = state.zero, ...positional] = action.args ?? [];
     const inShell = { ...state, zero, positional };
-    if (place) analysis.countScript(place.file);
+    if (place) recorder.countScript(place.file);
     inSubshell(frame, (child) =>
       place
         ? (follow(action.text, place, { state: inShell, frame: child }) ?? either(inShell))

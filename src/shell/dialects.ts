@@ -6,7 +6,7 @@ import type { Frame } from "./frame";
  * writes b, and the body of `function f {` runs at once.
  */
 export function checkNotDash(syntax: string, frame: Frame): void {
-  if (frame.dialect === "sh") frame.outside.lose(`sh may read ${syntax} differently from bash; use bash`, frame);
+  if (frame.dialect === "sh") frame.analysis.addUnknown(`sh may read ${syntax} differently from bash; use bash`, frame);
 }
 
 /** To dash, `a &>/dev/null b` is two commands. */

@@ -1,9 +1,11 @@
+import type { AndOr, CompoundList, ParsedScript, PipelineNode } from "unbash";
 import type { Origin, RunEffect, Wrapper } from "../model/effect";
 import type { Environment, Files } from "../model/files";
 import type { Word } from "../model/word";
 import type { Budget } from "./budget";
-import type { Source } from "./parse";
 import { deadEnd, joinStates, type State } from "./state";
+import type { Source, WordSyntax } from "./words/parse";
+import type { Segment } from "./words/segment";
 
 /** What flows through a pipe, where that is known. */
 export type Stream = { readonly text: Word } | { readonly file: Word };
@@ -32,39 +34,60 @@ export interface Process {
   aborted?: State;
 }
 
-/** The world outside the shell. The shell says what happens, and knows nothing of programs or rules. */
-export interface Outside {
+/** The analysis of one call: what the shell may know of the machine, and where it reports what happens. */
+export interface Analysis {
   readonly files: Files;
   readonly env: Environment;
   readonly home: string;
   readonly budget: Budget;
   /** An earlier clause may have made files that the disk does not show. */
   readonly diskMayDiffer: boolean;
-  /** Starts a program, and gives what it prints. */
-  start(argv: readonly Word[], site: Site): Stream | undefined;
-  /** Notes a command that the shell runs itself. */
-  note(argv: readonly Word[], role: "plumbing" | "foreign", site: Site): RunEffect;
-  read(path: Word, site: Site): void;
-  write(path: Word, site: Site, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void;
+  /** Records a command that the shell runs itself. */
+  addCommand(argv: readonly Word[], role: "plumbing" | "foreign", shell: Shell): RunEffect;
+  read(path: Word, shell: Shell): void;
+  write(path: Word, shell: Shell, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void;
   /** Gives the path of a process substitution. */
   pipe(stream: Stream | undefined): Word;
-  lose(reason: string, frame: Frame): void;
-  /** Notes a pipeline's text, for rules that are written against text. */
-  mention(text: string, frame: Frame): void;
+  /** Records an `unknown` effect. */
+  addUnknown(reason: string, frame: Frame): void;
+  /** Records a pipeline's text, for rules that are written against text. */
+  addText(text: string, frame: Frame): void;
+}
+
+/** The shell knows nothing of programs or script files, so it hands them over. */
+export interface Programs {
+  /** Starts a program, and gives what it prints. */
+  start(argv: readonly Word[], shell: Shell): Stream | undefined;
   /** Walks a script file in the current shell. Gives nothing if it cannot be followed. */
-  include(path: Word, site: Site): Outcome | undefined;
+  include(path: Word, shell: Shell): Outcome | undefined;
+}
+
+export type Node = PipelineNode | AndOr | CompoundList;
+
+/** The four places where the shell's language nests. Inner steps call back through these, so imports run one way. */
+export interface Interpreter {
+  /** Walks the body of a list, a loop, a branch or a function. */
+  walk(node: Node, state: State, frame: Frame): Outcome;
+  /** Walks `$(…)` or `<(…)` in a subshell, and gives what it prints. */
+  substitute(script: ParsedScript, state: State, frame: Frame): Stream | undefined;
+  /** Expands a word inside another expansion: `${x:-$y}`. */
+  expand(word: WordSyntax, shell: Shell, inQuotes?: boolean): Segment[];
+  /** Evaluates arithmetic that an assignment sets off: `declare -i n; n=x+1`. */
+  evaluate(expression: Word, shell: Shell): void;
 }
 
 /** Where the walk stands. Unlike the state, it is handed down and never back. */
 export interface Frame {
-  readonly outside: Outside;
+  readonly analysis: Analysis;
+  readonly programs: Programs;
+  readonly interpreter: Interpreter;
   readonly origin: Origin;
   readonly source: Source;
   readonly input: Input;
   readonly process: Process;
   /** Which shell it may be, if not bash. Claude Code runs commands in `$SHELL`, so a call starts as `zsh`. */
   readonly dialect: "bash" | "zsh" | "sh";
-  /** zsh's reading of a program that bash's already needs a grant for. Only what it does besides needs another. */
+  /** The same program again, with its words as zsh reads them. It needs no second grant, but its other effects do. */
   readonly isSecondReading?: boolean;
   /** On another machine or in a container, where paths are not ours. */
   readonly remote: boolean;
@@ -79,8 +102,8 @@ export interface Frame {
   readonly call?: { readonly depth: number; readonly locals: Set<string> };
 }
 
-/** A frame and its state, which expansions such as `${x:=1}` change as they go. */
-export interface Site {
+/** The shell at one point of the walk. Expansions such as `${x:=1}` replace its state as they go. */
+export interface Shell {
   readonly frame: Frame;
   state: State;
 }
@@ -95,14 +118,16 @@ export function take(input: Input): Stream | undefined {
   return stream;
 }
 
-export function mayAbortLine({ state, frame }: Site): void {
+/** Remembers that an error here would make bash skip the rest of the line. */
+export function mayAbortLine({ state, frame }: Shell): void {
   const { process } = frame;
-  if (!isFollowing(frame)) process.aborted = joinStates(process.aborted ?? state, state);
+  if (!isInScript(frame)) process.aborted = joinStates(process.aborted ?? state, state);
 }
 
+/** The frame for what a wrapper runs. */
 export function through(frame: Frame, wrapper: Wrapper): Frame {
   const origin = { ...frame.origin, via: [...frame.origin.via, wrapper] };
-  return { ...frame, origin, isSecondReading: false, depth: frame.outside.budget.nest(frame.depth) };
+  return { ...frame, origin, isSecondReading: false, depth: frame.analysis.budget.nest(frame.depth) };
 }
 
 export function denyOnly(frame: Frame): Frame {
@@ -110,10 +135,11 @@ export function denyOnly(frame: Frame): Frame {
 }
 
 /** Inside a script of the repository, where the likeliest reading will do: only deny rules are at stake. */
-export function isFollowing(frame: Frame): boolean {
+export function isInScript(frame: Frame): boolean {
   return frame.origin.script !== undefined;
 }
 
+/** The outcome of a command that may succeed or fail. */
 export function either(state: State, output?: Stream): Outcome {
   return { ok: state, failed: state, output };
 }

@@ -1,8 +1,8 @@
 import type { Function as FunctionNode } from "unbash";
 import { hole, sameWord, textOf, type Word } from "../model/word";
-import type { Source } from "./parse";
 import { Table } from "./table";
-import { mergeLists } from "./values";
+import type { Source } from "./words/parse";
+import { mergeLists } from "./words/values";
 
 export interface Variable {
   /** One word, or an array's elements. None when it is known to be unset. */
@@ -35,7 +35,7 @@ export interface State {
   readonly exportsAll: boolean;
   /** Options such as `dotglob` or `set -f` have changed what globs match. */
   readonly oddGlobs: boolean;
-  /** No run gets here, as after `exit`. Such code is still judged, but its state yields at a join. */
+  /** No run gets here, as after `exit`. Such code is still judged, but a join keeps only the live state. */
   readonly dead: boolean;
 }
 

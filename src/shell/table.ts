@@ -11,7 +11,7 @@ export class Table<Value> {
   constructor(private readonly buckets: readonly (ReadonlyMap<string, Value> | undefined)[] = []) {}
 
   get(key: string): Value | undefined {
-    return this.buckets.length === 0 ? undefined : this.buckets[bucketOf(key)]?.get(key);
+    return this.buckets[bucketOf(key)]?.get(key);
   }
 
   with(key: string, value: Value | undefined): Table<Value> {

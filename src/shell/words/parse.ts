@@ -1,7 +1,7 @@
-import { type HereDoc, type ParsedScript, parse, type WordPart } from "unbash";
-import { Fault } from "../model/fault";
-import { LIMITS, limitFault } from "../model/limits";
-import { type Hole, joinAll, literal, showWord, type Word } from "../model/word";
+import { type HereDoc, type ParsedScript, parse, type Word as WordNode, type WordPart } from "unbash";
+import { Fault } from "../../model/fault";
+import { LIMITS, limitFault } from "../../model/limits";
+import { type Hole, joinAll, showWord, type Word } from "../../model/word";
 
 /** Shell text that is being walked. Each of its holes is written as one private-use character. */
 export interface Source {
@@ -9,7 +9,12 @@ export interface Source {
   readonly holes: readonly Hole[];
   /** For a script of the repository. */
   readonly place?: { readonly file: string; readonly line: number };
+  /** With a `place`: where each line after the first starts. */
+  readonly lineStarts?: readonly number[];
 }
+
+/** A word as it is parsed, before any expansion. */
+export type WordSyntax = Pick<WordNode, "text" | "value" | "parts">;
 
 const FIRST_MARK = 0xe000;
 const MAX_MARKS = 0x1900;
@@ -23,12 +28,12 @@ export function sourceOf(word: Word, place?: Source["place"]): Source {
     if (holes.length < MAX_MARKS) holes.push(piece);
     return String.fromCharCode(FIRST_MARK + holes.length - 1);
   });
-  return { text: pieces.join(""), holes, place };
+  const text = pieces.join("");
+  return { text, holes, place, lineStarts: place && [...text.matchAll(/\n/g)].map(({ index }) => index + 1) };
 }
 
 /** A piece of the source as a word, with its holes put back. */
 export function wordIn(source: Source, text: string): Word {
-  if (source.holes.length === 0) return literal(text);
   return joinAll(
     text.split(MARKS).map((piece) => {
       const marked = piece.length === 1 ? source.holes[piece.charCodeAt(0) - FIRST_MARK] : undefined;
@@ -38,26 +43,18 @@ export function wordIn(source: Source, text: string): Word {
 }
 
 export function excerpt(source: Source, { pos, end }: { readonly pos: number; readonly end: number }): string {
-  const text = source.text.slice(pos, end);
-  return source.holes.length === 0 ? text : showWord(wordIn(source, text));
+  return showWord(wordIn(source, source.text.slice(pos, end)));
 }
 
-const lineStarts = new WeakMap<Source, number[]>();
-
-/** Counted from 0. */
-export function lineAt(source: Source, position: number): number {
-  let starts = lineStarts.get(source);
-  if (!starts) {
-    starts = [...source.text.matchAll(/\n/g)].map(({ index }) => index + 1);
-    lineStarts.set(source, starts);
-  }
-  let [low, high] = [0, starts.length];
+/** The file and line of a position, if the source is a script of the repository. */
+export function placeAt({ place, lineStarts = [] }: Source, position: number): Source["place"] {
+  let [low, high] = [0, lineStarts.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((starts[middle] ?? 0) <= position) low = middle + 1;
+    if ((lineStarts[middle] ?? 0) <= position) low = middle + 1;
     else high = middle;
   }
-  return low;
+  return place && { file: place.file, line: place.line + low };
 }
 
 export function parseSource(source: Source): ParsedScript {
@@ -72,7 +69,8 @@ export function checkSyntax(script: ParsedScript, source: Source): void {
   if (!error) return;
   if (/nesting|depth/i.test(error.message)) throw nestingFault();
   const near = excerpt(source, { pos: Math.max(error.pos - 20, 0), end: error.pos + 20 }).trim();
-  throw syntaxFault(`${error.message}, on line ${lineAt(source, error.pos) + 1} near \`${near}\``);
+  const line = source.text.slice(0, error.pos).split("\n").length;
+  throw syntaxFault(`${error.message}, on line ${line} near \`${near}\``);
 }
 
 export function syntaxFault(detail: string): Fault {

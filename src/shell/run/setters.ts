@@ -8,11 +8,11 @@ import {
   showWord,
   textOf,
   type Word,
-} from "../model/word";
-import { either, type Outcome, SILENCE, type Site, take } from "./frame";
-import { joinStates, union } from "./state";
-import { shapeOf } from "./values";
-import { assign, assignNamed, checkedName, listFrom } from "./variables";
+} from "../../model/word";
+import { assign, assignNamed, checkedName, listFrom } from "../expand/variables";
+import { either, type Outcome, type Shell, SILENCE, take } from "../frame";
+import { joinStates, union } from "../state";
+import { shapeOf } from "../words/values";
 
 interface Options {
   /** The value of each option that was given; an empty word for a flag. */
@@ -37,14 +37,14 @@ function readOptions(args: readonly Word[], valued: string): Options {
   return { given, operands: args.slice(next) };
 }
 
-export function read(args: readonly Word[], site: Site): Outcome {
+export function read(args: readonly Word[], shell: Shell): Outcome {
   const { given, operands } = readOptions(args, "adinNptu");
-  const { input } = site.frame;
+  const { input } = shell.frame;
   const whole = input.stream && "text" in input.stream && !given.has("u") ? input.stream.text : undefined;
   const isFirstLine = take(input) !== undefined && [...given.keys()].every((letter) => letter === "r");
   const array = given.get("a");
-  if (array) assignNamed(array, [hole(`$${showWord(array)}`, "any", true)], site);
-  const separators = site.state.variables.get("IFS")?.values[0];
+  if (array) assignNamed(array, [hole(`$${showWord(array)}`, "any", true)], shell);
+  const separators = shell.state.variables.get("IFS")?.values[0];
   const keepsBlanks = separators !== undefined && textOf(separators) === "" && operands.length === 1;
   const first = isFirstLine ? textOf(whole)?.split("\n", 1)[0] : undefined;
   const line = keepsBlanks ? first : separators ? undefined : first?.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, "");
@@ -56,41 +56,41 @@ export function read(args: readonly Word[], site: Site): Outcome {
   let rest = fields;
   for (const [index, name] of operands.entries()) {
     const [value, remainder = ""] = index === operands.length - 1 ? [rest] : (rest?.split(/[ \t]+(.*)/s) ?? []);
-    assignNamed(name, [value === undefined ? hole(`$${showWord(name)}`, shape) : literal(value)], site);
+    assignNamed(name, [value === undefined ? hole(`$${showWord(name)}`, shape) : literal(value)], shell);
     rest = value === undefined ? undefined : remainder;
   }
-  return either(site.state, SILENCE);
+  return either(shell.state, SILENCE);
 }
 
-export function mapfile(args: readonly Word[], site: Site): Outcome {
+export function mapfile(args: readonly Word[], shell: Shell): Outcome {
   const { given, operands } = readOptions(args, "dnOsuCc");
-  take(site.frame.input);
-  if (given.has("C")) site.frame.outside.lose("mapfile -C runs a callback", site.frame);
-  for (const name of operands) assignNamed(name, [hole(`$${showWord(name)}`, "any", true)], site);
-  return either(site.state, SILENCE);
+  take(shell.frame.input);
+  if (given.has("C")) shell.frame.analysis.addUnknown("mapfile -C runs a callback", shell.frame);
+  for (const name of operands) assignNamed(name, [hole(`$${showWord(name)}`, "any", true)], shell);
+  return either(shell.state, SILENCE);
 }
 
-export function getopts([, name = [], ...args]: readonly Word[], site: Site): Outcome {
-  assignNamed(name, [hole(`$${showWord(name)}`)], site);
-  assign("OPTIND", [hole("$OPTIND", "number")], site);
-  const hasNone = args.length === 0 && site.state.positional.length === 0;
-  return { ok: hasNone ? { ...site.state, dead: true } : site.state, failed: site.state, output: SILENCE };
+export function getopts([, name = [], ...args]: readonly Word[], shell: Shell): Outcome {
+  assignNamed(name, [hole(`$${showWord(name)}`)], shell);
+  assign("OPTIND", [hole("$OPTIND", "number")], shell);
+  const hasNone = args.length === 0 && shell.state.positional.length === 0;
+  return { ok: hasNone ? { ...shell.state, dead: true } : shell.state, failed: shell.state, output: SILENCE };
 }
 
-export function set(args: readonly Word[], site: Site): Outcome {
-  const { frame } = site;
-  let { state } = site;
+export function set(args: readonly Word[], shell: Shell): Outcome {
+  const { frame } = shell;
+  let { state } = shell;
   for (let next = 0; next < args.length; next++) {
     const word = args[next] ?? [];
     const flags = textOf(word) ?? "";
-    if (mayHideOption(word)) frame.outside.lose(`\`${showWord(word)}\` may be any option of the shell`, frame);
+    if (mayHideOption(word)) frame.analysis.addUnknown(`\`${showWord(word)}\` may be any option of the shell`, frame);
     if (!/^[-+][a-zA-Z]+$/.test(flags)) {
       return either({ ...state, positional: args.slice(flags === "--" || flags === "-" ? next + 1 : next) }, SILENCE);
     }
     const option = flags.includes("o") ? (textOf(args[++next] ?? []) ?? "keyword") : "";
     // Under -k, `git diff PATH=.` sets a variable. The others change what words mean.
     if (/^-.*[kHP]|^\+.*B/.test(flags) || /keyword|physical|hist|braceexpand/.test(option)) {
-      frame.outside.lose(`\`set ${flags}\` changes how commands are read`, frame);
+      frame.analysis.addUnknown(`\`set ${flags}\` changes how commands are read`, frame);
     }
     if (/^-.*a/.test(flags) || option === "allexport") state = { ...state, exportsAll: true };
     if (flags.includes("f") || option.includes("glob")) state = { ...state, oddGlobs: true };
@@ -98,7 +98,7 @@ export function set(args: readonly Word[], site: Site): Outcome {
   return either(state, args.length > 0 ? SILENCE : undefined);
 }
 
-export function shift([count = literal("1")]: readonly Word[], { state }: Site): Outcome {
+export function shift([count = literal("1")]: readonly Word[], { state }: Shell): Outcome {
   const text = textOf(count) ?? "";
   const { positional } = state;
   if (!/^\d+$/.test(text)) return either(joinStates(state, { ...state, positional: [[], ...positional] }), SILENCE);
@@ -108,17 +108,17 @@ export function shift([count = literal("1")]: readonly Word[], { state }: Site):
   return either(isOpen ? joinStates(shifted, state) : shifted, SILENCE);
 }
 
-export function unset(args: readonly Word[], site: Site): Outcome {
+export function unset(args: readonly Word[], shell: Shell): Outcome {
   const { given, operands } = readOptions(args, "");
   for (const operand of operands) {
-    const name = given.has("f") ? textOf(operand) : checkedName(operand, site);
+    const name = given.has("f") ? textOf(operand) : checkedName(operand, shell);
     if (name === undefined) continue;
-    const known = site.state.functions.get(name);
+    const known = shell.state.functions.get(name);
     // Without -f it removes a function only if no variable has the name.
-    if (known) site.state = { ...site.state, functions: site.state.functions.with(name, union(known, [undefined])) };
+    if (known) shell.state = { ...shell.state, functions: shell.state.functions.with(name, union(known, [undefined])) };
     if (given.has("f")) continue;
-    const isPlain = name === textOf(operand) && !site.state.variables.get(name)?.local;
-    assign(name, isPlain ? [] : [hole(`$${name}`, "any", true)], site);
+    const isPlain = name === textOf(operand) && !shell.state.variables.get(name)?.local;
+    assign(name, isPlain ? [] : [hole(`$${name}`, "any", true)], shell);
   }
-  return either(site.state, SILENCE);
+  return either(shell.state, SILENCE);
 }

@@ -1,11 +1,12 @@
 import type { Word as WordNode } from "unbash";
-import { type Hole, hole, joinAll, literal, type Piece, textOf, type Word } from "../model/word";
+import { type Hole, hole, joinAll, literal, type Piece, textOf, type Word } from "../../model/word";
+import type { Shell } from "../frame";
+import { isWild, protect, unprotect } from "../words/pattern";
+import type { Segment } from "../words/segment";
 import { expandBraces } from "./braces";
-import { segmentsOf, withTilde } from "./expand";
-import type { Site } from "./frame";
 import { expandGlob, withHoles } from "./glob";
-import { isWild, protect, unprotect } from "./pattern";
-import type { Segment } from "./segment";
+import { segmentsOf } from "./segments";
+import { withTilde } from "./tilde";
 
 /** A list of words as bash reads it, and as zsh does if that differs. */
 export interface Fields {
@@ -13,22 +14,20 @@ export interface Fields {
   readonly inZsh?: readonly Word[];
 }
 
-/** Text that no step of expansion would change. Most words are. */
-const PLAIN = /^[\w@%+=:,./^-]+$/;
-
 /** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
-export function expandWords(nodes: readonly WordNode[], site: Site): Fields {
-  const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, site)));
-  if (expanded.every((each) => typeof each === "string")) return { words: expanded.map(literal) };
+export function expandWords(nodes: readonly WordNode[], shell: Shell): Fields {
+  const expanded = nodes.map((node) => segmentsOf(node, shell));
   const read = (asZsh: boolean): Word[] =>
     expanded.flatMap((segments) => {
-      if (typeof segments === "string") return [literal(segments)];
-      const choices = expandBraces(segments, site.frame.outside.budget);
-      return choices.flatMap((choice) => fieldsOf(withTildes(withLongerNames(choice), site), asZsh, site));
+      const choices = expandBraces(segments, shell.frame.analysis.budget);
+      return choices.flatMap((choice) => fieldsOf(withTildes(withLongerNames(choice), shell), asZsh, shell));
     });
-  const differs = (segments: string | Segment[]): boolean =>
-    typeof segments !== "string" && segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
-  return { words: read(false), inZsh: site.frame.dialect === "zsh" && expanded.some(differs) ? read(true) : undefined };
+  const differs = (segments: Segment[]): boolean =>
+    segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
+  return {
+    words: read(false),
+    inZsh: shell.frame.dialect === "zsh" && expanded.some(differs) ? read(true) : undefined,
+  };
 }
 
 /** Braces expand first, so `$x{a,b}` reads the variables `xa` and `xb`. */
@@ -42,17 +41,17 @@ function withLongerNames(segments: readonly Segment[]): readonly Segment[] {
 }
 
 /** bash also expands the tilde in an argument that looks like an assignment: `dd of=~/x`. */
-function withTildes(segments: readonly Segment[], site: Site): readonly Segment[] {
+function withTildes(segments: readonly Segment[], shell: Shell): readonly Segment[] {
   const [first, ...rest] = segments;
   const name = first?.kind === "bare" ? /^[A-Za-z_]\w*=(?=~)/.exec(first.text)?.[0] : undefined;
-  if (first?.kind !== "bare" || name === undefined) return withTilde(segments, site);
+  if (first?.kind !== "bare" || name === undefined) return withTilde(segments, shell);
   return [
     { kind: "bare", text: name },
-    ...withTilde([{ kind: "bare", text: first.text.slice(name.length) }, ...rest], site),
+    ...withTilde([{ kind: "bare", text: first.text.slice(name.length) }, ...rest], shell),
   ];
 }
 
-function fieldsOf(segments: readonly Segment[], asZsh: boolean, site: Site): Word[] {
+function fieldsOf(segments: readonly Segment[], asZsh: boolean, shell: Shell): Word[] {
   // Each field is a pattern with holes, until globbing.
   const fields: Piece[][] = [];
   let current: Piece[] | undefined;
@@ -76,18 +75,18 @@ function fieldsOf(segments: readonly Segment[], asZsh: boolean, site: Site): Wor
         for (const piece of value) add(typeof piece === "string" ? protect(piece) : piece);
         continue;
       }
-      for (const piece of split(value, site)) {
+      for (const piece of split(value, shell)) {
         if (piece === undefined) current = undefined;
         else add(piece);
       }
     }
   }
-  site.frame.outside.budget.spendWords(Math.max(fields.length - 1, 0));
-  return fields.flatMap((pieces) => globbed(joinAll([pieces]), site));
+  shell.frame.analysis.budget.spendWords(Math.max(fields.length - 1, 0));
+  return fields.flatMap((pieces) => globbed(joinAll([pieces]), shell));
 }
 
 /** The pieces of an unquoted value, with `undefined` where a field ends. */
-function split(value: Word, { state }: Site): (Piece | undefined)[] {
+function split(value: Word, { state }: Shell): (Piece | undefined)[] {
   const custom = state.variables.get("IFS")?.values[0];
   const separators = custom ? textOf(custom) : " \t\n";
   if (separators === undefined) return [{ source: "$IFS", shape: "any", many: true }];
@@ -112,9 +111,9 @@ function spread(piece: Hole, splitsAnywhere: boolean): Hole {
   return { ...piece, many: true, shape: splitsAnywhere && piece.shape !== "number" ? "any" : piece.shape };
 }
 
-function globbed(field: Word, site: Site): Word[] {
+function globbed(field: Word, shell: Shell): Word[] {
   const pattern = textOf(field);
-  if (pattern !== undefined) return isWild(pattern) ? expandGlob(pattern, site) : [literal(unprotect(pattern))];
+  if (pattern !== undefined) return isWild(pattern) ? expandGlob(pattern, shell) : [literal(unprotect(pattern))];
   const settle = (text: string): Word | string => (isWild(text) ? withHoles(text) : unprotect(text));
   return [joinAll(field.map((piece) => (typeof piece === "string" ? settle(piece) : [piece])))];
 }

@@ -1,9 +1,8 @@
-import { literal, type Word } from "../model/word";
-import { checkNotDash } from "./dialects";
-import { denyOnly, either, type Frame, isFollowing, type Outcome, type Site, settled, through } from "./frame";
-import { type Definition, joinStates, type State } from "./state";
-import { dropLocals } from "./variables";
-import { walk } from "./walk";
+import { literal, type Word } from "../../model/word";
+import { checkNotDash } from "../dialects";
+import { dropLocals } from "../expand/variables";
+import { denyOnly, either, type Frame, isInScript, type Outcome, type Shell, settled, through } from "../frame";
+import { type Definition, joinStates, type State } from "../state";
 
 const SPECIAL_BUILTINS =
   /^([.:]|break|continue|eval|exec|exit|export|readonly|return|set|shift|source|times|trap|unset)$/;
@@ -21,14 +20,14 @@ export function defineFunction(definition: Definition, state: State, frame: Fram
   return settled({ ...state, functions: state.functions.with(name, meanings) }, mayFail ? undefined : true);
 }
 
-export function callFunction({ node, source }: Definition, argv: readonly Word[], site: Site): Outcome {
-  const { state } = site;
+export function callFunction({ node, source }: Definition, argv: readonly Word[], shell: Shell): Outcome {
+  const { state } = shell;
   const name = `${node.name.value}()`;
   const isFromScript = source.place !== undefined;
-  if ((isFromScript || isFollowing(site.frame)) && site.frame.active.includes(name)) return either(state);
-  // A sourced file is followed for deny rules only, so its functions need a grant as its programs would.
-  const run = site.frame.outside.note(argv, isFromScript ? "foreign" : "plumbing", site);
-  const outer = through(site.frame, { name, run, word: argv[0], follows: isFromScript });
+  if ((isFromScript || isInScript(shell.frame)) && shell.frame.active.includes(name)) return either(state);
+  // A sourced file is followed for deny rules only, so calling one of its functions needs a grant.
+  const run = shell.frame.analysis.addCommand(argv, isFromScript ? "foreign" : "plumbing", shell);
+  const outer = through(shell.frame, { name, run, word: argv[0], follows: isFromScript });
   const scope = { depth: outer.depth, locals: new Set<string>() };
   const returns: State[] = [];
   const frame = {
@@ -38,7 +37,7 @@ export function callFunction({ node, source }: Definition, argv: readonly Word[]
     returns,
     active: [...outer.active, name],
   };
-  const outcome = walk(node.body, { ...state, positional: argv.slice(1) }, frame);
+  const outcome = frame.interpreter.walk(node.body, { ...state, positional: argv.slice(1) }, frame);
   const leave = (end: State): State => {
     const returned = returns.reduce(joinStates, end);
     return { ...dropLocals(returned, scope.locals, scope.depth), positional: state.positional };

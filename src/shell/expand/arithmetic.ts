@@ -1,8 +1,8 @@
-import { hole, holesOf, literal, textOf, type Word } from "../model/word";
-import { expandTemplate } from "./expand";
-import { mayAbortLine, type Site } from "./frame";
-import { wordIn } from "./parse";
-import { isNumeric, mergeLists } from "./values";
+import { hole, holesOf, literal, textOf, type Word } from "../../model/word";
+import { mayAbortLine, type Shell } from "../frame";
+import { wordIn } from "../words/parse";
+import { isNumeric, mergeLists } from "../words/values";
+import { expandTemplate } from "./template";
 import { assign, lookUp } from "./variables";
 
 const NAMES = /(?<![\w#])[A-Za-z_]\w*/g;
@@ -11,49 +11,49 @@ const CHANGES = /[^=!<>]=(?!=)|<<=|>>=|\+\+|--/;
 const MAX_INDIRECTION = 8;
 
 /** Walks arithmetic as it is written in the source. */
-export function evaluateText(text: string, site: Site): void {
-  evaluate(/[$`]/.test(text) ? expandTemplate(text, site) : wordIn(site.frame.source, text), site);
+export function evaluateText(text: string, shell: Shell): void {
+  evaluate(/[$`]/.test(text) ? expandTemplate(text, shell) : wordIn(shell.frame.source, text), shell);
 }
 
 /**
  * Walks what evaluating a value as arithmetic would do; the number itself is never needed. The shell evaluates each
  * variable's text in turn, so `x='a[$(cmd)]'; echo $((x))` runs `cmd`.
  */
-export function evaluate(expression: Word, site: Site, depth = 0): void {
+export function evaluate(expression: Word, shell: Shell, depth = 0): void {
   // Even a number can be an error: `09` is bad octal.
   if (isNumeric(expression) && !/^-?0\d/.test(textOf(expression) ?? "")) return;
-  const { outside } = site.frame;
-  mayAbortLine(site);
+  const { analysis } = shell.frame;
+  mayAbortLine(shell);
   const doubtful = holesOf(expression).find(({ shape }) => shape !== "number");
   if (doubtful || depth > MAX_INDIRECTION) {
-    outside.lose(
+    analysis.addUnknown(
       `arithmetic on \`${doubtful?.source ?? "a variable"}\`, which may not be a number, can run commands`,
-      site.frame,
+      shell.frame,
     );
     if (!doubtful) return;
   }
   const text = expression.map((piece) => (typeof piece === "string" ? piece : "0")).join("");
   if (/\$[({]|`/.test(text)) {
-    const expanded = expandTemplate(text, site);
-    if (textOf(expanded)?.trim() !== text.trim()) evaluate(expanded, site, depth + 1);
+    const expanded = expandTemplate(text, shell);
+    if (textOf(expanded)?.trim() !== text.trim()) evaluate(expanded, shell, depth + 1);
     return;
   }
   // Only an assignment that opens a step is sure to happen: `0 && (x = 1)` leaves x alone.
-  for (const step of text.split(/[(?]/.test(text) ? ";" : /[;,]/)) evaluateStep(step, site, depth);
+  for (const step of text.split(/[(?]/.test(text) ? ";" : /[;,]/)) evaluateStep(step, shell, depth);
 }
 
-function evaluateStep(step: string, site: Site, depth: number): void {
+function evaluateStep(step: string, shell: Shell, depth: number): void {
   const [head = "", assigned] = PLAIN_ASSIGNMENT.exec(step) ?? [];
   const rest = step.slice(head.length);
   const changes = CHANGES.test(rest);
   for (const name of new Set(rest.match(NAMES))) {
-    const values = lookUp(name, site);
-    site.frame.outside.budget.step();
-    for (const value of values) evaluate(value, site, depth + 1);
+    const values = lookUp(name, shell);
+    shell.frame.analysis.budget.step();
+    for (const value of values) evaluate(value, shell, depth + 1);
     if (changes)
-      assign(name, mergeLists([number(name)], values.length > 0 ? values : [literal("0")], `$${name}`), site);
+      assign(name, mergeLists([number(name)], values.length > 0 ? values : [literal("0")], `$${name}`), shell);
   }
-  if (assigned !== undefined) assign(assigned, [number(assigned)], site);
+  if (assigned !== undefined) assign(assigned, [number(assigned)], shell);
 }
 
 function number(name: string): Word {

@@ -1,19 +1,17 @@
 import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
-import { isStandardInput, repositoryRoot } from "../model/path";
+import { baseName, isStandardInput, repositoryRoot } from "../model/path";
 import { flatten, literal, textOf, type Word } from "../model/word";
+import { readingOf } from "../programs/invoke";
 import type { Specs } from "../programs/spec/format";
 import { Budget } from "../shell/budget";
-import type { Frame, Outcome, Outside, Site, Stream } from "../shell/frame";
-import { LazyReading } from "./lazy-reading";
+import type { Analysis, Frame, Shell, Stream } from "../shell/frame";
 import { Overlay } from "./overlay";
 import { pathEffects, rememberWrite, type Write } from "./paths";
 import { placeOf } from "./places";
-import { followFile } from "./scripts";
-import { startProgram } from "./start";
 
 /** Gathers the effects of one shell call. The shell walks the command, and reports to this. */
-export class Analysis implements Outside {
+export class Recorder implements Analysis {
   readonly effects: Effect[] = [];
   readonly texts = new Set<string>();
   readonly budget = new Budget();
@@ -42,16 +40,13 @@ export class Analysis implements Outside {
     return repositoryRoot(this.cwd, this.files) ?? this.cwd;
   }
 
-  start(argv: readonly Word[], site: Site): Stream | undefined {
-    this.hasSeveralFolders ||= site.state.folders.length > 1;
-    return startProgram(this, argv, site);
+  addCommand(argv: readonly Word[], role: "plumbing" | "foreign", shell: Shell): RunEffect {
+    // A script whose path has a hole gets no name, so that a deny rule cannot take it for any program.
+    const reading = { ...readingOf(argv), program: literal(baseName(textOf(argv[0]) ?? "")) };
+    return this.addRun({ argv, role, reading, equivalents: [], hints: [] }, shell);
   }
 
-  note(argv: readonly Word[], role: "plumbing" | "foreign", site: Site): RunEffect {
-    return this.addRun({ argv, role, reading: new LazyReading(argv), equivalents: [], hints: [] }, site);
-  }
-
-  addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Site): RunEffect {
+  addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Shell): RunEffect {
     // zsh reads `cmd='git status'; $cmd` as one word, and finds no such program.
     const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(run.argv[0]) ?? "");
     const origin = frame.isSecondReading || cannotRun ? { ...frame.origin, denyOnly: true } : frame.origin;
@@ -60,25 +55,25 @@ export class Analysis implements Outside {
     return effect;
   }
 
-  read(path: Word, site: Site, program?: string): void {
-    if (!isStandardInput(textOf(path))) this.touch("read", { path }, site, program);
+  read(path: Word, shell: Shell, program?: string): void {
+    if (!isStandardInput(textOf(path))) this.touch("read", { path }, shell, program);
   }
 
-  write(path: Word, site: Site, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void {
-    this.change({ path, becomes: { input: content?.append ? "append" : "replace" } }, content?.stream, site);
+  write(path: Word, shell: Shell, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void {
+    this.change({ path, becomes: { input: content?.append ? "append" : "replace" } }, content?.stream, shell);
   }
 
-  /** A write, which later clauses of the call then see. */
-  change(write: Write, input: Stream | undefined, site: Site, program?: string): void {
-    for (const effect of this.touch("write", write, site, program)) {
+  /** Records a write, and lets later clauses of the call see what it leaves. */
+  change(write: Write, input: Stream | undefined, shell: Shell, program?: string): void {
+    for (const effect of this.touch("write", write, shell, program)) {
       this.diskMayDiffer = true;
-      rememberWrite(effect.real, write, input, site.state, this.files);
+      rememberWrite(effect.real, write, input, shell.state, this.files);
       const madeLink = this.files.hasNewLinks && this.files.linkTarget(flatten(effect.real)) !== undefined;
       this.writes.push({ effect, entry: write.entry || madeLink });
     }
   }
 
-  /** A link that is made later in the text may be there first: in a pipeline, a background job or a loop. */
+  /** In a pipeline, a background job or a loop, a write may go through a link that a later clause makes. */
   writesThroughLaterLinks(): PathEffect[] {
     return (this.files.hasNewLinks ? this.writes : []).flatMap(({ effect, entry }) => {
       const { real } = placeOf(effect.path, this.files, entry);
@@ -92,16 +87,12 @@ export class Analysis implements Outside {
     return literal(path);
   }
 
-  lose(reason: string, { origin }: Frame): void {
+  addUnknown(reason: string, { origin }: Frame): void {
     this.effects.push({ kind: "unknown", origin, reason });
   }
 
-  mention(text: string, { origin }: Frame): void {
+  addText(text: string, { origin }: Frame): void {
     if (!origin.script) this.texts.add(text);
-  }
-
-  include(path: Word, site: Site): Outcome | undefined {
-    return followFile(this, path, site);
   }
 
   countScript(file: string): void {
@@ -109,9 +100,9 @@ export class Analysis implements Outside {
     this.scripts.add(file);
   }
 
-  private touch(kind: PathEffect["kind"], access: Write, site: Site, program?: string): PathEffect[] {
+  private touch(kind: PathEffect["kind"], access: Write, shell: Shell, program?: string): PathEffect[] {
     if (this.pipes.has(textOf(access.path) ?? "")) return [];
-    const found = pathEffects(kind, access, site, this.files, program);
+    const found = pathEffects(kind, access, shell, this.files, program);
     this.effects.push(...found);
     return found;
   }

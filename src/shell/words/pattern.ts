@@ -1,4 +1,4 @@
-import { textOf } from "../model/word";
+import { textOf } from "../../model/word";
 import type { Segment } from "./segment";
 
 /** A shell pattern, in which a backslash marks a character that was quoted. */

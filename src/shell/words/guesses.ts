@@ -1,4 +1,4 @@
-import { joinAll, literal, textOf, type Word } from "../model/word";
+import { holesOf, joinAll, literal, type Word } from "../../model/word";
 
 const MAX_GUESSES = 3;
 
@@ -7,11 +7,7 @@ const MAX_GUESSES = 3;
  * `[ -f x ] && c='git push'`. These are evidence for deny rules, and nothing more.
  */
 export function guessesAt(argv: readonly Word[]): Word[][] {
-  if (argv.every((word) => textOf(word) !== undefined)) return [];
-  let count = 0;
-  for (const word of argv) {
-    for (const piece of word) if (typeof piece !== "string") count = Math.max(count, piece.guesses?.length ?? 0);
-  }
+  const count = argv.flatMap(holesOf).reduce((most, { guesses = [] }) => Math.max(most, guesses.length), 0);
   return Array.from({ length: Math.min(count, MAX_GUESSES) }, (_, index) =>
     argv.flatMap((word) => guessed(word, index)),
   );

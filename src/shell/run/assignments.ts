@@ -1,52 +1,53 @@
 import type { Assignment, Word as WordNode } from "unbash";
-import { hole } from "../model/word";
-import { evaluateText } from "./arithmetic";
-import { expandValue } from "./expand";
-import { expandWords } from "./fields";
-import type { Outcome, Site } from "./frame";
-import type { State } from "./state";
-import { append, assign, lookUp, markExported } from "./variables";
+import { hole } from "../../model/word";
+import { evaluateText } from "../expand/arithmetic";
+import { expandWords } from "../expand/fields";
+import { expandValue } from "../expand/segments";
+import { append, assign, lookUp, markExported } from "../expand/variables";
+import type { Outcome, Shell } from "../frame";
+import type { State } from "../state";
 
 /** Expands an assignment's value, and gives the step that stores it. */
 export function prepareAssignment(
   { name, value, index, append: adds }: Assignment,
-  site: Site,
+  shell: Shell,
   isArgument = false,
 ): () => void {
   const unknownElements = [hole(`$${name}`, "any", true)];
-  if (index) evaluateText(index.text, site);
+  if (index) evaluateText(index.text, shell);
   if (value.type === "Word") {
-    const word = expandValue(value, site);
+    const word = expandValue(value, shell);
     // As an argument, `x={a,b}` is two assignments.
     const hasBraces = isArgument && value.parts?.some(({ type }) => type === "BraceExpansion");
-    if (index || hasBraces) return () => assign(name, unknownElements, site);
-    return () => (adds ? append(name, word, site) : assign(name, [word, ...lookUp(name, site).slice(1)], site));
+    if (index || hasBraces) return () => assign(name, unknownElements, shell);
+    return () => (adds ? append(name, word, shell) : assign(name, [word, ...lookUp(name, shell).slice(1)], shell));
   }
   const keys = value.elements.map(({ text }) => /^\[(.*)\]\+?=/s.exec(text)?.[1]).filter((key) => key !== undefined);
-  for (const key of keys) evaluateText(key, site);
-  const { words } = expandWords(value.elements, site);
-  return () => assign(name, keys.length > 0 ? unknownElements : [...(adds ? lookUp(name, site) : []), ...words], site);
+  for (const key of keys) evaluateText(key, shell);
+  const { words } = expandWords(value.elements, shell);
+  return () =>
+    assign(name, keys.length > 0 ? unknownElements : [...(adds ? lookUp(name, shell) : []), ...words], shell);
 }
 
-export function applyAssignment(assignment: Assignment, site: Site): void {
-  prepareAssignment(assignment, site)();
+export function applyAssignment(assignment: Assignment, shell: Shell): void {
+  prepareAssignment(assignment, shell)();
 }
 
 /** `X=1 cmd` exports X to that command alone. If the command expands to nothing, X stays. */
 export function withTemporary(
   assignments: readonly Assignment[],
-  site: Site,
+  shell: Shell,
   stays: boolean,
-  run: (site: Site) => Outcome,
+  run: (shell: Shell) => Outcome,
 ): Outcome {
-  if (assignments.length === 0) return run(site);
-  const before = site.state;
+  if (assignments.length === 0) return run(shell);
+  const before = shell.state;
   for (const assignment of assignments) {
-    applyAssignment(assignment, site);
-    if (!stays) markExported(assignment.name, site);
+    applyAssignment(assignment, shell);
+    if (!stays) markExported(assignment.name, shell);
   }
-  const during = site.state;
-  const outcome = run(site);
+  const during = shell.state;
+  const outcome = run(shell);
   if (stays) return outcome;
   const restore = (state: State): State => {
     if (state === during) return before;
@@ -61,10 +62,10 @@ export function withTemporary(
   return { ok: restore(outcome.ok), failed: restore(outcome.failed), output: outcome.output };
 }
 
-export function assignmentAsWord(assignment: Assignment, site: Site): WordNode {
+export function assignmentAsWord(assignment: Assignment, shell: Shell): WordNode {
   const { text, pos, end, value, name } = assignment;
   if (value.type === "ArrayValue" || assignment.index) {
-    applyAssignment(assignment, { ...site });
+    applyAssignment(assignment, { ...shell });
     return { type: "Word", text: name, value: name, pos, end };
   }
   const head = `${name}${assignment.append ? "+" : ""}=`;

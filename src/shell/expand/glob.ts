@@ -1,22 +1,22 @@
-import { joinAll, literal, textOf, type Word } from "../model/word";
-import type { Outside, Site } from "./frame";
-import { isWild, isWildToken, matcherOf, type Pattern, tokensOf, unprotect } from "./pattern";
+import { joinAll, literal, textOf, type Word } from "../../model/word";
+import type { Analysis, Shell } from "../frame";
+import { isWild, isWildToken, matcherOf, type Pattern, tokensOf, unprotect } from "../words/pattern";
 
 /** The words that a glob becomes. Where the disk cannot tell them all, one more word with holes stands for the rest. */
-export function expandGlob(pattern: Pattern, { state, frame }: Site): Word[] {
-  const { outside } = frame;
+export function expandGlob(pattern: Pattern, { state, frame }: Shell): Word[] {
+  const { analysis } = frame;
   const folders = pattern.startsWith("/") ? [""] : state.folders.map(textOf);
   const matches = new Set<string>();
   let isUnmatched = false;
   for (const folder of frame.remote ? [] : folders) {
-    const found = folder === undefined ? [] : search(pattern, folder, state.oddGlobs, outside);
+    const found = folder === undefined ? [] : search(pattern, folder, state.oddGlobs, analysis);
     for (const match of found) matches.add(match);
     isUnmatched ||= found.length === 0;
   }
   const words = [...matches].sort().map(literal);
   // zsh reads `**/` as any number of folders.
   const isDeep = pattern.includes("**") && frame.dialect === "zsh";
-  const isSure = !(frame.remote || outside.diskMayDiffer || state.oddGlobs || isDeep || folders.includes(undefined));
+  const isSure = !(frame.remote || analysis.diskMayDiffer || state.oddGlobs || isDeep || folders.includes(undefined));
   if (!isSure) return [...words, withHoles(pattern)];
   return isUnmatched ? [...words, literal(unprotect(pattern))] : words;
 }
@@ -26,7 +26,7 @@ export function withHoles(pattern: Pattern): Word {
   return joinAll(tokensOf(pattern).map((token) => (isWildToken(token) ? wild(token) : unprotect(token))));
 }
 
-function search(pattern: Pattern, folder: string, matchesHidden: boolean, { files, budget }: Outside): string[] {
+function search(pattern: Pattern, folder: string, matchesHidden: boolean, { files, budget }: Analysis): string[] {
   let found = [""];
   let mustExist = false;
   const components = pattern.split("/");

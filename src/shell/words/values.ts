@@ -1,4 +1,14 @@
-import { hole, join, mayBeMany, mayHideOption, maySpill, type Shape, sameWord, textOf, type Word } from "../model/word";
+import {
+  hole,
+  join,
+  mayBeMany,
+  mayHideOption,
+  maySpill,
+  type Shape,
+  sameWord,
+  textOf,
+  type Word,
+} from "../../model/word";
 
 export function isNumeric(word: Word): boolean {
   const isDigits = (piece: Word[number]): boolean =>
@@ -20,7 +30,7 @@ function commonShape(words: readonly Word[]): Shape {
 }
 
 /** One word that stands for both. Gives `ours` itself if it already does. */
-export function mergeWords(ours: Word, theirs: Word, source: string, many = false): Word {
+function mergeWords(ours: Word, theirs: Word, source: string, many = false): Word {
   if (sameWord(ours, theirs) && !many) return ours;
   const shape = commonShape([ours, theirs]);
   const [only] = ours;

@@ -1,11 +1,11 @@
 import type { TestExpression } from "unbash";
-import { holesOf, mayBeMany, mayHideOption, maySpill, showWord, textOf, type Word } from "../model/word";
-import { evaluate } from "./arithmetic";
-import { expandValue, segmentsOf } from "./expand";
-import type { Site } from "./frame";
-import { patternOf, surelyMatches } from "./pattern";
-import { joinStates } from "./state";
-import { checkedName } from "./variables";
+import { holesOf, mayBeMany, mayHideOption, maySpill, showWord, textOf, type Word } from "../../model/word";
+import { evaluate } from "../expand/arithmetic";
+import { expandValue, segmentsOf } from "../expand/segments";
+import { checkedName } from "../expand/variables";
+import type { Shell } from "../frame";
+import { joinStates } from "../state";
+import { patternOf, surelyMatches } from "../words/pattern";
 
 /** True, false, or not known until run time. */
 type Truth = boolean | undefined;
@@ -20,32 +20,32 @@ const NUMERIC: Readonly<Record<string, (left: number, right: number) => boolean>
 };
 
 /** Walks `[[ … ]]`. */
-export function testExpression(node: TestExpression, site: Site): Truth {
+export function testExpression(node: TestExpression, shell: Shell): Truth {
   switch (node.type) {
     case "TestGroup":
-      return testExpression(node.expression, site);
+      return testExpression(node.expression, shell);
     case "TestNot": {
-      const truth = testExpression(node.operand, site);
+      const truth = testExpression(node.operand, shell);
       return node.negations.length % 2 === 1 ? not(truth) : truth;
     }
     case "TestLogical": {
-      const before = site.state;
-      const truths = node.operands.map((operand) => testExpression(operand, site));
-      site.state = joinStates(before, site.state);
+      const before = shell.state;
+      const truths = node.operands.map((operand) => testExpression(operand, shell));
+      shell.state = joinStates(before, shell.state);
       const decisive = node.operator === "||";
       return truths.includes(decisive) ? decisive : truths.includes(undefined) ? undefined : !decisive;
     }
     case "TestUnary":
-      return unary(node.operator, expandValue(node.operand, site), site);
+      return unary(node.operator, expandValue(node.operand, shell), shell);
     case "TestBinary": {
-      const left = expandValue(node.left, site);
+      const left = expandValue(node.left, shell);
       if (Object.hasOwn(NUMERIC, node.operator)) {
-        const right = expandValue(node.right, site);
-        for (const side of [left, right]) evaluate(side, site);
+        const right = expandValue(node.right, shell);
+        for (const side of [left, right]) evaluate(side, shell);
         return binary(left, node.operator, right);
       }
-      const pattern = patternOf(segmentsOf(node.right, site));
-      if (site.state.oddGlobs || !/^(==?|!=)$/.test(node.operator)) return undefined;
+      const pattern = patternOf(segmentsOf(node.right, shell));
+      if (shell.state.oddGlobs || !/^(==?|!=)$/.test(node.operator)) return undefined;
       const matches = surelyMatches(pattern, textOf(left));
       return node.operator === "!=" ? not(matches) : matches;
     }
@@ -53,22 +53,22 @@ export function testExpression(node: TestExpression, site: Site): Truth {
 }
 
 /** Walks the arguments of `test` or `[`. Its only danger is `-v 'a[$(cmd)]'`. */
-export function testArguments(args: readonly Word[], site: Site): Truth {
+export function testArguments(args: readonly Word[], shell: Shell): Truth {
   for (const [index, word] of args.entries()) {
     const next = args[index + 1] ?? [];
     const mayBeSubscripted = holesOf(next).some(({ shape }) => shape === "any") || showWord(next).includes("[");
-    if (textOf(word) === "-v") checkedName(next, site);
+    if (textOf(word) === "-v") checkedName(next, shell);
     else if (maySpill(word) || (mayHideOption(word) && mayBeSubscripted)) {
-      site.frame.outside.lose(
+      shell.frame.analysis.addUnknown(
         `\`${showWord(word)}\` may be an option of test that runs commands; quote it`,
-        site.frame,
+        shell.frame,
       );
     }
   }
   if (args.some(mayBeMany)) return undefined;
   const [first = [], second = [], third = []] = args;
-  if (args.length === 1) return unary("-n", first, site);
-  if (args.length === 2) return textOf(first) === "-v" ? undefined : unary(textOf(first) ?? "", second, site);
+  if (args.length === 1) return unary("-n", first, shell);
+  if (args.length === 2) return textOf(first) === "-v" ? undefined : unary(textOf(first) ?? "", second, shell);
   return args.length === 3 ? binary(first, textOf(second) ?? "", third) : undefined;
 }
 
@@ -76,8 +76,8 @@ function not(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
 
-function unary(operator: string, operand: Word, site: Site): Truth {
-  if (operator === "-v") checkedName(operand, site);
+function unary(operator: string, operand: Word, shell: Shell): Truth {
+  if (operator === "-v") checkedName(operand, shell);
   const isEmpty = operand.length === 0 || (operand.some((piece) => typeof piece === "string") ? false : undefined);
   return operator === "-z" ? isEmpty : operator === "-n" ? not(isEmpty) : undefined;
 }

@@ -1,4 +1,4 @@
-import { joinAll, type Word } from "../model/word";
+import { joinAll, type Word } from "../../model/word";
 import { asOne } from "./values";
 
 /** A stretch of a word after its expansions have run, and before braces, splitting and globs. */

@@ -1,39 +1,39 @@
 import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
-import { hole, literal, mayBeMany, textOf, type Word } from "../model/word";
-import { evaluateText } from "./arithmetic";
-import { expandWords } from "./fields";
-import { afterwards, denyOnly, either, type Frame, inputOf, type Outcome, type Site } from "./frame";
-import { joinStates, type State } from "./state";
-import { anyOf, oneOf } from "./values";
-import { assign } from "./variables";
-import { atClause, walk } from "./walk";
+import { hole, literal, mayBeMany, textOf, type Word } from "../../model/word";
+import { evaluateText } from "../expand/arithmetic";
+import { expandWords } from "../expand/fields";
+import { assign } from "../expand/variables";
+import { afterwards, denyOnly, either, type Frame, inputOf, type Outcome, type Shell } from "../frame";
+import { joinStates, type State } from "../state";
+import { anyOf, oneOf } from "../words/values";
+import { atClause } from "./lists";
 
 export function walkFor(node: For | Select, state: State, outer: Frame): Outcome {
   const name = node.name.value;
-  const site: Site = {
+  const shell: Shell = {
     state,
     frame: atClause(outer, { pos: node.pos, end: (node.wordlist?.at(-1) ?? node.name).end }),
   };
   const { words, inZsh } = node.wordlist
-    ? expandWords(node.wordlist, site)
+    ? expandWords(node.wordlist, shell)
     : { words: state.positional, inZsh: undefined };
   const fits = words.length <= outer.unrolling;
   const items = fits ? words : [anyOf(words, `$${name}`)];
-  const frame = { ...repeating(site.frame), unrolling: Math.floor(outer.unrolling / Math.max(items.length, 1)) };
+  const frame = { ...repeating(shell.frame), unrolling: Math.floor(outer.unrolling / Math.max(items.length, 1)) };
   const firstBreak = frame.breaks.length;
   const pass = (item: Word, before: State, passFrame = frame): State => {
-    const entry: Site = { state: before, frame: passFrame };
+    const entry: Shell = { state: before, frame: passFrame };
     assign(name, [oneOf(item, `$${name}`)], entry);
     return walkBody(node.body, entry.state, passFrame, firstBreak);
   };
-  for (const item of inZsh?.slice(0, outer.unrolling) ?? []) pass(item, site.state, denyOnly(frame));
+  for (const item of inZsh?.slice(0, outer.unrolling) ?? []) pass(item, shell.state, denyOnly(frame));
   // A glob that matches nothing today gives no items, but the body is still what the call asks for.
-  if (items.length === 0) return either(joinStates(site.state, pass(hole(`$${name}`, "operand"), site.state)));
+  if (items.length === 0) return either(joinStates(shell.state, pass(hole(`$${name}`, "operand"), shell.state)));
   if (fits && node.type === "For" && !items.some(mayBeMany)) {
-    return either(items.reduce((before, item) => pass(item, before), site.state));
+    return either(items.reduce((before, item) => pass(item, before), shell.state));
   }
   return either(
-    untilSettled(site.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
+    untilSettled(shell.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
   );
 }
 
@@ -43,7 +43,7 @@ export function walkWhile({ kind, clause, body }: While, state: State, outer: Fr
   const firstBreak = frame.breaks.length;
   let left: State | undefined;
   untilSettled(state, (before) => {
-    const { ok, failed } = walk(clause, before, frame);
+    const { ok, failed } = frame.interpreter.walk(clause, before, frame);
     const [stays, leaves] = kind === "while" ? [ok, failed] : [failed, ok];
     left = joinStates(left ?? leaves, leaves);
     return walkBody(body, stays, frame, firstBreak);
@@ -51,7 +51,7 @@ export function walkWhile({ kind, clause, body }: While, state: State, outer: Fr
   return either(frame.breaks.slice(firstBreak).reduce(joinStates, left ?? state));
 }
 
-/** The loop proper reads holes. Where its input is known, each line is walked too, as evidence for deny rules. */
+/** In a loop, `read` gives holes. If the input is known, the body is also walked for each line, for deny rules. */
 function walkKnownLines(clause: CompoundList, body: CompoundList, state: State, outer: Frame): void {
   const { stream, taken } = outer.input;
   const lines = (!taken && stream && "text" in stream && textOf(stream.text)?.split("\n", outer.unrolling)) || [];
@@ -63,7 +63,7 @@ function walkKnownLines(clause: CompoundList, body: CompoundList, state: State, 
       breaks: [],
       returns: [],
     };
-    walk(body, walk(clause, state, frame).ok, frame);
+    frame.interpreter.walk(body, frame.interpreter.walk(clause, state, frame).ok, frame);
   }
 }
 
@@ -74,9 +74,9 @@ export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Fram
   const frame = repeating(atClause(outer, header));
   const firstBreak = frame.breaks.length;
   const evaluated = (expression: string, before: State): State => {
-    const site = { state: before, frame };
-    evaluateText(expression, site);
-    return site.state;
+    const shell = { state: before, frame };
+    evaluateText(expression, shell);
+    return shell.state;
   };
   const pass = (before: State): State => walkBody(node.body, evaluated(rest.join(";"), before), frame, firstBreak);
   return either(untilSettled(evaluated(start, state), pass));
@@ -89,7 +89,7 @@ function repeating(frame: Frame): Frame {
 }
 
 function walkBody(body: CompoundList, state: State, frame: Frame, firstBreak: number): State {
-  const end = afterwards(walk(body, state, frame));
+  const end = afterwards(frame.interpreter.walk(body, state, frame));
   // `break 2` leaves this loop too, so the states stay listed for the loops outside, folded into one.
   const broken = frame.breaks.splice(firstBreak);
   if (broken.length === 0) return end;
@@ -97,7 +97,7 @@ function walkBody(body: CompoundList, state: State, frame: Frame, firstBreak: nu
   return broken.reduce(joinStates, end);
 }
 
-/** Repeats a pass until it teaches nothing new. Each join turns what the body changes into holes, so that is soon. */
+/** Repeats a pass until the state stops changing. Each join turns changed values into holes, so few passes do. */
 function untilSettled(start: State, pass: (state: State) => State): State {
   for (let state = start; ; ) {
     const next = joinStates(state, pass(state));

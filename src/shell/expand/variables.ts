@@ -1,8 +1,7 @@
-import { hole, join, literal, mayBeMany, textOf, type Word } from "../model/word";
-import { evaluate } from "./arithmetic";
-import { isFollowing, mayAbortLine, type Site } from "./frame";
-import { type State, UNKNOWN_FOLDER, union } from "./state";
-import { asOne, isNumeric, mergeLists } from "./values";
+import { hole, join, literal, mayBeMany, textOf, type Word } from "../../model/word";
+import { isInScript, mayAbortLine, type Shell } from "../frame";
+import { type State, UNKNOWN_FOLDER, union } from "../state";
+import { asOne, isNumeric, mergeLists } from "../words/values";
 
 const NUMERIC = /^([?$!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS|SHLVL|COLUMNS|LINES)$/;
 
@@ -23,7 +22,7 @@ export function isName(text: string | undefined): text is string {
 }
 
 /** A parameter's values: one, an array's, or none if it is known to be unset. */
-export function lookUp(name: string, { state, frame }: Site): readonly Word[] {
+export function lookUp(name: string, { state, frame }: Shell): readonly Word[] {
   const source = `$${name}`;
   if (name === "@" || name === "*") return state.positional;
   if (name === "0") return [state.zero];
@@ -34,8 +33,8 @@ export function lookUp(name: string, { state, frame }: Site): readonly Word[] {
   if (NUMERIC.test(name)) return [hole(source, "number")];
   if (name === "PWD") return [onlyFolder(state)];
   if (name === "BASH_SOURCE" && frame.origin.script) return [literal(frame.origin.script.file)];
-  if (name === "HOME" && !frame.remote) return [literal(frame.outside.home)];
-  const inherited = PLACES.test(name) && !frame.remote ? frame.outside.env[name] : undefined;
+  if (name === "HOME" && !frame.remote) return [literal(frame.analysis.home)];
+  const inherited = PLACES.test(name) && !frame.remote ? frame.analysis.env[name] : undefined;
   if (inherited !== undefined) return [literal(inherited)];
   return [hole(source, /^(OLDPWD|HOME|USER|SHELL)$/.test(name) ? "operand" : "any")];
 }
@@ -64,32 +63,35 @@ export function elementOf(list: readonly Word[], index: number, source: string):
   return index < open ? list.slice(index, index + 1) : mergeLists(list.slice(open), [], source).map(asOne);
 }
 
-export function assign(name: string, values: readonly Word[], site: Site): void {
-  const { state, frame } = site;
+export function assign(name: string, values: readonly Word[], shell: Shell): void {
+  const { state, frame } = shell;
   const previous = state.variables.get(name);
   let stored = values;
   if (previous?.attribute === "integer" || NUMERIC.test(name) || name === "OPTIND") {
-    for (const value of values) evaluate(value, site);
+    for (const value of values) frame.interpreter.evaluate(value, shell);
     stored = values.map((value) => (isNumeric(value) ? value : hole(`$${name}`, "number")));
   } else if (previous?.attribute === "odd") {
-    mayAbortLine(site);
+    mayAbortLine(shell);
     stored = [hole(`$${name}`)];
   }
-  if (RUNS_COMMANDS.test(name)) frame.outside.lose(`the variable ${name} makes the shell run commands`, frame);
-  site.state = {
-    ...site.state,
-    variables: site.state.variables.with(name, { ...previous, values: stored }),
+  if (RUNS_COMMANDS.test(name)) frame.analysis.addUnknown(`the variable ${name} makes the shell run commands`, frame);
+  shell.state = {
+    ...shell.state,
+    variables: shell.state.variables.with(name, { ...previous, values: stored }),
     oddGlobs: state.oddGlobs || name === "GLOBIGNORE",
   };
-  const isInherited = frame.outside.env[name] !== undefined && name !== "_" && name !== "PWD";
-  if (state.exportsAll || isInherited || ALWAYS_SEEN.test(name) || isZshPath(name, values, site))
-    markExported(name, site);
+  const isInherited = frame.analysis.env[name] !== undefined && name !== "_" && name !== "PWD";
+  if (state.exportsAll || isInherited || ALWAYS_SEEN.test(name) || isZshPath(name, values, shell))
+    markExported(name, shell);
 }
 
-/** zsh ties `path` to PATH. In bash it is an everyday name, so it counts only where zsh is at hand or is meant. */
-function isZshPath(name: string, values: readonly Word[], { frame }: Site): boolean {
+/**
+ * zsh ties `path` to PATH. In bash it is an everyday name, so it counts only if the user's shell is zsh, or
+ * the assignment looks like a search path.
+ */
+function isZshPath(name: string, values: readonly Word[], { frame }: Shell): boolean {
   if (name !== "path" || frame.dialect !== "zsh") return false;
-  const { SHELL, CLAUDE_CODE_SHELL } = frame.outside.env;
+  const { SHELL, CLAUDE_CODE_SHELL } = frame.analysis.env;
   return (
     `${SHELL} ${CLAUDE_CODE_SHELL}`.includes("zsh") ||
     /\bpath\+?=\(/.test(frame.origin.clause) ||
@@ -97,39 +99,40 @@ function isZshPath(name: string, values: readonly Word[], { frame }: Site): bool
   );
 }
 
-export function append(name: string, value: Word, site: Site): void {
-  const [first = [], ...rest] = lookUp(name, site);
-  assign(name, [join(first, value), ...rest], site);
+export function append(name: string, value: Word, shell: Shell): void {
+  const [first = [], ...rest] = lookUp(name, shell);
+  assign(name, [join(first, value), ...rest], shell);
 }
 
-/** What an allowed script exports is its own affair: `source .venv/bin/activate` must not spoil what follows. */
-export function markExported(name: string, site: Site): void {
-  const isOwnAffair = isFollowing(site.frame) && site.frame.origin.via.some(({ name }) => name === "source");
-  if (!isOwnAffair) site.state = { ...site.state, exported: union(site.state.exported, [name]) };
+/** A sourced script's exports do not count, or every command after `source .venv/bin/activate` would be unknown. */
+export function markExported(name: string, shell: Shell): void {
+  const isSourced = isInScript(shell.frame) && shell.frame.origin.via.some(({ name }) => name === "source");
+  if (!isSourced) shell.state = { ...shell.state, exported: union(shell.state.exported, [name]) };
 }
 
 /** Assigns to a name that a builtin was given. `read 'a[$(cmd)]'` runs `cmd`, and `read "$x"` may set PATH. */
-export function assignNamed(target: Word, values: readonly Word[], site: Site): void {
-  const name = checkedName(target, site);
-  if (name !== undefined) assign(name, name === textOf(target) ? values : [hole(`$${name}`, "any", true)], site);
+export function assignNamed(target: Word, values: readonly Word[], shell: Shell): void {
+  const name = checkedName(target, shell);
+  if (name !== undefined) assign(name, name === textOf(target) ? values : [hole(`$${name}`, "any", true)], shell);
 }
 
 /** The variable that a word names, after evaluating its subscript. */
-export function checkedName(target: Word, site: Site): string | undefined {
+export function checkedName(target: Word, shell: Shell): string | undefined {
   const [, name, subscript] = /^([A-Za-z_]\w*)(?:\[(.*)\])?$/s.exec(textOf(target) ?? "") ?? [];
-  if (subscript !== undefined) evaluate(literal(subscript), site);
-  if (textOf(target) === undefined) site.frame.outside.lose("a variable's name is only known at run time", site.frame);
+  if (subscript !== undefined) shell.frame.interpreter.evaluate(literal(subscript), shell);
+  if (textOf(target) === undefined)
+    shell.frame.analysis.addUnknown("a variable's name is only known at run time", shell.frame);
   return name;
 }
 
-export function declareLocal(name: string, site: Site): void {
-  const { call } = site.frame;
-  const outer = site.state.variables.get(name);
+export function declareLocal(name: string, shell: Shell): void {
+  const { call } = shell.frame;
+  const outer = shell.state.variables.get(name);
   if (!call || outer?.local?.depth === call.depth) return;
   call.locals.add(name);
   // `local` fails on a read-only variable, which then keeps its value.
   const variable = outer?.attribute === "odd" ? outer : { values: [], local: { depth: call.depth, outer } };
-  site.state = { ...site.state, variables: site.state.variables.with(name, variable) };
+  shell.state = { ...shell.state, variables: shell.state.variables.with(name, variable) };
 }
 
 export function dropLocals(state: State, names: ReadonlySet<string>, depth: number): State {

@@ -1,6 +1,6 @@
-import { hole } from "../model/word";
-import type { Budget } from "./budget";
-import { quoted, type Segment } from "./segment";
+import { hole } from "../../model/word";
+import type { Budget } from "../budget";
+import { quoted, type Segment } from "../words/segment";
 
 const SEQUENCE = /^(-?\d+|[A-Za-z])\.\.(-?\d+|[A-Za-z])(?:\.\.(-?\d+))?$/;
 

@@ -1,12 +1,13 @@
 import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } from "unbash";
-import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
+import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../../model/word";
+import { isInScript, mayAbortLine, type Shell } from "../frame";
+import { joinStates } from "../state";
+import { isSureToCompare, matcherOf, patternOf } from "../words/pattern";
+import { flat, type Segment } from "../words/segment";
+import { asOne, mergeLists, shapeOf } from "../words/values";
 import { evaluateText } from "./arithmetic";
-import { expandTemplate, segmentsOf, withTilde } from "./expand";
-import { isFollowing, mayAbortLine, type Site } from "./frame";
-import { isSureToCompare, matcherOf, patternOf } from "./pattern";
-import { flat, type Segment } from "./segment";
-import { joinStates } from "./state";
-import { asOne, mergeLists, shapeOf } from "./values";
+import { expandTemplate } from "./template";
+import { withTilde } from "./tilde";
 import { assign, checkedName, countOf, elementOf, isName, listFrom, lookUp } from "./variables";
 
 type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
@@ -15,19 +16,19 @@ type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
 const MAX_EDITED_LENGTH = 512;
 
 /** `$name` */
-export function plainParameter(name: string, site: Site, inQuotes: boolean): Segment {
-  const all = lookUp(name, site);
-  if (name === "@" || name === "*") return listSegment(all, name, site, inQuotes);
+export function plainParameter(name: string, shell: Shell, inQuotes: boolean): Segment {
+  const all = lookUp(name, shell);
+  if (name === "@" || name === "*") return listSegment(all, name, shell, inQuotes);
   const segment = valueSegment(elementOf(all, 0, `$${name}`)[0] ?? [], inQuotes);
   // To zsh a bare array is all of its elements.
   return { ...segment, inZsh: all.length > 1 && !inQuotes ? all : segment.inZsh, openName: isName(name) };
 }
 
 /** `${…}` */
-export function expandParameter(part: ParameterExpansionPart, site: Site, inQuotes: boolean): Segment[] {
+export function expandParameter(part: ParameterExpansionPart, shell: Shell, inQuotes: boolean): Segment[] {
   const { parameter, index, operation, prefix, text } = part;
   const spread = [parameter, index?.text].find((mark) => mark === "@" || mark === "*");
-  const all = lookUp(parameter, site);
+  const all = lookUp(parameter, shell);
   // A variable that we know nothing of may be unset, or an array.
   const isOpen =
     isName(parameter) &&
@@ -38,23 +39,23 @@ export function expandParameter(part: ParameterExpansionPart, site: Site, inQuot
   let values = !spread ? elementOf(all, 0, text) : isOpen ? [hole(text, "any", true)] : all;
   let inZsh: readonly Word[] | undefined;
   if (index && !spread) {
-    evaluateText(index.text, site);
+    evaluateText(index.text, shell);
     const position = /^\d+$/.test(index.text) ? Number(index.text) : undefined;
     values = position === undefined ? mergeLists(all, [[], ...all], text).map(asOne) : elementOf(all, position, text);
     if (position && !operation && !prefix) inZsh = elementOf(all, position - 1, text);
   }
   if (prefix === "#") {
     const length = spread ? countOf(values, text) : hole(text, "number");
-    if (operation) operate(operation, values, part, site);
+    if (operation) operate(operation, values, part, shell);
     return [valueSegment(length, true)];
   }
-  if (prefix === "!") values = indirect(values, part, site);
+  if (prefix === "!") values = indirect(values, part, shell);
   if (operation?.type === "Default") {
-    const chosen = withDefault(operation, values, part, site, inQuotes);
+    const chosen = withDefault(operation, values, part, shell, inQuotes);
     if ("segments" in chosen) return chosen.segments;
     values = chosen.values;
-  } else if (operation) values = operate(operation, values, part, site);
-  if (spread) return [listSegment(values, spread, site, inQuotes)];
+  } else if (operation) values = operate(operation, values, part, shell);
+  if (spread) return [listSegment(values, spread, shell, inQuotes)];
   const segment = valueSegment(asOne(values[0] ?? []), inQuotes);
   return [inZsh ? { ...segment, inZsh } : segment];
 }
@@ -65,41 +66,41 @@ function valueSegment(value: Word, inQuotes: boolean): Exclude<Segment, { kind: 
   return { kind: "unquoted", values: [value], inZsh: splits ? [value] : undefined };
 }
 
-function listSegment(values: readonly Word[], mark: string, site: Site, inQuotes: boolean): Segment {
+function listSegment(values: readonly Word[], mark: string, shell: Shell, inQuotes: boolean): Segment {
   if (!inQuotes) return { kind: "unquoted", values };
   if (mark === "@") return { kind: "quoted", values };
-  const separators = site.state.variables.get("IFS");
+  const separators = shell.state.variables.get("IFS");
   const separator = separators ? textOf(separators.values[0] ?? literal(" "))?.slice(0, 1) : " ";
   const isKnown = separator !== undefined && !values.some(mayBeMany);
   return { kind: "quoted", values: [isKnown ? joinAll(values, separator) : hole("$*")] };
 }
 
 /** `${!x}` takes x's value as a name, subscript and all. */
-function indirect(values: readonly Word[], part: ParameterExpansionPart, site: Site): readonly Word[] {
+function indirect(values: readonly Word[], part: ParameterExpansionPart, shell: Shell): readonly Word[] {
   const isListing = part.operation?.type === "Names" || part.index?.text === "@" || part.index?.text === "*";
   if (isListing) return [hole(part.text, "any", true)];
-  const name = checkedName(values[0] ?? [], site);
-  return name !== undefined && name === textOf(values[0]) ? lookUp(name, site).slice(0, 1) : [hole(part.text)];
+  const name = checkedName(values[0] ?? [], shell);
+  return name !== undefined && name === textOf(values[0]) ? lookUp(name, shell).slice(0, 1) : [hole(part.text)];
 }
 
 function withDefault(
   { operator, operand }: Operation<"Default">,
   values: readonly Word[],
   { parameter, text }: ParameterExpansionPart,
-  site: Site,
+  shell: Shell,
   inQuotes: boolean,
 ): { segments: Segment[] } | { values: readonly Word[] } {
-  const before = site.state;
+  const before = shell.state;
   // Unquoted text in the operand is split like any other value: `${u:-git push}` is two words.
-  const segments = withTilde(segmentsOf(operand, site, inQuotes), site).map(
+  const segments = withTilde(shell.frame.interpreter.expand(operand, shell, inQuotes), shell).map(
     (segment): Segment => (segment.kind === "bare" ? { kind: "unquoted", values: [literal(segment.text)] } : segment),
   );
-  site.state = joinStates(before, site.state);
+  shell.state = joinStates(before, shell.state);
   const fallback = flat(segments);
-  const isMissing = missing(values, operator.startsWith(":"), parameter, fallback, site);
+  const isMissing = missing(values, operator.startsWith(":"), parameter, fallback, shell);
   const action = operator.at(-1);
   if (action === "?") {
-    mayAbortLine(site);
+    mayAbortLine(shell);
     return { values };
   }
   if (action === "+") {
@@ -108,7 +109,7 @@ function withDefault(
   }
   if (isMissing === false) return { values };
   const result = isMissing ? [fallback] : mergeLists([fallback], values, text);
-  if (action === "=" && isName(parameter)) assign(parameter, result, site);
+  if (action === "=" && isName(parameter)) assign(parameter, result, shell);
   return isMissing ? { segments } : { values: result };
 }
 
@@ -117,25 +118,25 @@ function missing(
   orEmpty: boolean,
   name: string,
   fallback: Word,
-  site: Site,
+  shell: Shell,
 ): boolean | undefined {
   const [value] = values;
   if (value === undefined) return true;
   if (values.length > 1 || value.some((piece) => typeof piece === "string")) return false;
   if (value.length === 0) return orEmpty;
   // In a script, `${GIT:-git}` is git unless something set it.
-  const isUntouched = isName(name) && !site.state.variables.get(name) && site.frame.outside.env[name] === undefined;
-  return isFollowing(site.frame) && isUntouched && fallback.length > 0 ? true : undefined;
+  const isUntouched = isName(name) && !shell.state.variables.get(name) && shell.frame.analysis.env[name] === undefined;
+  return isInScript(shell.frame) && isUntouched && fallback.length > 0 ? true : undefined;
 }
 
 function operate(
   operation: ParameterOperation,
   values: readonly Word[],
   part: ParameterExpansionPart,
-  site: Site,
+  shell: Shell,
 ): readonly Word[] {
   const { text: source } = part;
-  const { frame } = site;
+  const { frame } = shell;
   const each = (edit: (text: string) => string | undefined, keepsStart = false): Word[] =>
     values.map((value) => {
       const text = textOf(value);
@@ -144,7 +145,7 @@ function operate(
       if (edited !== undefined) return literal(edited);
       return hole(source, keepsStart && shapeOf(value) !== "any" ? "operand" : "any", mayBeMany(value));
     });
-  const pattern = (node: WordNode): string | undefined => patternOf(segmentsOf(node, site));
+  const pattern = (node: WordNode): string | undefined => patternOf(shell.frame.interpreter.expand(node, shell));
   switch (operation.type) {
     case "Remove": {
       const removed = pattern(operation.operand);
@@ -156,14 +157,14 @@ function operate(
     }
     case "Replace": {
       const sought = pattern(operation.pattern);
-      const replacement = textOf(flat(segmentsOf(operation.replacement, site)));
+      const replacement = textOf(flat(shell.frame.interpreter.expand(operation.replacement, shell)));
       // Since bash 5.2 an ampersand in the replacement stands for the match.
       if (!sought || /[*?[\\]/.test(sought) || replacement === undefined || /[&~]/.test(replacement)) break;
       if (operation.operator === "/") return each((text) => text.replace(sought, () => replacement));
       return each((text) => (operation.operator === "//" ? text.split(sought).join(replacement) : undefined));
     }
     case "Slice":
-      return sliced(operation, values, part, site, each);
+      return sliced(operation, values, part, shell, each);
     case "CaseModification":
       if (operation.operand?.text) pattern(operation.operand);
       else if (operation.operator === ",,") return each((text) => text.toLowerCase(), true);
@@ -171,17 +172,17 @@ function operate(
       break;
     case "Transform":
       if (operation.operand.text !== "P") break;
-      for (const value of values) expandTemplate(textOf(value) ?? "", site);
-      frame.outside.lose(`\`${source}\` expands a value as a prompt, which can run commands`, frame);
+      for (const value of values) expandTemplate(textOf(value) ?? "", shell);
+      frame.analysis.addUnknown(`\`${source}\` expands a value as a prompt, which can run commands`, frame);
       break;
     case "Default":
-      segmentsOf(operation.operand, site);
+      shell.frame.interpreter.expand(operation.operand, shell);
       break;
     case "Names":
       break;
     case "Unknown":
-      expandTemplate(source.slice(2, -1), site);
-      frame.outside.lose(`\`${source}\` is not an expansion that bash knows`, frame);
+      expandTemplate(source.slice(2, -1), shell);
+      frame.analysis.addUnknown(`\`${source}\` is not an expansion that bash knows`, frame);
       return [hole(source)];
   }
   return each(() => undefined);
@@ -201,10 +202,10 @@ function sliced(
   { offset, length }: Operation<"Slice">,
   values: readonly Word[],
   { parameter, index, text: source }: ParameterExpansionPart,
-  site: Site,
+  shell: Shell,
   each: (edit: (text: string) => string | undefined, keepsStart?: boolean) => Word[],
 ): readonly Word[] {
-  for (const bound of [offset, length]) if (bound) evaluateText(bound.text, site);
+  for (const bound of [offset, length]) if (bound) evaluateText(bound.text, shell);
   const isPlain = [offset, length].every((bound) => !bound || /^\s*(0|[1-9]\d*)\s*$/.test(bound.text));
   const start = Number(offset.text);
   const count = length ? Number(length.text) : undefined;
@@ -212,7 +213,7 @@ function sliced(
   if (!isPositional && index?.text !== "@" && index?.text !== "*") {
     return each((text) => (isPlain ? text.slice(start).slice(0, count) : undefined), start === 0);
   }
-  const list = isPositional ? [site.state.zero, ...values] : values;
+  const list = isPositional ? [shell.state.zero, ...values] : values;
   if (!isPlain) return [hole(source, "any", true)];
   const rest = listFrom(list, start, source);
   return rest.some(mayBeMany) && count !== undefined ? mergeLists(rest, [], source) : rest.slice(0, count);

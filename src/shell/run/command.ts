@@ -1,10 +1,7 @@
 import type { Command, Word as WordNode } from "unbash";
-import { join, literal, mayBeMany, sameWord, textOf, type Word } from "../model/word";
-import { applyAssignment, assignmentAsWord, withTemporary } from "./assignments";
-import { runBuiltin } from "./builtins";
-import { declare, isDeclaration } from "./declarations";
-import { checkNotDash, hasWordsAfterBothStreams } from "./dialects";
-import { expandWords, type Fields } from "./fields";
+import { join, sameWord, textOf, type Word } from "../../model/word";
+import { checkNotDash, hasWordsAfterBothStreams } from "../dialects";
+import { expandWords, type Fields } from "../expand/fields";
 import {
   afterwards,
   denyOnly,
@@ -13,30 +10,33 @@ import {
   inputOf,
   joinOutcomes,
   type Outcome,
+  type Shell,
   SILENCE,
-  type Site,
   settled,
   take,
   through,
-} from "./frame";
+} from "../frame";
+import type { State } from "../state";
+import { guessesAt } from "../words/guesses";
+import { syntaxFault } from "../words/parse";
+import { applyAssignment, assignmentAsWord, withTemporary } from "./assignments";
+import { runBuiltinOrProgram } from "./builtins";
+import { declare, isDeclaration } from "./declarations";
 import { callFunction } from "./functions";
-import { guessesAt } from "./guesses";
-import { syntaxFault } from "./parse";
+import { walkText } from "./lists";
 import { withRedirects } from "./redirects";
-import type { State } from "./state";
-import { walkText } from "./walk";
 
 /** Walks a simple command: its expansions, redirections and assignments, and then whatever its name means. */
 export function walkCommand(node: Command, state: State, frame: Frame): Outcome {
-  const site: Site = { state, frame };
+  const shell: Shell = { state, frame };
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   if (!node.name) {
-    const { steps } = frame.outside.budget;
-    for (const assignment of assignments) applyAssignment(assignment, site);
+    const { steps } = frame.analysis.budget;
+    for (const assignment of assignments) applyAssignment(assignment, shell);
     // An assignment fails only if a command in it does.
-    const succeeds = frame.outside.budget.steps === steps || undefined;
-    return withRedirects(node.redirects, site, (inner) => ({
-      ...settled(site.state, succeeds),
+    const succeeds = frame.analysis.budget.steps === steps || undefined;
+    return withRedirects(node.redirects, shell, (inner) => ({
+      ...settled(shell.state, succeeds),
       // `$(<file)` is the file's text.
       output: inner.input === frame.input ? SILENCE : take(inner.input),
     }));
@@ -47,26 +47,26 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
     throw syntaxFault(`unexpected \`(\` after \`${name.text.slice(0, 40)}\``);
   }
   if (isDeclaration(name.text) && !state.functions.get(name.text)) {
-    return withRedirects(node.redirects, site, (inner) =>
-      withTemporary(assignments, { state: site.state, frame: inner }, false, (ready) =>
+    return withRedirects(node.redirects, shell, (inner) =>
+      withTemporary(assignments, { state: shell.state, frame: inner }, false, (ready) =>
         declare(name.text, args, ready),
       ),
     );
   }
   if (frame.dialect === "sh" && hasWordsAfterBothStreams(node)) checkNotDash("`&>`", frame);
-  const words = args.map((arg): WordNode => (arg.type === "Word" ? arg : assignmentAsWord(arg, site)));
-  const fields = expandWords([name, ...words], site);
+  const words = args.map((arg): WordNode => (arg.type === "Word" ? arg : assignmentAsWord(arg, shell)));
+  const fields = expandWords([name, ...words], shell);
   const argv = fields.words;
   // `exec <file` changes what every later command reads.
   if (argv.length === 1 && textOf(argv[0]) === "exec") take(frame.input);
-  return withRedirects(node.redirects, site, (inner) =>
-    withTemporary(assignments, { state: site.state, frame: inner }, argv.length === 0, (ready) =>
+  return withRedirects(node.redirects, shell, (inner) =>
+    withTemporary(assignments, { state: shell.state, frame: inner }, argv.length === 0, (ready) =>
       runEachReading(fields, ready),
     ),
   );
 }
 
-function runEachReading({ words: argv, inZsh }: Fields, { state, frame }: Site): Outcome {
+function runEachReading({ words: argv, inZsh }: Fields, { state, frame }: Shell): Outcome {
   const input = { ...frame.input };
   const outcome = dispatch(argv, { state, frame });
   for (const guess of frame.origin.denyOnly ? [] : guessesAt(argv)) {
@@ -79,14 +79,13 @@ function runEachReading({ words: argv, inZsh }: Fields, { state, frame }: Site):
 }
 
 /** Runs each thing that the command's name may mean: an alias, a function, a builtin or a program. */
-function dispatch(argv: readonly Word[], site: Site): Outcome {
-  const { state, frame } = site;
+function dispatch(argv: readonly Word[], shell: Shell): Outcome {
+  const { state, frame } = shell;
   if (argv.length === 0) return either(state, SILENCE);
   const name = textOf(argv[0]) ?? "";
   const meanings = state.functions.get(name);
-  if (!meanings && !state.aliases.get(name)) return runPlain(argv, { state, frame });
   const outcomes = (meanings ?? [undefined]).map((definition) =>
-    definition ? callFunction(definition, argv, site) : runPlain(argv, { ...site }),
+    definition ? callFunction(definition, argv, shell) : runBuiltinOrProgram(argv, { ...shell }),
   );
   const aliases = frame.active.includes(`alias ${name}`) ? [] : (state.aliases.get(name) ?? []);
   for (const text of aliases) {
@@ -95,21 +94,4 @@ function dispatch(argv: readonly Word[], site: Site): Outcome {
     outcomes.push(either({ ...after, positional: state.positional }));
   }
   return outcomes.reduce(joinOutcomes);
-}
-
-/** Runs a builtin or a program, as `command` does. */
-export function runPlain(argv: readonly Word[], site: Site): Outcome {
-  const builtin = runBuiltin(argv, site);
-  if (builtin) return builtin;
-  const name = argv[0] ?? [];
-  const args = argv.slice(1);
-  // To zsh, `=git` is the path of git.
-  const program =
-    site.frame.dialect === "zsh" && /^=\w/.test(textOf(name) ?? "") ? literal((textOf(name) ?? "").slice(1)) : name;
-  const output = site.frame.outside.start(program === name ? argv : [program, ...args], site);
-  // `$SUDO git push` with an empty variable.
-  if (name.length === 1 && mayBeMany(name) && args.length > 0) {
-    runPlain(args, { state: site.state, frame: denyOnly(site.frame) });
-  }
-  return either(site.state, output);
 }

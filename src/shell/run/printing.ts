@@ -1,5 +1,5 @@
-import { hole, join, joinAll, literal, mayBeMany, textOf, type Word } from "../model/word";
-import { asOne } from "./values";
+import { hole, join, joinAll, mayBeMany, textOf, type Word } from "../../model/word";
+import { asOne } from "../words/values";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\", a: "\x07", b: "\b" };
 
@@ -18,7 +18,6 @@ export function echoed(args: readonly Word[]): Word {
 }
 
 function withEscapesAsHoles(text: string): Word {
-  if (!text.includes("\\")) return literal(text);
   return joinAll(text.split(/(\\[\\abcefnrtvxuU0-7])/).map((piece, index) => (index % 2 === 1 ? hole(piece) : piece)));
 }
 
