@@ -1,25 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { lintPolicy } from "../../src/policy/lint/lint";
-import { CHECKOUT } from "../support/scratch";
-import { POLICY, policyProject } from "./project";
+import { POLICY, policyProject } from "../policy/project";
+import { blocksIn, page } from "./pages";
 
-const page = (name) => readFileSync(join(CHECKOUT, "docs", name), "utf8");
+/** Each block is a whole file, named in its first line. */
+const filesIn = (text) =>
+  Object.fromEntries(blocksIn(text, "jsonc").map((block) => /^\/\/ (\S+)\n(.*)/s.exec(block).slice(1)));
 
-const blocksIn = (text) => [...text.matchAll(/^```jsonc\n(.*?)^```/gms)].map(([, block]) => block);
-
-/** The files of each recipe, by its heading. */
-const RECIPES = Object.fromEntries(
-  page("recipes.md")
-    .split(/^## /m)
-    .slice(1)
-    .map((section) => {
-      const files = blocksIn(section).map((block) => /^\/\/ (\S+)\n(.*)/s.exec(block).slice(1));
-      return [section.split("\n")[0], Object.fromEntries(files)];
-    }),
-);
+const RECIPES = page("how-to/recipes.md")
+  .split(/^## /m)
+  .slice(1)
+  .map((section) => [section.split("\n")[0], filesIn(section)]);
 
 /** Runs `stagefence test`, which must pass, and gives how many examples came from files and not from the bundle. */
 function examplesPassed(project, cwd = project.root) {
@@ -30,23 +23,24 @@ function examplesPassed(project, cwd = project.root) {
   return examples.filter(({ file }) => file.startsWith("/")).length;
 }
 
-const { "A shared package": SHARED, ...SINGLE } = RECIPES;
-
-test.each(Object.keys(SINGLE))("the recipe: %s", (title) => {
-  const project = policyProject(SINGLE[title]);
+test.each(RECIPES)("the recipe: %s", (_title, files) => {
+  const project = policyProject(files);
   expect(examplesPassed(project)).toBeGreaterThan(4);
   expect(lintPolicy(project.load())).toEqual([]);
 });
 
-test.each(["policy.md", "stages.md", "sharing.md"])("the policy shown in %s", (name) => {
-  const [policy] = blocksIn(page(name));
-  const project = policyProject({ [POLICY]: policy });
-  examplesPassed(project);
-  expect(lintPolicy(project.load())).toEqual([]);
-});
+test.each(["reference/policy.md", "reference/stages.md", "how-to/describe-a-program.md"])(
+  "the policy shown in %s",
+  (name) => {
+    const [policy] = blocksIn(page(name), "jsonc");
+    const project = policyProject({ [POLICY]: policy });
+    examplesPassed(project);
+    expect(lintPolicy(project.load())).toEqual([]);
+  },
+);
 
 describe("the recipe: a shared package, packed and installed in two repositories", () => {
-  const { [POLICY]: adding, ...packageFiles } = SHARED;
+  const { [POLICY]: adding, ...packageFiles } = filesIn(page("how-to/share-a-policy.md"));
   const lifting = {
     extends: "@acme/agent-policy",
     stages: {
