@@ -3,7 +3,7 @@ import type { Files } from "../model/files";
 import { foldersUpFrom, parentOf, repositoryRoot, resolvePath } from "../model/path";
 
 /** A `.git` file and a `commondir` file each hold one path. */
-const MAX_POINTER_BYTES = 8192;
+export const MAX_POINTER_BYTES = 8192;
 
 export interface GitDirectories {
   /** This work tree's own. */
