@@ -98,11 +98,10 @@ describe("against real bash", () => {
   const rows = rowsOf("bash-ran");
   const stubs = stubFolder("recorded", [...new Set(rows.flatMap(({ ran }) => ran))]);
 
-  test.each(rows)("$id: $command", ({ command, ran }) => {
-    const { effects, isUnknown, started } = predictAndRun(command, stubs);
-    const predicted = effects.flatMap(({ kind, argv }) => (kind === "run" ? [textOf(argv[0])] : []));
-    const missed = [...ran, ...started.map(([program]) => program)].filter((program) => !predicted.includes(program));
-    expect(isUnknown ? [] : missed).toEqual([]);
+  // bash-ran.test.ts checks that each recorded program is found.
+  test.each(rows)("$id starts the programs that its row records", ({ command, ran }) => {
+    const { started } = predictAndRun(command, stubs);
+    expect(new Set(started.map(([program]) => program))).toEqual(new Set(ran));
   });
 
   test(`${RUNS} generated commands start and change only what was predicted`, { timeout: 0 }, () => {
@@ -126,7 +125,7 @@ describe("against real bash", () => {
     if (process.env.DIFFERENTIAL_RUNS) console.log({ runs: RUNS, ...totals, misses: misses.length });
     expect(misses.sort((a, b) => a.command.length - b.command.length).slice(0, 30)).toEqual([]);
     // Answering `unknown` to everything would pass the check above.
-    expect(totals.unknown).toBeLessThan(RUNS * 0.3);
+    expect(totals.unknown).toBeLessThan(RUNS * 0.08);
     expect(Math.min(totals.starts, totals.changes)).toBeGreaterThan(RUNS / 5);
   });
 });
