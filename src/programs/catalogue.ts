@@ -1,19 +1,21 @@
-import { ARCHIVES } from "./data/archives";
-import { CONTAINERS } from "./data/containers";
-import { FILE_TOOLS } from "./data/files";
-import { FORMATTERS } from "./data/formatters";
-import { GH } from "./data/gh";
-import { GIT } from "./data/git";
-import { INTERPRETERS } from "./data/interpreters";
-import { PACKAGE_MANAGERS } from "./data/packages";
-import { NODE_PACKAGES } from "./data/packages-node";
-import { SEARCH_TOOLS } from "./data/search";
-import { SYSTEM_TOOLS } from "./data/system";
-import { TEXT_TOOLS } from "./data/text";
-import { TOOLCHAINS } from "./data/toolchains";
-import { WRAPPERS } from "./data/wrappers";
+import { ARCHIVES } from "./archives/specs";
+import { CLOUD } from "./cloud/specs";
+import { FILE_TOOLS } from "./files/specs";
+import { FORMATTERS } from "./formatters/specs";
+import { GH } from "./gh/specs";
+import { GIT } from "./git/specs";
+import { INTERPRETERS } from "./interpreters/specs";
+import { NETWORK } from "./network/specs";
+import { NODE_PACKAGES } from "./node/specs";
+import { PACKAGE_MANAGERS } from "./packages/specs";
+import { SEARCH_TOOLS } from "./search/specs";
 import type { BuiltInSpec, BuiltInSpecs } from "./spec/invocation";
 import { findByAlias } from "./spec/option-table";
+import { SYSTEM_TOOLS } from "./system/specs";
+import { TASK_RUNNERS } from "./tasks/specs";
+import { TEXT_TOOLS } from "./text/specs";
+import { TOOLCHAINS } from "./toolchains/specs";
+import { WRAPPERS } from "./wrappers/specs";
 
 /** The commonest families first: a family is indexed only when a search reaches it. */
 export const FAMILIES: readonly BuiltInSpecs[] = [
@@ -28,7 +30,9 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   PACKAGE_MANAGERS,
   SYSTEM_TOOLS,
   TOOLCHAINS,
-  CONTAINERS,
+  CLOUD,
+  NETWORK,
+  TASK_RUNNERS,
   FORMATTERS,
   ARCHIVES,
 ];

@@ -3,7 +3,7 @@ import { baseName } from "../model/path";
 import { join, literal, mayBeMany, showWord, textOf, type Word } from "../model/word";
 import { GUARDED_PROGRAMS } from "./agents/specs";
 import { builtInSpec } from "./catalogue";
-import { INTERPRETERS } from "./data/interpreters";
+import { INTERPRETERS } from "./interpreters/specs";
 import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./spec/actions";
 import { hasOption, type Parsed, readArgv } from "./spec/argv";
 import type { Override, Specs } from "./spec/format";

@@ -1,6 +1,6 @@
 import type { Role } from "../../model/effect";
 
-/** What a program does with an option's value or with an operand. docs/programs.md describes each. */
+/** What a program does with an option's value or with an operand. docs/reference/program-specs.md describes each. */
 export const MEANINGS = [
   "text",
   "read",

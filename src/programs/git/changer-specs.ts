@@ -1,0 +1,170 @@
+import { CHANGE } from "../spec/common";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import { pushesSubtree, recognisePush, recogniseSwitch } from "./equivalents";
+import { runsAtTop, runsHelper, runsInEachRepository } from "./inner-commands";
+import { DRY_RUN } from "./mode-specs";
+import {
+  appliesPatch,
+  recogniseCheckout,
+  recogniseClean,
+  recogniseMv,
+  recogniseReset,
+  recogniseRestore,
+  recogniseRm,
+} from "./paths";
+
+const NOISE = "-q|--quiet -v|--verbose --progress";
+const PATHSPEC_FILE = "--pathspec-from-file= --pathspec-file-nul";
+const STRATEGY = "-X|--strategy-option= -S|--gpg-sign=? --continue --abort --skip --quit --cleanup=";
+const SWITCHING = `${NOISE} -f|--force -m|--merge -d|--detach -t|--track=? --orphan= --conflict=`;
+const FETCHING = `${NOISE} --all -f|--force -t|--tags -p|--prune --depth= --deepen= --shallow-since= --shallow-exclude=
+  --filter= --refmap= -o|--server-option= --upload-pack=`;
+
+const PUSH: BuiltInSpec = {
+  ignore: `${NOISE} -f|--force --force-with-lease=? --force-if-includes -d|--delete --mirror --prune --all|--branches
+    --tags --follow-tags -u|--set-upstream -n|--dry-run --no-verify --verify --atomic --porcelain --signed=? --thin
+    --repo= -o|--push-option= --recurse-submodules= --receive-pack|--exec= -4|--ipv4 -6|--ipv6`,
+  operands: "text...",
+  recognise: recognisePush,
+};
+
+const PICK: BuiltInSpec = {
+  ignore: `${STRATEGY} --strategy= -n|--no-commit -e|--edit -s|--signoff -m|--mainline=`,
+  operands: "text...",
+};
+
+/** Their options are listed so that a deny rule knows each by all its names, and a message is never an operand. */
+export const GIT_CHANGERS: BuiltInSpecs = {
+  "add|stage": {
+    ignore: `-n|--dry-run -v|--verbose -A|--all -u|--update -f|--force --renormalize --sparse
+      --ignore-errors --ignore-missing --chmod= ${PATHSPEC_FILE}`,
+    options: { "-i|--interactive -p|--patch -e|--edit --refresh -N|--intent-to-add": "foreign" },
+    operands: "text...",
+    when: DRY_RUN,
+  },
+  commit: {
+    ignore: `-q|--quiet -v|--verbose -m|--message= --amend -n|--no-verify --verify --no-edit -e|--edit --author=
+      --date= -c|--reedit-message= -C|--reuse-message= --fixup= --squash= --trailer= -s|--signoff -S|--gpg-sign=?
+      --no-gpg-sign --cleanup= -i|--include -o|--only --allow-empty --allow-empty-message --reset-author --dry-run
+      --short --branch --porcelain --long -z|--null -u|--untracked-files=? ${PATHSPEC_FILE}`,
+    options: { "-F|--file= -t|--template=": "read", "-a|--all -p|--patch --interactive": "foreign" },
+    operands: "text...",
+    // With files to add, even a dry run stores them.
+    when: { "0 --dry-run": { is: "reader" } },
+  },
+  push: PUSH,
+  "send-pack": PUSH,
+  "http-push": PUSH,
+  subtree: {
+    ignore: "-P|--prefix= -m|--message= -b|--branch= --annotate= --onto= -q|--quiet -d|--debug --squash --rejoin",
+    subcommands: { push: { operands: "text...", recognise: pushesSubtree } },
+  },
+  fetch: { ignore: `${FETCHING} -j|--jobs= -P|--prune-tags`, operands: "text...", recognise: runsHelper },
+  pull: { ignore: `${FETCHING} ${STRATEGY} -s|--strategy= -r|--rebase=?`, operands: "text...", recognise: runsHelper },
+  clone: {
+    ignore: `${NOISE} -b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack= --depth= --filter= --template=
+      --reference= --separate-git-dir= -n|--no-checkout`,
+    operands: "text...",
+    recognise: runsHelper,
+  },
+  merge: {
+    ignore: `${NOISE} ${STRATEGY} -s|--strategy= -m|--message= -e|--edit --into-name= --no-verify --ff --ff-only`,
+    options: { "-F|--file=": "read" },
+    operands: "text...",
+  },
+  rebase: {
+    ignore: `${NOISE} ${STRATEGY} -s|--strategy= -i|--interactive --onto= -f|--force-rebase -m|--merge -C= --no-verify
+      -r|--rebase-merges=? --empty= --whitespace=`,
+    options: { "-x|--exec=": "shell" },
+    operands: "text...",
+    recognise: runsAtTop,
+  },
+  "cherry-pick": PICK,
+  revert: PICK,
+  switch: {
+    ignore: `${SWITCHING} -c|--create= -C|--force-create= --discard-changes`,
+    operands: "text...",
+    recognise: recogniseSwitch,
+  },
+  checkout: {
+    ignore: `${SWITCHING} -b= -B= -2|--ours -3|--theirs -p|--patch ${PATHSPEC_FILE}`,
+    operands: "text...",
+    recognise: recogniseCheckout,
+  },
+  restore: {
+    ignore: `${NOISE} -s|--source= -S|--staged -W|--worktree -p|--patch -m|--merge --conflict= ${PATHSPEC_FILE}`,
+    operands: "text...",
+    recognise: recogniseRestore,
+  },
+  reset: {
+    ignore: `-q|--quiet --soft --mixed --hard --merge --keep -p|--patch ${PATHSPEC_FILE}`,
+    operands: "text...",
+    recognise: recogniseReset,
+  },
+  rm: {
+    ignore: `-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse ${PATHSPEC_FILE}`,
+    operands: "text...",
+    when: DRY_RUN,
+    recognise: recogniseRm,
+  },
+  mv: {
+    ignore: "-n|--dry-run -v|--verbose -f|--force -k --sparse",
+    operands: "text...",
+    when: DRY_RUN,
+    recognise: recogniseMv,
+  },
+  clean: {
+    ignore: "-n|--dry-run -q|--quiet -f|--force -d -x -X -e|--exclude=",
+    options: { "-i|--interactive": "foreign" },
+    operands: "text...",
+    when: DRY_RUN,
+    recognise: recogniseClean,
+  },
+  apply: {
+    ignore: `--check --stat --numstat --summary --cached --index -R|--reverse -v|--verbose -q|--quiet -p= -C= -z
+      --exclude= --include= --directory= --whitespace= --ignore-space-change --ignore-whitespace --recount
+      --unidiff-zero --inaccurate-eof --allow-empty --allow-overlap --binary`,
+    options: { "--apply --reject -3|--3way": "foreign", "--build-fake-ancestor=": "write" },
+    operands: "read...",
+    when: { "--check|--stat|--numstat|--summary": { is: "reader" } },
+    recognise: appliesPatch,
+  },
+  am: {
+    ignore: `-3|--3way -s|--signoff -q|--quiet -p= -C= --directory= --exclude= --include= --whitespace=
+      --show-current-patch=?`,
+    operands: "may-read...",
+    when: { "--show-current-patch": { is: "reader" } },
+    recognise: appliesPatch,
+  },
+  "merge-file": {
+    ignore: "-p|--stdout -L= --diff3 --zdiff3 --ours --theirs --union --marker-size= -q|--quiet",
+    operands: "write read...",
+    when: { "--stdout": { is: "reader", operands: "read..." } },
+  },
+  "checkout-index": { ignore: "-a|--all -f|--force --prefix=", operands: "text...", recognise: appliesPatch },
+  difftool: {
+    ignore: "-x|--extcmd= -t|--tool= -y|--no-prompt",
+    options: { "--output=": "write" },
+    operands: "may-read...",
+    recognise: runsHelper,
+  },
+  "filter-branch": {
+    ignore: "-f|--force -d= --subdirectory-filter= --original= --state-branch=",
+    options: {
+      "--setup= --env-filter= --tree-filter= --index-filter= --parent-filter= --msg-filter=": "shell",
+      "--commit-filter= --tag-name-filter=": "shell",
+    },
+    operands: "text...",
+  },
+  "for-each-repo": {
+    optionsFirst: true,
+    ignore: "--config= --keep-going",
+    operands: "text...",
+    recognise: runsInEachRepository,
+  },
+  "init|init-db": { ignore: "-b|--initial-branch= --template= -q|--quiet", operands: "text..." },
+  "update-ref": { ignore: "-d -m=", operands: "text..." },
+  "update-index": CHANGE,
+  "read-tree": CHANGE,
+  gc: { ignore: "--prune=? --aggressive", operands: "text..." },
+};

@@ -1,0 +1,152 @@
+import { inTurn } from "../spec/amend";
+import { CHANGE } from "../spec/common";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import { recogniseBranch, recogniseStash } from "./equivalents";
+import { runsAtTop, runsInSubmodules } from "./inner-commands";
+import { listsOrFails } from "./modes";
+import { printsByFormat, printsRemotes, printsTags } from "./output";
+import { recogniseConfig } from "./paths";
+import { LOG, QUERY, REF_FILTERS } from "./reader-specs";
+
+export const DRY_RUN = { "--dry-run": { is: "reader" } } as const;
+
+const PRUNE: BuiltInSpec = {
+  ignore: "-n|--dry-run -v|--verbose --expire= --expire-unreachable= --all",
+  operands: "text...",
+  when: DRY_RUN,
+};
+
+const LISTING = "--list|--contains|--no-contains|--merged|--no-merged|--points-at";
+
+const STASH_OPTIONS = `-m|--message= -u|--include-untracked -a|--all -k|--keep-index --no-keep-index -p|--patch
+  -S|--staged -q|--quiet`;
+
+const CONFIG: BuiltInSpec = {
+  // `git config user.name --list` sets a name.
+  optionsFirst: true,
+  ignore: `--global --system --local --worktree --blob= --get --get-all --get-regexp --get-urlmatch --get-color
+    --get-colorbool -l|--list --fixed-value -t|--type= --bool --int --bool-or-int --bool-or-str --path --expiry-date
+    -z|--null --name-only --includes --no-includes --show-origin --show-scope --show-names --default= --all --regexp
+    --value= --url= --comment=`,
+  options: {
+    "-f|--file=": "read",
+    "--add --append --replace-all --unset --unset-all --rename-section --remove-section -e|--edit": "foreign",
+  },
+  operands: "text...",
+};
+
+/** Subcommands that read in one mode and change the repository in another. */
+export const GIT_MODES: BuiltInSpecs = {
+  branch: {
+    ignore: `${REF_FILTERS} -l|--list -a|--all -r|--remotes|--remote -v|--verbose -q|--quiet --show-current --abbrev=?
+      --no-abbrev`,
+    options: {
+      "-d|--delete -D -m|--move -M -c|--copy -C -f|--force -u|--set-upstream-to= --unset-upstream": "foreign",
+      "-t|--track=? --no-track --edit-description --create-reflog --recurse-submodules": "foreign",
+    },
+    operands: "text...",
+    when: { 0: { is: "reader" }, [LISTING]: { is: "reader" } },
+    recognise: inTurn(listsOrFails, recogniseBranch, printsByFormat),
+  },
+  tag: {
+    ignore: `${REF_FILTERS} -l|--list -n=? -v|--verify`,
+    options: {
+      "-d|--delete -a|--annotate -s|--sign --no-sign -f|--force -e|--edit -m|--message= -u|--local-user=": "foreign",
+      "--cleanup= --create-reflog --trailer=": "foreign",
+      "-F|--file=": "read",
+    },
+    operands: "text...",
+    when: { 0: { is: "reader" }, [`${LISTING}|-n|--verify`]: { is: "reader" } },
+    recognise: inTurn(listsOrFails, printsTags),
+  },
+  stash: {
+    optionsFirst: true,
+    options: { [STASH_OPTIONS]: "foreign" },
+    operands: "text...",
+    subcommands: {
+      list: LOG,
+      show: LOG,
+      "push|save": { ignore: STASH_OPTIONS, operands: "text..." },
+      pop: CHANGE,
+      apply: CHANGE,
+      drop: CHANGE,
+      clear: CHANGE,
+      branch: CHANGE,
+      create: CHANGE,
+      store: { ignore: "-m|--message= -q|--quiet", operands: "text..." },
+    },
+    recognise: recogniseStash,
+  },
+  config: {
+    ...CONFIG,
+    when: {
+      1: { is: "reader" },
+      "--list|--get|--get-all|--get-regexp|--get-urlmatch|--get-color|--get-colorbool": { is: "reader" },
+    },
+    subcommands: {
+      get: { ...CONFIG, is: "reader" },
+      list: { ...CONFIG, is: "reader" },
+      set: CONFIG,
+      unset: CONFIG,
+      edit: CONFIG,
+      "rename-section": CONFIG,
+      "remove-section": CONFIG,
+    },
+    recognise: inTurn(listsOrFails, recogniseConfig),
+  },
+  remote: {
+    is: "reader",
+    ignore: "-v|--verbose",
+    recognise: printsRemotes,
+    subcommands: { show: QUERY, "get-url": QUERY, prune: PRUNE, "remove|rm": CHANGE, add: CHANGE, "set-url": CHANGE },
+  },
+  reflog: {
+    ...LOG,
+    subcommands: { show: LOG, list: QUERY, exists: QUERY, expire: PRUNE, delete: CHANGE, drop: CHANGE, write: CHANGE },
+  },
+  notes: {
+    is: "reader",
+    ignore: "--ref= -m|--message=",
+    options: { "-F|--file=": "read" },
+    subcommands: { list: QUERY, show: QUERY, "get-ref": QUERY, prune: PRUNE, add: CHANGE, append: CHANGE },
+  },
+  worktree: {
+    subcommands: {
+      list: QUERY,
+      prune: PRUNE,
+      add: { ignore: "-b= -B= -f|--force -d|--detach --reason=", operands: "text..." },
+      remove: { ignore: "-f|--force", operands: "text..." },
+    },
+  },
+  submodule: {
+    is: "reader",
+    ignore: "-q|--quiet --cached",
+    subcommands: {
+      status: QUERY,
+      summary: QUERY,
+      foreach: { is: "reader", ignore: "--recursive", operands: "command", recognise: runsInSubmodules },
+    },
+  },
+  bisect: { subcommands: { log: QUERY, terms: QUERY, run: { operands: "command", recognise: runsAtTop } } },
+  bundle: {
+    subcommands: {
+      verify: { is: "reader", ignore: "-q|--quiet", operands: "read" },
+      "list-heads": { is: "reader", operands: "read text..." },
+      create: { is: "reader", ignore: "*", options: { "--output=": "write" }, operands: "output text..." },
+    },
+  },
+  "symbolic-ref": {
+    ignore: "-q|--quiet --short --recurse --no-recurse",
+    options: { "-d|--delete -m=": "foreign" },
+    operands: "text...",
+    when: { 1: { is: "reader", prints: "revision" } },
+  },
+  replace: {
+    ignore: "-l|--list --format=",
+    operands: "text...",
+    when: { 0: { is: "reader" }, "--list": { is: "reader" } },
+  },
+  rerere: { subcommands: { status: QUERY, diff: QUERY, remaining: QUERY } },
+  "sparse-checkout": { subcommands: { list: QUERY } },
+  prune: PRUNE,
+};

@@ -1,0 +1,163 @@
+import { isWithin } from "../../model/path";
+import { dropPrefix, flatten, HOLE_MARK, hole, join, literal, prefixOf, textOf, type Word } from "../../model/word";
+import { CURRENT_FOLDER, extended, inside } from "../spec/actions";
+import { amountsTo, asForeign } from "../spec/amend";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import { beneath, contentOf, lastName, pathFrom } from "../spec/paths";
+import { someFileOf } from "../spec/places";
+import { gitFolder, repositoryOf, workTree } from "./repository";
+import { noteKey } from "./settings";
+
+const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)/;
+
+/** The files that git changes, as one command sees them. Never a whole tree: git leaves `.git` alone. */
+class Pathspecs {
+  readonly folder: string | undefined;
+  readonly top: Word;
+
+  constructor(
+    private readonly parsed: Parsed,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.folder = gitFolder(parsed, surroundings);
+    this.top = workTree(parsed, surroundings);
+  }
+
+  kindOf(path: Word): string | undefined {
+    const absolute = pathFrom(this.folder, path);
+    return absolute && this.surroundings.files.kind(absolute);
+  }
+
+  anywhere(): Action[] {
+    return [{ kind: "write", path: inside(this.top) }];
+  }
+
+  writes(pathspecs: readonly Word[]): Action[] {
+    if (hasOption(this.parsed, "--pathspec-from-file")) return this.anywhere();
+    const paths = pathspecs.map((pathspec) => this.pathOf(pathspec)).filter((path) => path !== undefined);
+    // With nothing but exclusions, everything else is meant.
+    if (paths.length === 0 && pathspecs.length > 0) return this.anywhere();
+    return paths.map((path) => ({ kind: "write", path, entry: true }));
+  }
+
+  private pathOf(pathspec: Word): Word | undefined {
+    const magic = MAGIC.exec(prefixOf(pathspec));
+    const words = magic?.[1] ?? magic?.[2] ?? "";
+    if (/exclude|[!^]/.test(words)) return undefined;
+    const { folder, top } = this;
+    if (words.includes("icase")) return inside(top);
+    const rest = dropPrefix(pathspec, magic?.[0].length ?? 0);
+    const startsOutside = folder !== undefined && !isWithin(folder, textOf(top) ?? "/");
+    const isFromTop = /top|\//.test(words) || (startsOutside && !prefixOf(rest).startsWith("/"));
+    return someFileOf(isFromTop ? join(top, "/", rest) : rest, folder, this.surroundings);
+  }
+}
+
+function changing(writes: (paths: Pathspecs, parsed: Parsed, surroundings: Surroundings) => Action[]): Recogniser {
+  return (base, parsed, surroundings) =>
+    base.role === "reader" ? base : extended(base, writes(new Pathspecs(parsed, surroundings), parsed, surroundings));
+}
+
+export const recogniseRm: Recogniser = changing((paths, parsed) =>
+  hasOption(parsed, "--cached") && !hasOption(parsed, "--no-cached") ? [] : paths.writes(parsed.operands),
+);
+
+export const recogniseRestore: Recogniser = (base, parsed, surroundings) => {
+  if (hasOption(parsed, "--staged") && !hasOption(parsed, "--worktree")) return base;
+  const writes = new Pathspecs(parsed, surroundings).writes(parsed.operands);
+  return amountsTo(extended(base, writes), "git checkout --", parsed.operands);
+};
+
+/** `clean.requireForce` may be off, so it needs no `--force` to delete. */
+export const recogniseClean: Recogniser = (base, parsed, surroundings) => {
+  if (base.role === "reader") return base;
+  const { operands } = parsed;
+  const invocation = extended(
+    base,
+    new Pathspecs(parsed, surroundings).writes(operands[0] ? operands : [CURRENT_FOLDER]),
+  );
+  return hasOption(parsed, "--force", "--dry-run") ? invocation : amountsTo(invocation, "git clean --force", operands);
+};
+
+export const recogniseReset: Recogniser = changing((paths, parsed) =>
+  hasOption(parsed, "--hard", "--merge", "--keep") ? paths.anywhere() : [],
+);
+
+const PATCHED_FILE = /^(?:--- a\/|\+\+\+ b\/|rename (?:from|to) |copy to )([^\t\r\n]+)/gm;
+const MAX_PATCHED_FILES = 200;
+
+/** `apply` and `am` may change any file. Those that a readable patch names are listed too, for deny rules. */
+export const appliesPatch: Recogniser = changing((paths, parsed, surroundings) => {
+  if (hasOption(parsed, "--cached")) return [];
+  const there = { ...surroundings, cwd: paths.folder };
+  const patches = (parsed.operands[0] ? parsed.operands : [literal("-")]).slice(0, MAX_PATCHED_FILES);
+  const text = patches.map((patch) => flatten(contentOf(patch, there) ?? [])).join("\n");
+  const names = new Set([...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""));
+  const top = valuesOf(parsed, "--directory").reduce(beneath, paths.top);
+  const named = [...names].filter((name) => !name.includes(HOLE_MARK)).slice(0, MAX_PATCHED_FILES);
+  return [...named.map((name): Action => ({ kind: "write", path: beneath(top, name) })), ...paths.anywhere()];
+});
+
+export const recogniseMv: Recogniser = changing((paths, { operands }) => {
+  const sources = operands.slice(0, -1);
+  const target = operands.at(-1) ?? [];
+  const isIntoFolder = sources.length > 1 || paths.kindOf(target) === "folder";
+  const arrivals = sources.map((source): Action => {
+    const path = isIntoFolder ? beneath(target, lastName(source)) : target;
+    return { kind: "write", path: paths.kindOf(source) === "folder" ? inside(path) : path, entry: true };
+  });
+  return [...paths.writes(sources), ...arrivals];
+});
+
+/** `git checkout x` switches to a branch or overwrites a file. As in git, a branch of that name wins. */
+export const recogniseCheckout: Recogniser = (base, parsed, surroundings) => {
+  const { operands, beforeDashes } = parsed;
+  const paths = new Pathspecs(parsed, surroundings);
+  const isPath = (word: Word): boolean =>
+    /^:(?!\/.)|[*?[]/.test(flatten(word)) ||
+    (paths.kindOf(word) !== undefined && !isBranch(word, parsed, surroundings));
+  const switches = hasOption(parsed, "-b", "-B", "--orphan", "--detach");
+  const takesSide = hasOption(parsed, "--ours", "--theirs");
+  const first = beforeDashes ?? (takesSide || (operands[0] && isPath(operands[0])) ? 0 : 1);
+  const pathspecs = switches ? [] : operands.slice(first);
+  const writes = paths.writes(pathspecs);
+  return writes.length === 0 ? base : amountsTo(extended(base, writes), "git checkout --", pathspecs);
+};
+
+function isBranch(name: Word, parsed: Parsed, surroundings: Surroundings): boolean {
+  const repository = repositoryOf(parsed, surroundings);
+  const path = typeof repository === "object" && pathFrom(`${repository.common}/refs/heads`, name);
+  return !!path && path.includes("/refs/heads/") && surroundings.files.kind(path) === "file";
+}
+
+/** `HEAD:.env` names a file from the top of the work tree, and `HEAD:./.env` from the current folder. */
+export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
+  let top: Word | undefined;
+  const reads = parsed.operands.flatMap((operand): Action[] => {
+    const index = operand.findIndex((piece) => typeof piece === "string" && piece.includes(":"));
+    const piece = operand[index];
+    if (typeof piece !== "string") return [];
+    const path = join(piece.replace(/^(?::\d(?=:))?[^:]*:/, ""), operand.slice(index + 1));
+    const isRelative = /^\.\.?\//.test(prefixOf(path));
+    top ??= workTree(parsed, surroundings);
+    return [{ kind: "read", path: isRelative ? path : join(top, "/", path), unsure: true }];
+  });
+  return extended(base, reads);
+};
+
+export const recogniseFormatPatch: Recogniser = (base, parsed) => {
+  const prints = hasOption(parsed, "--stdout") && !hasOption(parsed, "--no-stdout");
+  if (prints || hasOption(parsed, "--output", "--output-directory")) return base;
+  return extended(asForeign(base), [{ kind: "write", path: join(hole("…", "name"), literal(".patch")) }]);
+};
+
+/** A change of configuration is noted for later clauses, and with `--file` it is an edit of that file. */
+export const recogniseConfig: Recogniser = (base, parsed): Invocation => {
+  if (base.role === "reader") return base;
+  const [key, value] = parsed.operands;
+  const name = textOf(key);
+  const notes: Action[] = name && value ? [{ kind: "note", key: noteKey(name), value }] : [];
+  const writes = valuesOf(parsed, "--file").map((path): Action => ({ kind: "write", path }));
+  return extended(base, [...writes, ...notes]);
+};

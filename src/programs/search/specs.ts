@@ -1,0 +1,139 @@
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import { recogniseGrep } from "../text/recognisers";
+import { recogniseFd } from "../wrappers/xargs";
+import { recogniseAwk } from "./awk";
+import { recogniseFind } from "./find";
+import { recogniseSed } from "./sed";
+
+/** The Go program and the Python one that wraps jq. Where they differ, an option gets the graver meaning. */
+const YQ: BuiltInSpec = {
+  is: "reader",
+  ignore: `-i|--inplace|--in-place -o|--output-format= -p|--input-format= -I|--indent= -P|--prettyPrint -C|--colors
+    -M|--no-colors -N|--no-doc -n|--null-input -e|--exit-status -r|--unwrapScalar|--raw-output -j|--tojson -0|--nul-output
+    -c|--compact-output -S|--sort-keys -y|--yaml-output -Y|--yaml-roundtrip -w|--width= -x|--xml-output -t|--toml-output
+    -R|--raw-input --slurp --tab --arg== --argjson== --front-matter= -f --expression= --header-preprocess=?
+    --csv-separator= -v|--verbose -h|--help -V|--version`,
+  options: { "-s|--split-exp=": "unknown", "--from-file=": "read" },
+  operands: "may-read read...",
+  when: {
+    "-i": { is: "writer", operands: "text write..." },
+    "-i 1": { operands: "write" },
+    "-i --from-file|--expression": { operands: "write..." },
+  },
+};
+
+/** Programs that search, and those with a little language of their own. */
+export const SEARCH_TOOLS: BuiltInSpecs = {
+  "grep|egrep|fgrep|ggrep|zgrep|zegrep|zfgrep|bzgrep|xzgrep": {
+    is: "reader",
+    ignore: `* -NUM -e|--regexp= -m|--max-count= -A|--after-context= -B|--before-context= -C= --context=? -d|--directories=
+      -D|--devices= --label= --include= --exclude= --exclude-dir= --binary --binary-files= --group-separator=
+      -r|--recursive -R|--dereference-recursive -c|--count -i|--ignore-case -v|--invert-match -E|--extended-regexp
+      -F|--fixed-strings -P|--perl-regexp -l|--files-with-matches -n|--line-number`,
+    options: { "-f|--file= --exclude-from=": "read" },
+    operands: "text read...",
+    when: { "-e|-f": { operands: "read..." } },
+    recognise: recogniseGrep,
+  },
+  rg: {
+    is: "reader",
+    ignore: `-e|--regexp= -A|--after-context= -B|--before-context= -C|--context= -E|--encoding= -g|--glob= --iglob=
+      -M|--max-columns= -m|--max-count= -d|--max-depth|--maxdepth= -r|--replace= -j|--threads= -t|--type= -T|--type-not=
+      --color= --colors= --context-separator= --dfa-size-limit= --engine= --field-context-separator=
+      --field-match-separator= --max-filesize= --path-separator= --pre-glob= --regex-size-limit= --sort= --sortr=
+      --type-add= --type-clear= --hyperlink-format= --generate= -a|--text -b|--byte-offset -c|--count -F|--fixed-strings
+      -H|--with-filename -I|--no-filename -i|--ignore-case -L|--follow -l|--files-with-matches -N|--no-line-number
+      -n|--line-number -o|--only-matching -P|--pcre2 -p|--pretty -q|--quiet -S|--smart-case -s|--case-sensitive
+      -U|--multiline -u|--unrestricted -v|--invert-match -w|--word-regexp -x|--line-regexp -z|--search-zip -0|--null
+      -.|--hidden --auto-hybrid-regex --binary --block-buffered --column --count-matches --crlf --debug --trace --files
+      --files-without-match --glob-case-insensitive --heading --ignore --ignore-file-case-insensitive --include-zero
+      --json --line-buffered --max-columns-preview --mmap --multiline-dotall --null-data --one-file-system
+      --passthru|--passthrough --pcre2-version --sort-files --stats --stop-on-nonmatch --trim --type-list --unicode
+      --vimgrep --no-column --no-config --no-context-separator --no-follow --no-heading --no-hidden --no-ignore
+      --no-ignore-dot --no-ignore-exclude --no-ignore-files --no-ignore-global --no-ignore-messages --no-ignore-parent
+      --no-ignore-vcs --no-messages --no-mmap --no-multiline --no-pcre2 --no-pre --no-require-git --no-unicode -h|--help
+      -V|--version`,
+    options: { "-f|--file= --ignore-file=": "read", "--pre= --hostname-bin=": "command" },
+    operands: "text read...",
+    when: { "-e|-f": { operands: "read..." }, "--files": { operands: "text..." } },
+  },
+  ag: {
+    is: "reader",
+    ignore: `-A|--after -B|--before -C|--context -NUM -a|--all-types -c|--count -F|-Q|--literal|--fixed-strings -f|--follow
+      -G|--file-search-regex= -g= -H|--heading -i|--ignore-case -L|--files-without-matches -l|--files-with-matches
+      -m|--max-count= -n|--norecurse -o|--only-matching -r|-R -S|--smart-case -s|--case-sensitive -t|--all-text
+      -U|--skip-vcs-ignores -u|--unrestricted -v|--invert-match -w|--word-regexp -z|--search-zip -0|--null --column
+      --depth= --hidden --ignore= --ignore-dir= --nocolor --nogroup --noheading --nofilename --numbers --stats --vimgrep
+      --js --ts --python --go --rust --java --ruby --json --yaml --markdown --html --css --shell --cc --cpp --help --version`,
+    options: { "--pager=": "command" },
+    operands: "text read...",
+  },
+  "find|gfind": {
+    is: "reader",
+    ignore: `* -name= -iname= -path= -ipath= -wholename= -iwholename= -regex= -iregex= -regextype= -lname= -ilname=
+      -type= -xtype= -size= -perm= -user= -group= -uid= -gid= -links= -inum= -samefile= -fstype= -context= -flags=
+      -amin= -atime= -cmin= -ctime= -mmin= -mtime= -Bmin= -Btime= -used= -newer= -anewer= -cnewer= -mnewer= -Bnewer=
+      -maxdepth= -mindepth= -printf= -xattrname= -f= -D= -depth -d -xdev -mount -follow -daystart -noleaf -warn -nowarn
+      -ignore_readdir_race -noignore_readdir_race -empty -executable -readable -writable -nouser -nogroup -acl -xattr
+      -sparse -true -false -prune -quit -print -print0 -ls -not -and -or -help|--help -version|--version -delete -exec
+      -execdir -ok -okdir`,
+    options: { "-fprint= -fprint0= -fls= -fprintf==": "write", "-files0-from=": "read" },
+    operands: "text...",
+    recognise: recogniseFind,
+  },
+  "fd|fdfind": {
+    is: "reader",
+    ignore: `-H|--hidden -I|--no-ignore --no-ignore-vcs --no-ignore-parent --no-require-git -u|--unrestricted
+      -s|--case-sensitive -i|--ignore-case -g|--glob --regex -F|--fixed-strings --and= -a|--absolute-path -l|--list-details
+      -L|--follow -p|--full-path -0|--print0 -d|--max-depth= --min-depth= --exact-depth= -E|--exclude= --prune -t|--type=
+      -e|--extension= -S|--size= --changed-within|--changed-after|--change-newer-than|--newer=
+      --changed-before|--change-older-than|--older= -o|--owner= --format= --batch-size= --hyperlink=? --ignore-contain=
+      -c|--color= -j|--threads= --max-results= -1 -q|--quiet|--has-results --show-errors --search-path=
+      --one-file-system -h|--help -V|--version -x|--exec= -X|--exec-batch=`,
+    options: {
+      "-C|--base-directory=": "chdir",
+      "--ignore-file=": "read",
+      "--strip-cwd-prefix=? --path-separator=": "foreign",
+    },
+    operands: "text...",
+    stopsAt: ["-x", "-X"],
+    recognise: recogniseFd,
+  },
+  "sed|gsed": {
+    is: "reader",
+    ignore: `-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place=? -l|--line-length= -s|--separate
+      -u|--unbuffered -z|--null-data -a -H -b|--binary --debug --follow-symlinks --posix --sandbox --help --version`,
+    options: { "-f|--file=": "read" },
+    operands: "text...",
+    recognise: recogniseSed,
+  },
+  "awk|gawk|mawk|nawk": {
+    is: "reader",
+    ignore: `-F|--field-separator= -v|--assign= -e|--source= -i|--include= -b|--characters-as-bytes -c|--traditional
+      -k|--csv -L|--lint=? -M|--bignum -N|--use-lc-numeric -n|--non-decimal-data -O|--optimize -P|--posix -r|--re-interval
+      -S|--sandbox -h|--help -V|--version|-version`,
+    options: {
+      "-f|--file= -E|--exec=": "read",
+      "-o|--pretty-print=? -p|--profile=? -d|--dump-variables=?": "write",
+      "-l|--load= -D|--debug=? -W=": "unknown",
+    },
+    operands: "text...",
+    optionsFirst: true,
+    recognise: recogniseAwk,
+  },
+  "jq|gojq": {
+    is: "reader",
+    ignore: "* --arg== --argjson== --indent= -L= -f|--from-file --args --jsonargs --slurp --raw-output --raw-input",
+    options: { "--slurpfile== --rawfile== --argfile==": "read" },
+    operands: "text read...",
+    when: { "--args|--jsonargs": { operands: "text may-read..." }, "-f|--run-tests": { operands: "read..." } },
+  },
+  yq: { ...YQ, subcommands: { "eval|e": YQ, "eval-all|ea": YQ } },
+  xmllint: {
+    is: "reader",
+    ignore: `--format --noout --xpath= --html --noblanks --nonet --recover --valid --c14n --pretty= --encode= --nowarning
+      --version`,
+    options: { "-o|--output|-output=": "output", "--schema= --relaxng= --dtdvalid=": "read" },
+    operands: "read...",
+  },
+};

@@ -1,0 +1,40 @@
+import { foldersUpFrom, resolvePath } from "../../model/path";
+import { textOf, type Word } from "../../model/word";
+import { extended } from "../spec/actions";
+import { asForeign, shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Recogniser } from "../spec/invocation";
+import { folderOf } from "../spec/places";
+
+/** go's `-exec`, `-toolexec` and `-vettool` name a command, to which it appends its own. */
+export const runsGoWrapper: Recogniser = (base, parsed) => {
+  const wrappers = valuesOf(parsed, "-exec", "-toolexec", "-vettool").map((line) =>
+    shellWith(line, [UNSEEN_ARGUMENTS]),
+  );
+  const editsModule = valuesOf(parsed, "-mod").some((mode) => !/^(?:readonly|vendor)$/.test(textOf(mode) ?? ""));
+  return wrappers.length > 0 || editsModule ? extended(asForeign(base), wrappers) : base;
+};
+
+/** `go fix` and `go vet -fix` rewrite the sources, unless they are asked for a diff. */
+export function appliesGoFixes(parsed: Parsed): boolean {
+  return (textOf(parsed.positionals[0]?.word) === "fix" || hasOption(parsed, "-fix")) && !hasOption(parsed, "-diff");
+}
+
+export const printsGoFolder: Recogniser = (base, { operands, options }) => {
+  const isFolder = operands.length === 1 && /^GO(?:PATH|ROOT|MODCACHE|CACHE|MOD)$/.test(textOf(operands[0]) ?? "");
+  return base.role === "reader" && isFolder && options.length === 0 ? { ...base, prints: "path" } : base;
+};
+
+/** `cargo +nightly publish` picks a toolchain first. One given as a path holds other programs. */
+export function withoutToolchain(argv: readonly Word[]): readonly Word[] {
+  return /^\+[\w.-]+$/.test(textOf(argv[1]) ?? "") ? argv.toSpliced(1, 1) : argv;
+}
+
+/** Resolving dependencies creates Cargo.lock where there is none. */
+export const needsLockfile: Recogniser = (base, parsed, surroundings) => {
+  if (hasOption(parsed, "--locked", "--frozen", "--no-deps")) return base;
+  const folder = hasOption(parsed, "--manifest-path") ? undefined : folderOf(base, surroundings);
+  const has = (name: string): boolean =>
+    foldersUpFrom(folder ?? "/").some((candidate) => surroundings.files.kind(resolvePath(candidate, name)));
+  return folder !== undefined && (has("Cargo.lock") || !has("Cargo.toml")) ? base : asForeign(base);
+};
