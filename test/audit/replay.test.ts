@@ -207,7 +207,7 @@ describe("an audit log", () => {
   test.each([
     ["a cut command", `echo "${"word ".repeat(2000)}"`, { calls: 0 }, { incomplete: 1 }],
     ["a denial that rested on a heredoc", "cat <<EOF\n$(git push)\nEOF", { calls: 0 }, { incomplete: 1 }],
-    ["a denial that redaction swallowed", "echo Cookie: a; git push", { calls: 0 }, { incomplete: 1 }],
+    ["a denial that redaction swallowed", `bash -c "echo Cookie: a; git push"`, { calls: 0 }, { incomplete: 1 }],
     ["a harmless heredoc", "cat > a <<EOF\ntext\nEOF", { allow: 1 }, { altered: 1 }],
     ["a redacted push", "git push https://a:b@example.com/c", { deny: 1 }, { altered: 1 }],
     ["a redacted assignment", "API_TOKEN=abc make", { allow: 1 }, { altered: 1 }],

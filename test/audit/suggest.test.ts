@@ -46,6 +46,13 @@ test.each([
   [["git tag -a v1 -m 'two words'"], ["Bash(git tag -a v1 -m:*)"]],
   [["cd src && timeout 5 acme sync | head"], ["Bash(acme sync)"]],
   [["acme sync --token hunter2 now"], ["Bash(acme sync --token:*)"]],
+  [["twine upload -p swordfish"], ["Bash(twine upload -p:*)"]],
+  [["acme sync -W swordfish"], ["Bash(acme sync -W:*)"]],
+  [["acme sync --id=a8Kq02Lm"], ["Bash(acme sync:*)"]],
+  [["acme open hunter2"], ["Bash(acme open:*)"]],
+  [["acme unlock swordfish"], ["Bash(acme unlock:*)"]],
+  [["vault login swordfish"], ["Bash(vault login:*)"]],
+  [["npm run test:e2e --reporter dot"], ["Bash(npm run test:e2e --reporter dot)!"]],
   [
     ["curl example.com/a", "curl example.com/b"],
     ["Bash(curl example.com/a)", "Bash(curl example.com/b)"],

@@ -14,7 +14,10 @@ export interface Sanitised {
 /** A shorter known secret would blank out ordinary words. */
 const MIN_KNOWN_SECRET = 4;
 
-/** A text fit to store. Patterns only ever see `limit` characters, so a huge command costs one pass. */
+/** Long and mixed enough that it is no ordinary word, wherever else in the command it stands. */
+const UNMISTAKABLE = /^(?=.*\d)(?=.*[A-Za-z])\S{7,}$/;
+
+/** A text fit to store. Only `limit` characters are parsed, so a huge command costs one pass. */
 export function sanitise(original: string, limit: number, known: readonly string[] = []): Sanitised {
   const altered: Alteration[] = [];
   const bare = withoutHeredocBodies(original);
@@ -23,7 +26,7 @@ export function sanitise(original: string, limit: number, known: readonly string
   if (head !== bare) altered.push("cut");
   const found = withoutSecrets(head);
   let text = found.text;
-  for (const secret of known) {
+  for (const secret of [...known, ...found.secrets.filter((one) => UNMISTAKABLE.test(one))]) {
     if (secret.length >= MIN_KNOWN_SECRET) text = text.replaceAll(secret, REDACTED);
   }
   if (text !== head) altered.push("redacted");

@@ -1,3 +1,4 @@
+import { beforeAnySecret } from "../../audit/redact/might-be-secret";
 import { withoutSecrets } from "../../audit/redact/secrets";
 import type { MatchContext } from "../../judge/rulings";
 import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
@@ -63,16 +64,14 @@ function commandNeed(effect: RunEffect): Need | undefined {
   return rule === undefined ? undefined : { rule, family: `Bash ${words.slice(0, head).join(" ")}`, command };
 }
 
-/** As far as the first word that is a hole, data or a secret. */
+/** As far as the first word that is unknown, is data, or might be a secret. */
 function literalWords(texts: readonly (string | undefined)[]): string[] {
   const words: string[] = [];
   for (const text of texts.slice(0, MAX_WORDS)) {
     if (text === undefined || !PLAIN_WORD.test(text) || text.includes(SECRET_STAND_IN)) break;
     words.push(text);
   }
-  const safe = withoutSecrets(words.join(" ")).text.split(" ");
-  const secret = words.findIndex((word, index) => word !== safe[index]);
-  return secret === -1 ? words : words.slice(0, secret);
+  return beforeAnySecret(words);
 }
 
 /** How many words say what runs: `git tag`, `npm run build`, `uv run python tool.py`. */

@@ -1,0 +1,182 @@
+// A command as its programs would receive it, with each character tied to the place where it was typed.
+
+import { type Command as CommandNode, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
+
+/** Stands for an expansion such as `$TOKEN`, which only says where a value comes from. */
+export const EXPANSION = "\ue000";
+
+export interface Letter {
+  readonly char: string;
+  /** Where it stands in the original command, with the backslash that escapes it. */
+  readonly pos: number;
+  readonly end: number;
+  /** For an expansion: the variable that it reads. */
+  readonly variable?: string;
+  /** For an expansion: typed text that it may yield, as in `${A:-text}` and `$(echo text)`. */
+  readonly yields?: Text;
+}
+
+export type Text = readonly Letter[];
+
+/** A word without its quotes. An assignment is one word, `NAME=value`. */
+export interface TypedWord {
+  readonly letters: Text;
+  readonly value: string;
+  /** It opens with a quote, so it may be a script or a document rather than one value. */
+  readonly isQuoted: boolean;
+}
+
+export interface TypedCommand {
+  readonly words: readonly TypedWord[];
+  /** Typed text that reaches its stdin: a here-string, or what an `echo` earlier in the pipeline prints. */
+  readonly input: Text;
+  /** What it prints, if it is an `echo` or `printf`, and the files that this is sent to. */
+  readonly output: Text;
+  readonly targets: readonly string[];
+}
+
+export interface TypedScript {
+  readonly commands: TypedCommand[];
+  /** Every word, in a command or not, and each heredoc. */
+  readonly words: TypedWord[];
+}
+
+export function lettersOf(text: string): Text {
+  return text.split("").map((char, pos) => ({ char, pos, end: pos + 1 }));
+}
+
+/** Never fails: what the parser leaves out, such as a comment or the text around an error, is split at its spaces. */
+export function readScript(source: Text): TypedScript {
+  const script: TypedScript = { commands: [], words: [] };
+  const unread: (Letter | undefined)[] = [...source];
+
+  const visit = (node: SyntaxNode, piped: Text): void => {
+    // Inside nested backticks, positions refer to a decoded copy of the text.
+    if (node.type === "Script" && node.source !== undefined) return;
+    if (node.type === "Command") script.commands.push(commandOf(node, source, piped));
+    if (node.type === "HereDocBody") script.words.push(typed(source.slice(node.pos, node.end), true));
+    if (node.type === "Word" || node.type === "Assignment") script.words.push(wordOf(node, source));
+    if (node.type === "ParameterExpansion" && node.operation?.type === "Default") {
+      const name = source.slice(node.parameterPos, node.parameterEnd);
+      const equals = { char: "=", pos: 0, end: 0 };
+      const { operator, operand } = node.operation;
+      if (/[-=]/.test(operator)) script.words.push(typed([...name, equals, ...decode(operand, source)], false));
+    }
+    if ("text" in node) unread.fill(undefined, node.pos, node.end);
+    if (node.type === "HereDocBody") return;
+    if (node.type === "CommandExpansion" && node.script?.source !== undefined) {
+      script.words.push(typed(unescaped(source.slice(node.pos + 1, node.end - 1), "$`\\"), true));
+    }
+    let input = piped;
+    for (const child of childrenOf(node)) {
+      visit(child, input);
+      if (node.type === "Pipeline" && child.type === "Command") input = [...input, ...printedBy(child, source)];
+    }
+  };
+  visit(parse(textOf(source)), []);
+
+  const rest = unread.map((letter) => letter?.char ?? "\n").join("");
+  for (const { 0: line, index } of rest.matchAll(/^.*\w[^\w\n]+\w.*/gm)) {
+    const words = [...line.matchAll(/\S+/g)].map((word) =>
+      typed(source.slice(index + word.index, index + word.index + word[0].length), true),
+    );
+    script.commands.push({ words, input: [], output: [], targets: [] });
+    script.words.push(typed(source.slice(index, index + line.length).slice(line.search(/\w/)), true));
+  }
+  return script;
+}
+
+function textOf(letters: Text): string {
+  return letters.map(({ char }) => char).join("");
+}
+
+function typed(letters: Text, isQuoted: boolean): TypedWord {
+  return { letters, value: textOf(letters), isQuoted };
+}
+
+/** The parser builds a node's children on demand, and `toJSON` is its way to list them. */
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  const fields: object = (node as { toJSON?(): object }).toJSON?.() ?? node;
+  return Object.values(fields)
+    .flat()
+    .filter((value): value is SyntaxNode => typeof value?.type === "string");
+}
+
+function commandOf(node: CommandNode, source: Text, piped: Text): TypedCommand {
+  const words = [...(node.name ? [node.name] : []), ...node.args].map((word) => wordOf(word, source));
+  const targetsOf = (...operators: string[]): Text[] =>
+    node.redirects.flatMap((redirect) =>
+      "target" in redirect && redirect.target && operators.includes(redirect.operator)
+        ? [decode(redirect.target, source)]
+        : [],
+    );
+  return {
+    words,
+    input: [...piped, ...targetsOf("<<<").flat()],
+    output: printedBy(node, source),
+    targets: targetsOf(">", ">>", ">|").map(textOf),
+  };
+}
+
+function printedBy({ name, args }: CommandNode, source: Text): Text {
+  if (name?.value !== "echo" && name?.value !== "printf") return [];
+  const words = args.map((word) => wordOf(word, source));
+  return words.filter(({ value }) => !/^(?:-[neE]+|(?:%s|\\n|:)+)$/.test(value)).flatMap(({ letters }) => letters);
+}
+
+function wordOf(node: CommandNode["args"][number], source: Text): TypedWord {
+  if (node.type === "Word") return typed(decode(node, source), /^\$?["']/.test(node.text));
+  const { value } = node;
+  const values = value.type === "Word" ? [value] : value.elements;
+  return typed([...source.slice(node.pos, value.pos), ...values.flatMap((word) => decode(word, source))], false);
+}
+
+function decode(word: Word, source: Text): Text {
+  return word.parts?.flatMap((part) => decodePart(part, source, false)) ?? unescaped(source.slice(word.pos, word.end));
+}
+
+function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
+  const letters = source.slice(part.pos, part.end);
+  const expansion = (more: Partial<Letter>): Text => [{ char: EXPANSION, pos: 0, end: 0, ...more }];
+  switch (part.type) {
+    case "SingleQuoted":
+    case "AnsiCQuoted": {
+      const inner = letters.slice(part.text.indexOf("'") + 1);
+      return inner.at(-1)?.char === "'" ? inner.slice(0, -1) : inner;
+    }
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.flatMap((inner) => decodePart(inner, source, true));
+    case "SimpleExpansion":
+      return expansion({ variable: part.text.slice(1) });
+    case "ParameterExpansion": {
+      const { operation, parameter } = part;
+      const hasDefault = operation?.type === "Default" && !operation.operator.endsWith("?");
+      return expansion({ variable: parameter, yields: hasDefault ? decode(operation.operand, source) : [] });
+    }
+    case "CommandExpansion":
+    case "ProcessSubstitution": {
+      const top = part.script?.source === undefined ? part.script?.commands[0]?.command : undefined;
+      const first = top?.type === "Pipeline" ? top.commands[0] : top;
+      return expansion({ yields: first?.type === "Command" ? printedBy(first, source) : [] });
+    }
+    case "ArithmeticExpansion":
+      return expansion({});
+    default:
+      return unescaped(letters, inQuotes ? '$`"\\\n' : undefined);
+  }
+}
+
+/** Without the backslashes that escape one of `special`, or any character if that is absent. */
+function unescaped(letters: Text, special?: string): Text {
+  const kept: Letter[] = [];
+  for (let at = 0; at < letters.length; at++) {
+    const [letter, next] = [letters[at] as Letter, letters[at + 1]];
+    if (letter.char !== "\\" || !next || special?.includes(next.char) === false) kept.push(letter);
+    else {
+      at++;
+      if (next.char !== "\n") kept.push(next.char === EXPANSION ? next : { ...next, pos: letter.pos });
+    }
+  }
+  return kept;
+}
