@@ -10,14 +10,13 @@ import { NODE_PACKAGES } from "./node/specs";
 import { PACKAGE_MANAGERS } from "./packages/specs";
 import { SEARCH_TOOLS } from "./search/specs";
 import type { BuiltInSpec, BuiltInSpecs } from "./spec/invocation";
-import { findByAlias } from "./spec/option-table";
+
 import { SYSTEM_TOOLS } from "./system/specs";
 import { TASK_RUNNERS } from "./tasks/specs";
 import { TEXT_TOOLS } from "./text/specs";
 import { TOOLCHAINS } from "./toolchains/specs";
 import { WRAPPERS } from "./wrappers/specs";
 
-/** The commonest families first: a family is indexed only when a search reaches it. */
 export const FAMILIES: readonly BuiltInSpecs[] = [
   GIT,
   TEXT_TOOLS,
@@ -37,10 +36,12 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   ARCHIVES,
 ];
 
+const BY_NAME: ReadonlyMap<string, BuiltInSpec> = new Map(
+  FAMILIES.flatMap((family) =>
+    Object.entries(family).flatMap(([names, spec]) => names.split("|").map((name) => [name, spec] as const)),
+  ),
+);
+
 export function builtInSpec(name: string): BuiltInSpec | undefined {
-  for (const family of FAMILIES) {
-    const found = findByAlias(family, name);
-    if (found) return found.spec;
-  }
-  return undefined;
+  return BY_NAME.get(name);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MEANINGS } from "../../src/programs/spec/format";
+import { MEANINGS } from "../../src/programs/spec/meanings";
 import { page } from "./pages";
 
 test("the reference explains every meaning", () => {

@@ -29,7 +29,18 @@ export function surroundingsIn(project, { env = {}, notes = {}, input, ...rest }
 
 const line = (words) => words.map(showWord).join(" ");
 
+/** `+` is a pattern that it keeps to, and `-` what it leaves out. */
+function showSweep({ path, sweep: { include, exclude, skipsHidden, skipsIgnored } }) {
+  const skipped = [...exclude, ...(skipsHidden ? ["(hidden)"] : []), ...(skipsIgnored ? ["(ignored)"] : [])];
+  return ["sweep", showWord(path), ...include.map((glob) => `+${glob}`), ...skipped.map((glob) => `-${glob}`)].join(
+    " ",
+  );
+}
+
 function showAction(action) {
+  if (action.sweep) return showSweep(action);
+  if (action.kind === "push") return `${action.deletes ? "delete-branch" : "push"} ${showWord(action.branch)}`;
+  if (action.kind === "network") return `${action.plain ? "fetch" : "network"} ${showWord(action.host)}`;
   const subject = action.argv ? line(action.argv) : showWord(action.path ?? action.text ?? action.value ?? []);
   const kind = [action.unsure && "may", action.remote && "remote", action.kind, action.tree && "tree"]
     .filter(Boolean)
@@ -49,12 +60,16 @@ export function outline(command, project, options) {
     equivalents = [],
     canonical,
     prints,
+    publishes,
+    rehearses,
   } = invoke(wordsOf(command), surroundingsIn(project, options));
   return [
     role,
     ...new Set(actions.filter(({ key }) => !key?.startsWith("folder ")).map(showAction)),
     ...equivalents.filter((words) => words !== canonical).map((words) => `= ${line(words)}`),
     ...(canonical ? [`as ${line(canonical)}`] : []),
+    ...(publishes ? ["publishes"] : []),
+    ...(rehearses ? ["rehearses"] : []),
     ...(prints ? [`prints ${prints}`] : []),
   ]
     .join("; ")

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { MEANINGS, OUTPUTS, type Spec, type Specs } from "../../programs/spec/format";
+import { GRAMMARS, OUTPUTS, type Spec, type Specs } from "../../programs/spec/format";
+import { MEANINGS } from "../../programs/spec/meanings";
 
 const OPTION = String.raw`[-+][^\s|=]+`;
 const SPELLINGS = String.raw`${OPTION}(\|${OPTION})*`;
@@ -10,7 +11,7 @@ function spaced(item: string): RegExp {
   return new RegExp(`^(${item})( (${item}))*$`);
 }
 
-/** The `programs` key: the format of src/programs/spec.ts. */
+/** The `programs` key: the format of src/programs/spec/format.ts. */
 export function programsSchema(): z.ZodMiniType<Specs> {
   const matching = (pattern: RegExp, expected: string): z.ZodMiniString<string> =>
     z.string().check(z.regex(pattern, expected));
@@ -34,6 +35,7 @@ export function programsSchema(): z.ZodMiniType<Specs> {
       ),
     ),
     prints: z.optional(z.enum(OUTPUTS)),
+    publishes: z.optional(z.boolean()),
   };
   const spec: z.ZodMiniType<Spec> = z.strictObject({
     ...override,
@@ -44,6 +46,8 @@ export function programsSchema(): z.ZodMiniType<Specs> {
       ),
     ),
     options: z.optional(z.record(optionKey, z.enum(MEANINGS))),
+    loads: z.optional(z.array(matching(/^[^/]/, 'a path from a folder of the project: ".tidy/plugins.js"'))),
+    grammar: z.optional(z.enum(GRAMMARS)),
     when: z.optional(z.record(condition, z.strictObject(override))),
     subcommands: z.optional(
       z.record(

@@ -3,8 +3,8 @@ import { dropPrefix, flatten, literal, prefixOf, textOf, type Word, withoutDashe
 import { extended } from "../spec/actions";
 import { amountsTo, asForeign, shellWith } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import { findByAlias } from "../spec/compile";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
-import { findByAlias } from "../spec/option-table";
 import { folderOf } from "../spec/places";
 import { type Manifest, nearestManifest, selects, workspaceOf } from "./manifest";
 

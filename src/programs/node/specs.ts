@@ -80,7 +80,7 @@ const PNPM = {
     --if-present --parallel --stream --sequential --no-bail --ignore-scripts --workspace-concurrency= --registry=
     --package= -c|--shell-mode --aggregate-output --resume-from= --test-pattern= --changed-files-ignore-pattern=
     --fail-if-no-match -v|--version -h|--help`,
-  options: { "-C|--dir|--prefix=": "chdir" },
+  options: { "-C|--dir|--prefix=": "chdir", "-h|--help": "help" },
 } as const;
 
 const YARN = {
@@ -105,7 +105,11 @@ export const NODE_PACKAGES: BuiltInSpecs = {
   npm: {
     is: "reader",
     ignore: `${NPM_OPTIONS} ${PUBLISH_OPTIONS}`,
-    options: { "-C|--prefix=": "chdir", "--userconfig= --cache= --script-shell=": "foreign" },
+    options: {
+      "-h|--help|--usage": "help",
+      "-C|--prefix=": "chdir",
+      "--userconfig= --cache= --script-shell=": "foreign",
+    },
     // npm takes any unambiguous abbreviation of a command.
     subcommands: {
       "run|run-script|rum|urn|ur|run-|run-s|run-sc|run-scr|run-scri|run-scrip|runScript": {
@@ -120,6 +124,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": {
         ...CHANGE,
         ignore: INSTALL_OPTIONS,
+        options: { "--dry-run": "dry-run" },
         recognise: installs,
       },
       "ci|clean-install|ic|install-clean": { ...CHANGE, ignore: INSTALL_OPTIONS, recognise: installs },

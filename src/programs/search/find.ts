@@ -2,8 +2,8 @@
 import { hole, join, mayHideOption, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { actionsOf, CURRENT_FOLDER, inside, unknown } from "../spec/actions";
 import type { Parsed } from "../spec/argv";
+import { compiled, type OptionSpec } from "../spec/compile";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { type OptionSpec, optionTable } from "../spec/option-table";
 import { asMany, substitute } from "../spec/split";
 import { MAX_APART, Matches, matchedPaths } from "./find-matches";
 
@@ -76,7 +76,7 @@ class FindReader {
   }
 
   private primary(word: Word, name: string): void {
-    const table = optionTable(this.parsed.specs[0] ?? {});
+    const table = compiled(this.parsed.specs[0] ?? {}).options;
     const option = /^-newer[aBcm][aBcmt]$/.test(name) ? NEWER : table.get(name);
     if (!option) {
       // BSD's `-depth 2` takes a number that GNU's does not.

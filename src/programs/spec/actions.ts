@@ -11,14 +11,24 @@ import {
   type Word,
 } from "../../model/word";
 import { isAssignment } from "./argv";
-import type { Meaning } from "./format";
-import type { Action, Invocation, Surroundings } from "./invocation";
+import type { Slot } from "./compile";
+import type { Action, Invocation, Surroundings, Sweep } from "./invocation";
+import { GRAVITY, type Meaning, namesPath } from "./meanings";
+import { kindOf } from "./paths";
 
 export const CURRENT_FOLDER: Word = literal(".");
 
 /** Some file beneath a folder. */
 export function inside(folder: Word): Word {
   return join(folder, prefixOf(folder).endsWith("/") && folder.length === 1 ? "" : "/", hole("…", "name"));
+}
+
+const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
+
+/** A read of a path and, unless that is known to be a file, of the files beneath it. */
+export function readTree(path: Word, surroundings: Surroundings, sweep: Partial<Sweep> = {}): Action {
+  const isFile = kindOf(path, surroundings) === "file";
+  return isFile ? { kind: "read", path } : { kind: "read", path, sweep: { ...EVERY_FILE, ...sweep } };
 }
 
 export function unknown(reason: string): Action {
@@ -35,11 +45,16 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
   const isStream = textOf(value) === "-";
   switch (meaning) {
     case "text":
+    case "project":
+    case "help":
+    case "dry-run":
     case "foreign":
       return [];
     case "read":
     case "may-read":
       return isStream ? [] : [{ kind: "read", path: value, unsure: meaning === "may-read" }];
+    case "read-tree":
+      return isStream ? [] : [readTree(value, surroundings)];
     case "output":
       return isStream ? [] : [{ kind: "write", path: value }];
     // Unlike `uniq a -`, `tee -` and `sort -o -` make a file of that name.
@@ -79,44 +94,17 @@ export function codeActions(text: Word | undefined, { input }: Surroundings): Ac
   return code ? [{ kind: "code", text: code }] : [];
 }
 
-/** One word of a spec's `operands`. */
-interface Slot {
-  readonly meaning: Meaning;
-  readonly repeats: boolean;
-  /** It takes all that is left, as a command to run. */
-  readonly isInner: boolean;
-}
-
-const slotsByPattern = new Map<string, readonly Slot[]>();
-
-function slotsOf(pattern: string): readonly Slot[] {
-  let slots = slotsByPattern.get(pattern);
-  if (!slots) {
-    slots = pattern
-      .split(" ")
-      .filter(Boolean)
-      .map((word) => ({
-        meaning: word.replace("...", "") as Meaning,
-        repeats: word.endsWith("..."),
-        isInner: /command|shell|script/.test(word),
-      }));
-    slotsByPattern.set(pattern, slots);
-  }
-  return slots;
-}
-
 /** Deals the operands out to a pattern such as `text read... write`. Gives nothing if some are left over. */
 export function operandActions(
-  pattern: string,
+  slots: readonly Slot[],
   operands: readonly Word[],
   surroundings: Surroundings,
 ): Action[] | undefined {
-  const slots = slotsOf(pattern);
   const actions: Action[] = [];
   let next = 0;
-  for (const [index, { meaning, repeats, isInner }] of slots.entries()) {
+  for (const [index, { meaning, repeats }] of slots.entries()) {
     const rest = operands.slice(next);
-    if (isInner) {
+    if (GRAVITY[meaning] === "runs") {
       if (operands.slice(0, next).some(mayBeMany)) actions.push(unknown("a value hides where the command starts"));
       return [...actions, ...innerActions(meaning, rest)];
     }
@@ -126,8 +114,7 @@ export function operandActions(
       if (repeats || !mayBeMany(operand)) continue;
       // `uniq $files` may fill the slot after its own, which writes.
       for (const later of slots.slice(index + 1)) {
-        if (/^(write|output|remove|read)/.test(later.meaning))
-          actions.push(...actionsOf(later.meaning, operand, surroundings));
+        if (namesPath(later.meaning)) actions.push(...actionsOf(later.meaning, operand, surroundings));
       }
     }
     next += count;
@@ -144,9 +131,9 @@ function repeatCount(meaning: Meaning, rest: readonly Word[], laterSlots: number
 function innerActions(meaning: Meaning, words: readonly Word[]): Action[] {
   const [first, ...args] = words;
   if (first === undefined) return [];
-  const remote = meaning.startsWith("remote");
+  const remote = meaning === "remote-command" || meaning === "remote-shell";
   if (meaning === "script") return [{ kind: "script", path: first, args, word: first }];
-  if (meaning.endsWith("command")) return [{ kind: "command", argv: words, remote }];
+  if (meaning === "command" || meaning === "remote-command") return [{ kind: "command", argv: words, remote }];
   return [{ kind: "shell", text: joinAll(words, " "), word: words.at(-1), remote }];
 }
 

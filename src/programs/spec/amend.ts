@@ -1,6 +1,6 @@
 import { hole, join, literal, mayHideOption, prefixOf, type Word } from "../../model/word";
+import { compiled } from "./compile";
 import type { Action, Invocation, Recogniser } from "./invocation";
-import { optionTable } from "./option-table";
 
 type ShellAction = Extract<Action, { kind: "shell" }>;
 
@@ -18,7 +18,7 @@ export function asForeign(base: Invocation): Invocation {
 export const distrustsDashes: Recogniser = (base, { options, operands, specs }) => {
   const values = options.flatMap(({ value }) => (value ? [value] : []));
   const isDashed = [...values, ...operands].some((word) => /^-\D/.test(prefixOf(word)));
-  const mayBeDashed = !optionTable(specs.at(-1) ?? {}).open && values.some(mayHideOption);
+  const mayBeDashed = !compiled(specs.at(-1) ?? {}).open && values.some(mayHideOption);
   return isDashed || mayBeDashed ? asForeign(base) : base;
 };
 

@@ -1,14 +1,16 @@
 import type { Option, Positional } from "../../model/effect";
 import { dropPrefix, literal, mayHideOption, maySpill, prefixOf, textOf, type Word } from "../../model/word";
-import type { Meaning } from "./format";
+import { compiled, findByAlias, type OptionSpec, startsCommand } from "./compile";
 import type { BuiltInSpec } from "./invocation";
-import { findByAlias, type OptionSpec, optionTable } from "./option-table";
+import { GRAVITY, type Meaning } from "./meanings";
 
 export interface ParsedOption extends Option {
   /** Absent when the spec does not list the option. */
   readonly meaning?: Meaning;
   /** The second value of an option that takes two. */
   readonly second?: Word;
+  /** It may be no such option: it is abbreviated, or an unlisted option before it may take it for a value. */
+  readonly unsure?: boolean;
 }
 
 export interface Parsed {
@@ -26,7 +28,7 @@ export interface Parsed {
   readonly beforeDashes?: number;
   /** Options that the spec neither lists nor calls harmless. */
   readonly unlisted: readonly string[];
-  /** Words in which a hole may hide an option. */
+  /** Words that may be an option although we do not read them as one, such as those with a hole. */
   readonly doubtful: readonly Word[];
   /** One of those stands before a subcommand, so another subcommand may be the one that runs. */
   readonly hidesSubcommand: boolean;
@@ -34,7 +36,8 @@ export interface Parsed {
   readonly strangeSubcommand: boolean;
 }
 
-const TAKES_THE_REST = /(command|shell|script)$/;
+/** How pflag spells a flag that is off. */
+const SWITCHED_OFF = /^(?:false|f|0)$/i;
 
 /** The one argv reader: clusters, attached values, `--`, abbreviations and subcommands. */
 export function readArgv(argv: readonly Word[], root: BuiltInSpec): Parsed {
@@ -70,6 +73,11 @@ class ArgvReader {
   private hidesSubcommand = false;
   private strangeSubcommand = false;
   private afterUnknownOption = false;
+  /** The option being read may be the value of an unlisted one. */
+  private mayBeValue = false;
+  /** The program may have paired options and values otherwise than we did: `git log --grep -q -S --output=x`. */
+  private mayBeOutOfStep = false;
+  private readonly isPflag: boolean;
 
   constructor(
     private readonly argv: readonly Word[],
@@ -77,6 +85,7 @@ class ArgvReader {
   ) {
     this.spec = root;
     this.specs = [root];
+    this.isPflag = root.grammar === "pflag";
   }
 
   read(): Parsed {
@@ -109,6 +118,7 @@ class ArgvReader {
 
   private endOptions(): void {
     this.optionsEnded = true;
+    this.mayBeOutOfStep ||= this.afterUnknownOption;
     this.afterUnknownOption = false;
     this.beforeDashes = this.operands.length;
   }
@@ -117,6 +127,7 @@ class ArgvReader {
     const mayBeValue = this.afterUnknownOption;
     this.afterUnknownOption = false;
     if (!this.optionsEnded && mayHideOption(word)) this.doubtful.push(word);
+    if (this.beforeDashes !== undefined) this.doubtIfOutOfStep(word);
     const { subcommands } = this.spec;
     const expectsSubcommand = subcommands !== undefined && this.operands.length === 0;
     if (expectsSubcommand) {
@@ -159,14 +170,16 @@ class ArgvReader {
 
   /** From the inner command's first word on, options are that command's own. */
   private startsInnerCommand(word: Word): boolean {
-    const pattern = this.spec.operands;
-    if (pattern === undefined || !TAKES_THE_REST.test(pattern)) return false;
-    const before = pattern.split(" ").slice(0, -1);
-    if (before.includes("env...") && isAssignment(word)) return false;
-    return this.operands.length > before.filter((meaning) => meaning !== "env...").length;
+    const { mode } = compiled(this.spec);
+    if (!startsCommand(mode)) return false;
+    const before = mode.slots?.slice(0, -1) ?? [];
+    const single = before.filter(({ meaning, repeats }) => !(meaning === "env" && repeats));
+    if (single.length < before.length && isAssignment(word)) return false;
+    return this.operands.length > single.length;
   }
 
   private option(word: Word, prefix: string): void {
+    this.mayBeValue = this.afterUnknownOption;
     this.afterUnknownOption = false;
     if (maySpill(word)) this.doubtful.push(word);
     const equals = prefix.indexOf("=");
@@ -182,14 +195,18 @@ class ArgvReader {
   }
 
   private longOption(name: string, attached: Word | undefined): void {
-    const candidates = optionTable(this.spec).startingWith(name);
+    const { options, open } = compiled(this.spec);
+    const candidates = new Set([...options].flatMap(([spelling, option]) => (spelling.startsWith(name) ? option : [])));
     // Real programs refuse an ambiguous abbreviation, but ours may be ambiguous only among the options that we list.
-    const chosen = candidates.find((option) => option.meaning !== "text") ?? candidates[0];
-    if (chosen && (candidates.length === 1 || chosen.meaning !== "text")) {
-      // It may also be an option of its own that we do not list, so only what is dangerous about it is believed.
-      if (chosen.meaning === "text" && !optionTable(this.spec).open) this.unlisted.push(name);
-      this.accept(chosen, attached);
-    } else this.unknownOption(name, attached);
+    const grave = [...candidates].find(({ meaning }) => GRAVITY[meaning] !== "harmless");
+    const chosen = grave ?? (candidates.size === 1 ? [...candidates][0] : undefined);
+    if (!chosen || this.isPflag) {
+      this.unknownOption(name, attached);
+      return;
+    }
+    // It may also be an option of its own that we do not list, so only what is dangerous about it is believed.
+    if (!grave && !open) this.unlisted.push(name);
+    this.accept(chosen, attached, true);
   }
 
   private cluster(word: Word, prefix: string): void {
@@ -201,6 +218,10 @@ class ArgvReader {
     for (let index = 1; index < prefix.length; index++) {
       const name = `-${prefix[index]}`;
       const option = this.lookUp(name) ?? (/\d/.test(name) ? this.lookUp("-NUM") : undefined);
+      if (option && this.isPflag && prefix[index + 1] === "=") {
+        this.accept(option, dropPrefix(word, index + 2));
+        return;
+      }
       if (option && option.takes !== "nothing") {
         const rest = dropPrefix(word, index + 1);
         this.accept(option, rest.length > 0 ? rest : undefined);
@@ -215,10 +236,16 @@ class ArgvReader {
     if (word.length > 1) this.doubtful.push(word);
   }
 
-  private accept({ names, takes, meaning }: OptionSpec, attached: Word | undefined): void {
-    const value = attached ?? (takes === "value" || takes === "two" ? this.takeValue() : undefined);
-    this.options.push({ names, meaning, value, second: takes === "two" ? this.takeValue() : undefined });
+  private accept({ names, takes, meaning }: OptionSpec, attached: Word | undefined, isAbbreviated = false): void {
+    const unsure = isAbbreviated || this.mayBeValue || this.afterUnknownOption;
     this.afterUnknownOption = false;
+    if (this.isPflag && takes === "nothing" && SWITCHED_OFF.test(textOf(attached) ?? "")) {
+      this.options = this.options.filter((earlier) => earlier.names !== names);
+      return;
+    }
+    this.mayBeOutOfStep ||= this.mayBeValue && takes !== "nothing";
+    const value = attached ?? (takes === "value" || takes === "two" ? this.takeValue() : undefined);
+    this.options.push({ names, meaning, value, second: takes === "two" ? this.takeValue() : undefined, unsure });
     if (this.spec.stopsAt?.some((name) => names.includes(name))) this.stop();
   }
 
@@ -230,22 +257,33 @@ class ArgvReader {
 
   private takeValue(): Word | undefined {
     const value = this.take();
-    if (value && maySpill(value)) this.doubtful.push(value);
+    if (!value) return undefined;
+    if (maySpill(value)) this.doubtful.push(value);
+    else this.doubtIfOutOfStep(value);
+    this.mayBeOutOfStep ||= /^-\D/.test(prefixOf(value));
     return value;
+  }
+
+  /** Only where unlisted options pass: elsewhere the spec knows which of them take a value. */
+  private doubtIfOutOfStep(word: Word): void {
+    if (!this.mayBeOutOfStep || !compiled(this.spec).open || !prefixOf(word).startsWith("-")) return;
+    const { options } = new ArgvReader([[], word], this.spec).read();
+    if (options.some(({ meaning }) => meaning && GRAVITY[meaning] !== "harmless")) this.doubtful.push(word);
   }
 
   private unknownOption(name: string, value: Word | undefined): void {
     this.options.push({ names: [name], value });
     this.afterUnknownOption = value === undefined;
-    if (!optionTable(this.spec).open) this.unlisted.push(name);
+    if (!compiled(this.spec).open) this.unlisted.push(name);
   }
 
   /** `git log -p` is not `git -p log`, so a subcommand's own spec is asked first. */
   private lookUp(name: string): OptionSpec | undefined {
     for (let depth = this.specs.length - 1; depth >= 0; depth--) {
       const spec = this.specs[depth] as BuiltInSpec;
-      const option = optionTable(spec).get(name);
-      if (option && (spec === this.spec || !spec.optionsFirst)) return option;
+      const option = compiled(spec).options.get(name);
+      const isEverywhere = option?.meaning === "help" && name === "--help";
+      if (option && (spec === this.spec || !spec.optionsFirst || isEverywhere)) return option;
     }
     return undefined;
   }

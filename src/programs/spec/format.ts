@@ -1,34 +1,16 @@
 import type { Role } from "../../model/effect";
-
-/** What a program does with an option's value or with an operand. docs/reference/program-specs.md describes each. */
-export const MEANINGS = [
-  "text",
-  "read",
-  "may-read",
-  "write",
-  "output",
-  "write-tree",
-  "write-inside",
-  "remove",
-  "chdir",
-  "env",
-  "unset",
-  "command",
-  "shell",
-  "remote-command",
-  "remote-shell",
-  "script",
-  "code",
-  "foreign",
-  "unknown",
-] as const;
-
-export type Meaning = (typeof MEANINGS)[number];
+import type { Meaning } from "./meanings";
 
 /** What a command's output is known to be. None of these can be taken for an option. */
 export const OUTPUTS = ["revision", "number", "path", "repository", "temporary"] as const;
 
 export type Output = (typeof OUTPUTS)[number];
+
+/** `getopt` reads `-o=x` as the value `=x`. `pflag` drops the `=`, has no abbreviations, and takes `--flag=false`. */
+export const GRAMMARS = ["getopt", "pflag"] as const;
+
+/** A path from some folder of the project. A built-in spec may say which of its texts matter. */
+export type ProjectFile = string | { readonly file: string; matters(text: string): boolean };
 
 export interface Spec {
   /** Left out: `foreign`. A subcommand does not inherit it. */
@@ -51,9 +33,15 @@ export interface Spec {
    */
   readonly when?: Readonly<Record<string, Override>>;
   readonly prints?: Output;
+  /** It sends a package, an image, a release or a site to where others get it from, or changes one there. */
+  readonly publishes?: boolean;
+  /** Project files that can make it run code or write. Where one is present, it and its subcommands are `foreign`. */
+  readonly loads?: readonly ProjectFile[];
+  /** For the whole program. Left out: `getopt`, but a path in `-o=x` counts both ways. */
+  readonly grammar?: (typeof GRAMMARS)[number];
 }
 
-export type Override = Pick<Spec, "is" | "operands" | "prints">;
+export type Override = Pick<Spec, "is" | "operands" | "prints" | "publishes">;
 
 /** Keyed by program name, with aliases after bars. */
 export type Specs = Readonly<Record<string, Spec>>;

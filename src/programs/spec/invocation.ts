@@ -23,9 +23,21 @@ interface Inner {
   readonly keepsInput?: boolean;
 }
 
+/** Which files beneath a folder a program reads. Patterns are globs: with no slash, of a name at any depth. */
+export interface Sweep {
+  /** None: every file. */
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly skipsIgnored: boolean;
+  readonly skipsHidden: boolean;
+  readonly followsLinks?: boolean;
+  /** The option that leaves a file out, with `{}` for its name. */
+  readonly narrowing?: string;
+}
+
 /** One thing that a program does. Paths are as given; `chdir`, `env` and `unset` bear on the actions after them. */
 export type Action =
-  | { readonly kind: "read"; readonly path: Word; readonly unsure?: boolean }
+  | { readonly kind: "read"; readonly path: Word; readonly unsure?: boolean; readonly sweep?: Sweep }
   | {
       readonly kind: "write";
       readonly path: Word;
@@ -39,6 +51,11 @@ export type Action =
         | { readonly linkTo: Word }
         | { readonly input: "replace" | "append" };
     }
+  | { readonly kind: "push"; readonly branch: Word; readonly deletes: boolean }
+  /** `plain`: a fetch that sends nothing of the user's. */
+  | { readonly kind: "network"; readonly host: Word; readonly plain: boolean }
+  /** The repository of `folder`, or of the program's own, is on this branch afterwards. Empty: on none. */
+  | { readonly kind: "switch"; readonly branch: Word; readonly folder?: Word }
   | { readonly kind: "chdir"; readonly path: Word }
   | { readonly kind: "env"; readonly name: string; readonly value: Word }
   /** `*` clears the whole environment. */
@@ -65,6 +82,17 @@ export interface Invocation {
   readonly reading: Reading;
   readonly actions: readonly Action[];
   readonly prints?: Output;
+  /** All that it prints, where that is known. */
+  readonly printsText?: Word;
+  readonly publishes?: boolean;
+  /** It only shows its help, or what it would do. */
+  readonly rehearses?: boolean;
+  /** It does nothing but its actions, so grants of its pushes and hosts cover it. */
+  readonly onlyActs?: boolean;
+  /** What a cloud tool's verb does: `read`, `secret`, `change` or `local`. */
+  readonly access?: Word;
+  /** The context, profile, workspace or namespace that it acts on. */
+  readonly targets?: readonly Word[];
   /** Command lines that this one amounts to, for deny rules. */
   readonly equivalents?: readonly (readonly Word[])[];
   /** The only form that allow rules may match. It must follow from the arguments alone: rules get one too. */
@@ -82,6 +110,8 @@ export interface Surroundings {
   readonly input: { readonly text: Word } | { readonly file: Word } | undefined;
   /** An environment variable: as the call set it, else as the hook inherited it. */
   variable(name: string): Word | undefined;
+  /** The branch that the repository of a folder is on by now. */
+  branch?(folder: string): Word | undefined;
   recall(key: string): Word | undefined;
 }
 

@@ -1,12 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke, readingOf } from "../../../src/programs/invoke";
-import { MEANINGS } from "../../../src/programs/spec/format";
-import { optionTable } from "../../../src/programs/spec/option-table";
-import { CHECKOUT, scratchProject } from "../../support/scratch";
+import { compiled } from "../../../src/programs/spec/compile";
 import { SURROUNDINGS, summary, words } from "../table";
 
 const TEAM = {
@@ -77,30 +72,8 @@ describe("the built-in specs", () => {
     expect(lists.flatMap((names) => names.filter((name, at) => names.indexOf(name) !== at))).toEqual([]);
   });
 
-  test("give the same option whether it is looked up alone or with all the others", () => {
-    for (const table of specs.map(optionTable)) {
-      const nearMisses = (name) => [name, name.slice(0, -1), name.slice(1), `${name}=`, `${name}|`, `${name} `, "*"];
-      const names = [...table.byName.keys()].flatMap(nearMisses);
-      expect(names.map((name) => table.get(name))).toEqual(names.map((name) => table.byName.get(name)));
-    }
-  });
-
   test("spell every option with a dash", () => {
-    const spellings = entries.flatMap(([, spec]) => [...optionTable(spec).byName.keys()]);
+    const spellings = specs.flatMap((spec) => [...compiled(spec).options.keys()]);
     expect(spellings.filter((spelling) => !/^[-+]/.test(spelling))).toEqual([]);
-  });
-});
-
-describe("docs/reference/program-specs.md", () => {
-  const page = readFileSync(join(CHECKOUT, "docs/reference/program-specs.md"), "utf8");
-
-  test("explains every meaning", () => {
-    expect(MEANINGS.filter((meaning) => !page.includes(`| \`${meaning}\` `))).toEqual([]);
-  });
-
-  test("has an example policy whose own examples hold", () => {
-    const policy = parse(/```jsonc\n(.*?)```/s.exec(page)[1]);
-    const { status, stdout } = scratchProject({ ".claude/stagefence.json": policy }).cli(["test"]);
-    expect(status, stdout).toBe(0);
   });
 });

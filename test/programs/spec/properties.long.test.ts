@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { hole, joinAll, literal } from "../../../src/model/word";
 import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke } from "../../../src/programs/invoke";
-import { optionTable } from "../../../src/programs/spec/option-table";
+import { compiled } from "../../../src/programs/spec/compile";
 import { fuzz } from "../../support/fuzz";
 import { SURROUNDINGS } from "../table";
 
@@ -18,7 +18,7 @@ test("any arguments give every program a role and well-formed actions", () => {
   const piece = fc.oneof(fc.constantFrom(...HOLES, "-", "--", "=", "/", ";", "{}", "docs", ":::"), fc.string());
   const anyWord = fc.array(piece, { maxLength: 3 }).map((parts) => joinAll(parts));
   const lines = FAMILIES.flatMap(Object.entries).map(([names, spec]) => {
-    const known = ["--", ...optionTable(spec).byName.keys(), ...Object.keys(spec.subcommands ?? {})].map(literal);
+    const known = ["--", ...compiled(spec).options.keys(), ...Object.keys(spec.subcommands ?? {})].map(literal);
     const args = fc.array(fc.oneof(fc.constantFrom(...known), anyWord), { maxLength: 8 });
     return args.map((words) => [literal(names.split("|")[0]), ...words]);
   });
