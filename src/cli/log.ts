@@ -1,15 +1,13 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { recordsIn } from "../audit/log/reader";
+import { callText, causeOf, descentOf, grouped, localTime, passageOf, shorten } from "../audit/log/describe";
+import type { Filter } from "../audit/log/filter";
 import type { LogRecord } from "../audit/log/record";
-import type { Position } from "../system/lines";
-import { type ChosenLog, chosenLog, emptyLogMessage } from "./log/chosen-log";
-import { callText, causeOf, descentOf, grouped, localTime, shorten } from "./log/describe";
-import { type Filter, parseCount, parseVerdicts, passes, withFilterOptions } from "./log/filter";
-import { SkipWarnings } from "./log/skip-warnings";
-import { colour, paintVerdict, plain, print, printJson } from "./output";
+import { lastOf, Tail } from "../audit/log/tail";
+import { chosenLog, emptyLogMessage, SkipWarnings } from "./log/chosen-log";
+import { parseCount, parseVerdicts, withFilterOptions } from "./log/options";
+import { colour, paintVerdict, plain, print, printJson, table } from "./output";
 
 const SHOWN_BY_DEFAULT = 50;
 const POLL_MILLISECONDS = 250;
@@ -37,66 +35,29 @@ export function register(program: Command): void {
 
 async function showLog(paths: readonly string[], options: LogOptions): Promise<void> {
   const log = chosenLog(paths);
-  const tail = new Tail(log, options);
-  const table = new Table();
+  const skipped = new SkipWarnings();
+  const tail = new Tail(options, skipped.note, options.follow);
+  // Columns only widen, so that the rows of `--follow` stay in line.
+  const widths = [0, "allow".length];
   const show = (records: Iterable<LogRecord>): Promise<void> | void =>
-    options.json ? printJsonLines(records) : table.print([...records]);
+    options.json ? printJsonLines(records) : printRows([...records], widths);
+  const added = (): Iterable<LogRecord> => tail.read(log.now().files);
   const last = options.last ?? (options.json ? undefined : SHOWN_BY_DEFAULT);
-  await show(last === undefined ? tail.read() : lastOf(tail.read(), last));
-  tail.skipped.finish();
-  const remark = remarkOn(tail, log, options);
+  await show(last === undefined ? added() : lastOf(added(), last));
+  skipped.finish();
+  const remark = tail.total === 0 ? emptyLogMessage(log.places) : remarkOn(tail, options);
   if (remark && options.json) process.stderr.write(`${remark}\n`);
   else if (remark) print(colour.dim(remark));
   while (options.follow) {
     await sleep(POLL_MILLISECONDS);
-    await show(tail.read());
+    await show(added());
   }
 }
 
-function remarkOn({ total, matched }: Tail, log: ChosenLog, options: LogOptions): string | undefined {
-  if (total === 0) return emptyLogMessage(log.places);
+function remarkOn({ total, matched }: Tail, options: LogOptions): string | undefined {
   if (matched === 0) return `No call matches, of ${grouped(total)} in the log.`;
   if (options.last !== undefined || options.json || options.follow || matched <= SHOWN_BY_DEFAULT) return undefined;
   return `These are the newest ${SHOWN_BY_DEFAULT} of ${grouped(matched)} calls. --last N shows more.`;
-}
-
-/** Each reading gives the matching records that were added since the one before, across rotations. */
-class Tail {
-  readonly skipped = new SkipWarnings();
-  total = 0;
-  matched = 0;
-  private positions = new Map<string, Position & { readonly inode: number }>();
-
-  constructor(
-    private readonly log: ChosenLog,
-    private readonly options: LogOptions,
-  ) {}
-
-  *read(): Generator<LogRecord> {
-    const earlier = this.positions;
-    this.positions = new Map();
-    for (const file of this.log.files()) {
-      const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats) continue;
-      const known = earlier.get(file);
-      const isSameFile = known?.inode === stats.ino && known.bytes <= stats.size;
-      const position = isSameFile ? known : { inode: stats.ino, bytes: 0, lines: 0 };
-      this.positions.set(file, position);
-      if (position.bytes === stats.size) continue;
-      for (const record of recordsIn(file, this.skipped.note, { position, growing: this.options.follow })) {
-        this.total++;
-        if (!passes(record, this.options)) continue;
-        this.matched++;
-        yield record;
-      }
-    }
-  }
-}
-
-function lastOf(records: Iterable<LogRecord>, count: number): LogRecord[] {
-  const kept: LogRecord[] = [];
-  for (const record of records) if (kept.push(record) > 2 * count) kept.splice(0, kept.length - count);
-  return kept.slice(Math.max(kept.length - count, 0));
 }
 
 async function printJsonLines(records: Iterable<LogRecord>): Promise<void> {
@@ -107,38 +68,28 @@ async function printJsonLines(records: Iterable<LogRecord>): Promise<void> {
   }
 }
 
-/** Columns only widen, so that the rows of `--follow` stay in line. */
-class Table {
-  private stageWidth = 0;
-  private agentWidth = 0;
-
-  print(records: readonly LogRecord[]): void {
-    const cell = (text: string): string => shorten(plain(text), MAX_COLUMN);
-    const rows = records.map((record) => ({
-      record,
-      stage: cell(record.stage ?? "-"),
-      agent: cell(descentOf(record)),
-    }));
-    for (const { stage, agent } of rows) {
-      this.stageWidth = Math.max(this.stageWidth, stage.length);
-      this.agentWidth = Math.max(this.agentWidth, agent.length);
-    }
-    for (const { record, stage, agent } of rows) {
-      const time = localTime(record.time);
-      const verdict = record.verdict.padEnd("allow".length);
-      const who = `${stage.padEnd(this.stageWidth)}  ${agent.padEnd(this.agentWidth)}`;
-      const indent = `${time}  ${verdict}  ${who}  `.length;
-      const room = process.stdout.isTTY ? Math.max(process.stdout.columns - indent, MAX_COLUMN) : Infinity;
-      print(
-        `${colour.dim(time)}  ${paintVerdict(record.verdict, verdict)}  ${who}  ${shorten(plain(callText(record)), room)}`,
-      );
-      if (record.verdict !== "allow") print(`${" ".repeat(time.length)}  ${colour.dim(plain(explain(record)))}`);
-    }
+function printRows(records: readonly LogRecord[], widths: number[]): void {
+  const cell = (text: string): string => shorten(plain(text), MAX_COLUMN);
+  const rows = records.map((record) => [
+    colour.dim(localTime(record.time)),
+    paintVerdict(record.verdict),
+    cell(record.stage ?? "-"),
+    cell(descentOf(record)),
+  ]);
+  table(rows, { widths });
+  const used = widths.reduce((sum, width) => sum + width + 2, 0);
+  const room = process.stdout.isTTY ? Math.max(process.stdout.columns - used, MAX_COLUMN) : Infinity;
+  for (const [index, record] of records.entries()) {
+    const why = record.verdict === "allow" ? passageOf(record) : explain(record);
+    const row = [...(rows[index] ?? []), shorten(plain(callText(record)), room)];
+    const reason =
+      why === undefined ? [] : table([["", colour.dim(plain(`↳ ${why}`))]], { widths: widths.slice(0, 1) });
+    print(...table([row], { widths: [...widths] }), ...reason);
   }
 }
 
 function explain(record: LogRecord): string {
   const cause = record.fault !== undefined && record.reason ? record.reason : causeOf(record);
   const where = record.layer === undefined ? "" : `${record.layer}: `;
-  return `↳ ${where}${cause}${record.mode === "audit" ? " (audit only)" : ""}`;
+  return `${where}${cause}${record.mode === "audit" ? " (audit only)" : ""}`;
 }

@@ -1,3 +1,5 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import picocolors from "picocolors";
 import { printable } from "../model/printable";
 import type { Verdict } from "../model/verdict";
@@ -40,7 +42,18 @@ export function paintVerdict(verdict: Verdict, text: string = verdict): string {
 
 /** Writes lines to stdout as they are: pass other people's text through `plain` first. */
 export function print(...lines: readonly string[]): void {
-  process.stdout.write(`${lines.join("\n")}\n`);
+  const text = `${lines.join("\n")}\n`;
+  if (!fstatSync(1).isFile()) {
+    process.stdout.write(text);
+    return;
+  }
+  // Node's stream for a file takes a short write on a full disk for success.
+  try {
+    writeFileSync(1, text);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UsageError(`The output was cut short (${code}).`, "Free some space, and run the command again.");
+  }
 }
 
 /** Writes one JSON document to stdout. With `compact` it is one line, for JSONL. */
@@ -58,7 +71,28 @@ export function printFailure(cause: string, fix: string): void {
   process.stderr.write(`error: ${plainLines(fix === "" ? cause : `${cause}\n${fix}`)}\n`);
 }
 
-/** `1 rule`, `2 rules`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { counted } from "../audit/report/wording";
+
+interface Layout {
+  readonly indent?: number;
+  /** The columns that are aligned to the right. */
+  readonly right?: readonly number[];
+  /** The least width of each column. It is updated, so that later rows can line up with these. */
+  readonly widths?: number[];
+  /** A longer cell sticks out, and does not widen its column. */
+  readonly maxWidth?: number;
+}
+
+/** Rows as lines, with two spaces between columns. Cells may be coloured. */
+export function table(rows: readonly (readonly string[])[], layout: Layout = {}): string[] {
+  const { indent = 0, right = [], widths = [], maxWidth = Infinity } = layout;
+  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
+  for (const [column, cell] of rows.flatMap((row) => [...row.entries()])) {
+    widths[column] = Math.max(widths[column] ?? 0, widthOf(cell) > maxWidth ? 0 : widthOf(cell));
+  }
+  const padded = (cell: string, column: number): string => {
+    const space = " ".repeat(Math.max((widths[column] ?? 0) - widthOf(cell), 0));
+    return right.includes(column) ? space + cell : cell + space;
+  };
+  return rows.map((row) => (" ".repeat(indent) + row.map(padded).join("  ")).trimEnd());
 }

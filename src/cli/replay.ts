@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import { logFilesIn } from "../audit/log/reader";
-import { logFolder } from "../audit/log/writer";
+import { projectLog } from "../audit/log/losses";
+import { fileCount, projectTranscripts, type Sources, sourcesAt, TRANSCRIPT_READERS } from "../audit/replay/sources";
+import { Report } from "../audit/report/report";
 import type { Fence } from "../fence/fence";
 import { emptyLogMessage } from "./log/chosen-log";
-import { withFilterOptions } from "./log/filter";
-import { projectTranscripts, type Sources, sourcesAt, transcriptsFolder } from "./log/sources";
+import { withFilterOptions } from "./log/options";
 import { openProjectFence } from "./open";
 import { plain, UsageError } from "./output";
 import { recordFor, rejudge } from "./replay/rejudge";
-import { type ReportOptions, startReport, withReportOptions } from "./report/deliver";
+import { deliver, type ReportOptions, withReportOptions } from "./report/deliver";
 
 interface Input {
   readonly sources: Sources;
@@ -34,28 +34,23 @@ function replay(paths: readonly string[], options: ReportOptions & { readonly lo
     );
   }
   const fence = openProjectFence({ stage: options.stage });
-  const { sources, whenEmpty } = paths.length > 0 ? namedInput(paths) : projectInput(fence, options.log === true);
-  const report = startReport("replay", options);
+  const { sources, whenEmpty } = inputOf(paths, fence, options.log === true);
+  const report = new Report("replay", options.html);
   const gaps = rejudge(sources, fence, options, (result) => report.add(recordFor(result)));
-  report.finish({ files: sources.logs.length + sources.transcripts.length, gaps, whenEmpty });
+  deliver(report.finish(fileCount(sources), gaps), options, whenEmpty);
 }
 
-function namedInput(paths: readonly string[]): Input {
-  return { sources: sourcesAt(paths), whenEmpty: noCallsIn(paths.join(", ")) };
-}
-
-function projectInput({ machine, policy }: Fence, wantsLog: boolean): Input {
+function inputOf(paths: readonly string[], { machine, policy }: Fence, wantsLog: boolean): Input {
+  if (paths.length > 0) return { sources: sourcesAt(paths, machine), whenEmpty: noCallsIn(paths.join(", ")) };
   if (wantsLog) {
-    const folder = logFolder(machine, policy.root, policy.log);
-    const logs = logFilesIn(folder);
-    return {
-      sources: { logs, transcripts: [] },
-      whenEmpty: logs.length > 0 ? noCallsIn(folder) : emptyLogMessage([folder]),
-    };
+    const log = projectLog(machine, policy.root, policy.log);
+    const whenEmpty = log.files.length > 0 ? noCallsIn("the audit log") : emptyLogMessage(log.folders.slice(0, 1));
+    return { sources: { log, transcripts: [] }, whenEmpty };
   }
   const sources = projectTranscripts(policy.root, machine);
   if (sources.transcripts.length > 0) return { sources, whenEmpty: noCallsIn("this project's transcripts") };
-  const absence = plain(`No transcripts of ${policy.root} were found in ${transcriptsFolder(machine)}.`);
+  const folders = TRANSCRIPT_READERS.map((host) => host.folder(machine)).join(", ");
+  const absence = plain(`No transcripts of ${policy.root} were found in ${folders}.`);
   return { sources, whenEmpty: `${absence}\nName a file or a folder: stagefence replay PATH` };
 }
 

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
-import { recordsIn } from "../audit/log/reader";
-import { chosenLog, emptyLogMessage } from "./log/chosen-log";
-import { grouped } from "./log/describe";
-import { passes, withFilterOptions } from "./log/filter";
-import { SkipWarnings } from "./log/skip-warnings";
-import { type ReportOptions, startReport, withReportOptions } from "./report/deliver";
+import { grouped } from "../audit/log/describe";
+import { lossesOf } from "../audit/log/losses";
+import { Tail } from "../audit/log/tail";
+import { Report } from "../audit/report/report";
+import { thisMachine } from "../system/disk";
+import { chosenLog, emptyLogMessage, SkipWarnings } from "./log/chosen-log";
+import { withFilterOptions } from "./log/options";
+import { deliver, type ReportOptions, withReportOptions } from "./report/deliver";
 
 export function register(program: Command): void {
   const command = program
@@ -16,21 +18,15 @@ export function register(program: Command): void {
 }
 
 function reportOnLog(paths: readonly string[], options: ReportOptions): void {
-  const log = chosenLog(paths);
-  const files = log.files();
-  const report = startReport("log", options);
+  const { places, now } = chosenLog(paths);
+  const log = now();
   const skipped = new SkipWarnings();
-  let total = 0;
-  for (const file of files) {
-    for (const record of recordsIn(file, skipped.note)) {
-      total++;
-      if (passes(record, options)) report.add(record);
-    }
-  }
+  const tail = new Tail(options, skipped.note);
+  const report = new Report("log", options.html);
+  for (const record of tail.read(log.files)) report.add(record);
   skipped.finish();
-  report.finish({
-    files: files.length,
-    gaps: { incomplete: 0, invalid: 0, altered: 0, skippedLines: skipped.count },
-    whenEmpty: total > 0 ? `No call matches, of ${grouped(total)} in the log.` : emptyLogMessage(log.places),
-  });
+  const losses = lossesOf(log, options, thisMachine());
+  const gaps = { incomplete: 0, invalid: 0, altered: 0, skippedLines: skipped.count, ...losses };
+  const whenEmpty = tail.total > 0 ? `No call matches, of ${grouped(tail.total)} in the log.` : emptyLogMessage(places);
+  deliver(report.finish(log.files.length, gaps), options, whenEmpty);
 }

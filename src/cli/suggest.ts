@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { logFilesIn } from "../audit/log/reader";
-import { logFolder } from "../audit/log/writer";
+import { grouped } from "../audit/log/describe";
+import type { Filter } from "../audit/log/filter";
+import { projectLog } from "../audit/log/losses";
+import { fileCount, projectTranscripts, type Sources, sourcesAt } from "../audit/replay/sources";
+import { gapNotes } from "../audit/report/wording";
 import type { Fence } from "../fence/fence";
 import { emptyLogMessage } from "./log/chosen-log";
-import { grouped } from "./log/describe";
-import { type Filter, parseCount, withFilterOptions } from "./log/filter";
-import { projectTranscripts, type Sources, sourcesAt } from "./log/sources";
+import { parseCount, withFilterOptions } from "./log/options";
 import { openProjectFence } from "./open";
-import { colour, plain, print, printJson } from "./output";
+import { colour, counted, plain, print, printJson, table } from "./output";
 import { rejudge } from "./replay/rejudge";
-import { callCount, gapNotes } from "./report/text";
 import { type Left, type Proposal, Proposer } from "./suggest/proposals";
 
 const MAX_RULE_COLUMN = 48;
@@ -33,32 +33,31 @@ export function register(program: Command): void {
 
 function suggest(paths: readonly string[], options: SuggestOptions): void {
   const fence = openProjectFence({ stage: options.stage });
-  const folder = logFolder(fence.machine, fence.policy.root, fence.policy.log);
-  const sources = paths.length > 0 ? sourcesAt(paths) : projectSources(folder, fence);
+  const sources = paths.length > 0 ? sourcesAt(paths, fence.machine) : projectSources(fence);
   const proposer = new Proposer(fence);
   const gaps = rejudge(sources, fence, options, (result) => proposer.add(result));
   const suggestions = proposer.proposals().filter(({ calls }) => calls >= options.min);
   const { calls, left } = proposer;
   if (options.json) {
     printJson({ version: 1, calls, suggestions, policy: policyOf(suggestions), left, gaps });
-  } else if (paths.length === 0 && sources.logs.length + sources.transcripts.length === 0) {
-    print(emptyLogMessage([folder]));
+  } else if (paths.length === 0 && fileCount(sources) === 0) {
+    print(emptyLogMessage(sources.log.folders.slice(0, 1)));
   } else {
     const origin =
       sources.transcripts.length === 0
         ? "the audit log"
-        : sources.logs.length === 0
+        : sources.log.files.length === 0
           ? "transcripts"
           : "logs and transcripts";
-    const notes = [...leftNotes(left), ...gapNotes(gaps)];
-    printProposals(suggestions, `${callCount(calls)} from ${origin}`);
+    const notes = [...leftNotes(left), ...gapNotes(gaps).map(plain)];
+    printProposals(suggestions, `${counted(calls, "call")} from ${origin}`);
     if (notes.length > 0) print("", ...notes);
   }
 }
 
-function projectSources(folder: string, { policy, machine }: Fence): Sources {
-  const logs = logFilesIn(folder);
-  return logs.length > 0 ? { logs, transcripts: [] } : projectTranscripts(policy.root, machine);
+function projectSources({ policy, machine }: Fence): Sources {
+  const log = projectLog(machine, policy.root, policy.log);
+  return log.files.length > 0 ? { log, transcripts: [] } : { ...projectTranscripts(policy.root, machine), log };
 }
 
 function stagesOf(proposals: readonly Proposal[]): [string, Proposal[]][] {
@@ -77,15 +76,18 @@ function printProposals(proposals: readonly Proposal[], judged: string): void {
     return;
   }
   print(colour.dim(`Judged ${judged} by today's policy.`));
-  const width = Math.min(Math.max(...proposals.map(({ rule }) => rule.length)), MAX_RULE_COLUMN);
   for (const [stage, own] of stagesOf(proposals)) {
-    print("", colour.bold(`Rules that stage "${plain(stage)}" lacks`), colour.dim("    calls  rule"));
-    for (const { calls, rule, runsProjectCode } of own) {
-      const text = runsProjectCode
-        ? `${plain(rule).padEnd(width)}  ${colour.yellow("! runs project code")}`
-        : plain(rule);
-      print(`  ${grouped(calls).padStart(7)}  ${text}`);
-    }
+    const rows = own.map(({ calls, rule, runsProjectCode }) => [
+      grouped(calls),
+      plain(rule),
+      runsProjectCode ? colour.yellow("! runs project code") : "",
+    ]);
+    const lines = table([["calls", "rule"].map(colour.dim), ...rows], {
+      indent: 4,
+      right: [0],
+      maxWidth: MAX_RULE_COLUMN,
+    });
+    print("", colour.bold(`Rules that stage "${plain(stage)}" lacks`), ...lines);
   }
   if (proposals.some(({ runsProjectCode }) => runsProjectCode)) {
     print("", "! Whoever can edit the project's scripts, tests or configuration can do anything through such a rule.");
@@ -96,7 +98,9 @@ function printProposals(proposals: readonly Proposal[], judged: string): void {
 
 function leftNotes({ stopped, tooWide }: Left): string[] {
   return [
-    stopped > 0 && `No rule for ${callCount(stopped)} that a deny or ask rule, a guard or an unknown value stops.`,
-    tooWide > 0 && `No rule for ${callCount(tooWide)} that only a wide one would allow, such as a bare interpreter.`,
+    stopped > 0 &&
+      `No rule for ${counted(stopped, "call")} that a deny or ask rule, a guard or an unknown value stops.`,
+    tooWide > 0 &&
+      `No rule for ${counted(tooWide, "call")} that only a wide one would allow, such as a bare interpreter.`,
   ].filter((note) => note !== false);
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { parseTime, passes } from "../../src/cli/log/filter";
+import { parseTime, passes } from "../../src/audit/log/filter";
 import { CHECKOUT, CLI } from "../support/scratch";
 import { auditedProject, jsonl, PUSH, parseLines, record, use } from "./made-up";
 
@@ -38,11 +38,13 @@ test.each([
   ["--since 2026-03-02T10:00+02:00 --until 2026-03-02T09:00:00Z", "two"],
   ["--last 2", "two three"],
   ["--last 1 --agent main", "two"],
-])("log --json %s", (flags, expected) => {
+])("log --json %s", async (flags, expected) => {
   const project = auditedProject();
   project.writeLog(jsonl(CALLS.slice(0, 2)));
   project.writeLog(jsonl(CALLS.slice(2)), "audit-000002.jsonl");
-  expect(subjects(project.cli(["log", "--json", ...flags.split(" ").filter(Boolean)]))).toEqual(expected.split(" "));
+  expect(subjects(await project.run(["log", "--json", ...flags.split(" ").filter(Boolean)]))).toEqual(
+    expected.split(" "),
+  );
 });
 
 test("an age counts back from now", () => {
@@ -56,24 +58,24 @@ test.each([
   [["--verdict", "blocked"], /allow, ask or deny/],
   [["--last", "many"], /whole number/],
   [["nowhere.jsonl"], /nowhere.jsonl does not exist/],
-  [["notes.txt"], /notes.txt is not a Claude Code transcript or stagefence audit log/],
+  [["notes.txt"], /notes.txt is not a transcript or stagefence audit log/],
   [["talk.jsonl"], /is a transcript, not an audit log.\nJudge it with `stagefence replay`/],
-])("log %j is bad usage", (args, message) => {
+])("log %j is bad usage", async (args, message) => {
   const project = auditedProject({}, { "notes.txt": "Hello.\n", "talk.jsonl": jsonl([use("ls")]) });
-  expect(project.cli(["log", ...args])).toMatchObject({
+  expect(await project.run(["log", ...args])).toMatchObject({
     status: 2,
     stdout: "",
     stderr: expect.stringMatching(message),
   });
 });
 
-test("rows line up, and a refusal says what decided", () => {
+test("rows line up, and a refusal says what decided", async () => {
   const project = auditedProject();
   const edit = { tool: "Edit", subject: "/srv/shop/src/a.ts", root: "/srv/shop" };
   project.writeLog(
     jsonl([record(edit), record({ ...PUSH, stage: "implement", agent: "builder", ancestors: ["lead"] })]),
   );
-  expect(project.cli(["log"]).stdout.split("\n")).toEqual([
+  expect((await project.run(["log"])).stdout.split("\n")).toEqual([
     "2026-03-01 09:00:00  allow  -          main            Edit src/a.ts",
     "2026-03-01 09:00:00  deny   implement  lead > builder  git push",
     '                     ↳ stage "implement": Bash(git push:*) (audit only)',
@@ -81,38 +83,38 @@ test("rows line up, and a refusal says what decided", () => {
   ]);
 });
 
-test("text shows the newest calls and says so, while --json gives every one", () => {
+test("text shows the newest calls and says so, while --json gives every one", async () => {
   const project = auditedProject();
   project.writeLog(jsonl(Array.from({ length: 3000 }, (_, index) => record({ subject: `echo ${index}` }))));
-  const lines = project.cli(["log"]).stdout.trimEnd().split("\n");
+  const lines = (await project.run(["log"])).stdout.trimEnd().split("\n");
   expect([lines.length, lines[0], lines[50]]).toEqual([
     51,
     expect.stringMatching(/echo 2950$/),
     expect.stringMatching(/newest 50 of 3,000/),
   ]);
-  expect(subjects(project.cli(["log", "--json"]))).toHaveLength(3000);
+  expect(subjects(await project.run(["log", "--json"]))).toHaveLength(3000);
 });
 
 test.each([["log"], ["log", "--json"], ["report"], ["report", "--json"], ["replay", "../log"], ["suggest"]])(
   "no control character reaches the terminal from %s %s",
-  (...args) => {
+  async (...args) => {
     const project = auditedProject({ defaultStage: "read-only" });
     const evil = "\x1b]0;title\x07\x9b2J\r\u202e";
     const fields = ["subject", "stage", "agent", "rule", "layer", "action", "tool"];
     project.writeLog(jsonl(fields.map((field) => record({ ...PUSH, [field]: `a${evil}` }))));
-    const { stdout, stderr, status } = project.cli(args);
+    const { stdout, stderr, status } = await project.run(args);
     expect([status, stdout === ""]).toEqual([0, false]);
     expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
   },
 );
 
-test("damaged lines are skipped with a warning, and a record that follows half of one is kept", () => {
+test("damaged lines are skipped with a warning, and a record that follows half of one is kept", async () => {
   const project = auditedProject();
   const [one, two, three] = CALLS.map((call) => jsonl([call]));
   project.writeLog(
     `${one}not json\n\n{"version":1}\n${one.slice(0, 40)}${two}${jsonl([record({ version: 2 })])}${three.trim()}`,
   );
-  const result = project.cli(["log", "--json"]);
+  const result = await project.run(["log", "--json"]);
   expect([result.status, subjects(result)]).toEqual([0, ["one", "two", "three"]]);
   expect(result.stderr.match(/:\d.*/g)).toEqual([
     ":2: skipped a damaged line.",
@@ -122,39 +124,42 @@ test("damaged lines are skipped with a warning, and a record that follows half o
   ]);
 });
 
-test.each(["log", "report", "suggest"])("%s says that the log is empty", (command) => {
-  expect(auditedProject().cli([command])).toMatchObject({
+test.each(["log", "report", "suggest"])("%s says that the log is empty", async (command) => {
+  expect(await auditedProject().run([command])).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^The audit log is empty/),
   });
 });
 
-test("an empty log gives no JSON lines, and a filter that matches nothing says so", () => {
+test("an empty log gives no JSON lines, and a filter that matches nothing says so", async () => {
   const project = auditedProject();
-  expect(project.cli(["log", "--json"])).toMatchObject({
+  expect(await project.run(["log", "--json"])).toMatchObject({
     status: 0,
     stdout: "",
     stderr: expect.stringMatching(/empty/),
   });
   project.writeLog(jsonl(CALLS));
-  expect(project.cli(["log", "--stage", "other"]).stdout).toBe("No call matches, of 3 in the log.\n");
+  expect((await project.run(["log", "--stage", "other"])).stdout).toBe("No call matches, of 3 in the log.\n");
 });
 
-test("the log can be read while the policy is broken", () => {
+test("the log can be read while the policy is broken", async () => {
   const project = auditedProject("{ broken");
   delete project.env.STAGEFENCE_LOG_DIR;
   project.bash("ls", ["--audit"]);
-  const result = project.cli(["log", "--json"]);
+  const result = await project.run(["log", "--json"]);
   expect(parseLines(result.stdout)).toMatchObject([{ subject: "ls", fault: "policy" }]);
   expect(result.stderr).toMatch(/^warning: .*stagefence.json/);
 });
 
-test("records of version 1, as they were first stored, open in every command", () => {
+test("records of version 1, as they were first stored, open in every command", async () => {
   const project = auditedProject({ defaultStage: "implement" });
   const stored = join(CHECKOUT, "test/audit/version-1.jsonl");
-  expect(project.cli(["log", "--json", stored])).toMatchObject({ stdout: readFileSync(stored, "utf8"), stderr: "" });
-  expect(project.json("report", stored).totals).toEqual({ calls: 3, allow: 1, ask: 0, deny: 2 });
-  expect(project.json("replay", stored)).toMatchObject({ totals: { calls: 2, deny: 1 }, gaps: { invalid: 1 } });
+  expect(await project.run(["log", "--json", stored])).toMatchObject({
+    stdout: readFileSync(stored, "utf8"),
+    stderr: "",
+  });
+  expect((await project.json("report", stored)).totals).toEqual({ calls: 3, allow: 1, ask: 0, deny: 2 });
+  expect(await project.json("replay", stored)).toMatchObject({ totals: { calls: 2, deny: 1 }, gaps: { invalid: 1 } });
 });
 
 test("--follow waits for the log, for the end of a line, and goes on across a rotation", async () => {

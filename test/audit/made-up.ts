@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchProject } from "../support/scratch";
+import { runInProcess } from "./in-process";
 
 export const jsonl = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
@@ -69,6 +70,7 @@ export function auditedProject(policy = {}, files = {}) {
         .join(""),
     writeLog: (text, name = "audit-000001.jsonl") => project.write({ [`../log/${name}`]: text }),
     bash: (command, args = [], more = {}) => project.hook(project.payload("Bash", { command }, more), args),
-    json: (...args) => JSON.parse(project.cli([...args, "--json"]).stdout),
+    run: (args) => runInProcess(project, args),
+    json: async (...args) => JSON.parse((await runInProcess(project, [...args, "--json"])).stdout),
   };
 }

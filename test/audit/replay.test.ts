@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { recordedRoot, relocation } from "../../src/audit/replay/relocate";
 import { Progress } from "../../src/cli/replay/progress";
-import { recordedRoot, relocation } from "../../src/cli/replay/relocate";
 import { transcriptFolderName } from "../../src/hosts/claude-code/transcripts/line";
 import { thisMachine } from "../../src/system/disk";
 import { agentResult, auditedProject, jsonl, use } from "./made-up";
@@ -72,29 +72,29 @@ describe("who made each call", () => {
       },
       { a: 1, b: 1 },
     ],
-  ])("from %s", (_, files, expected) => expect(callsByAgent(replay(files))).toEqual(expected));
+  ])("from %s", async (_, files, expected) => expect(callsByAgent(await replay(files))).toEqual(expected));
 
   test.each([
     [["../past/talk.jsonl"], { main: 1, builder: 1 }],
     [[`../past/${SUB}`], { builder: 1 }],
     [["../past", "../past/talk.jsonl"], { main: 1, builder: 1 }],
     [["../past", "--agent", "builder"], { builder: 1 }],
-  ])("when given %j", (args, expected) => {
-    expect(callsByAgent(replay({ "talk.jsonl": main, [SUB]: [sub] }, IMPLEMENT, ...args))).toEqual(expected);
+  ])("when given %j", async (args, expected) => {
+    expect(callsByAgent(await replay({ "talk.jsonl": main, [SUB]: [sub] }, IMPLEMENT, ...args))).toEqual(expected);
   });
 
-  test("an ancestor's stage binds its descendants", () => {
+  test("an ancestor's stage binds its descendants", async () => {
     const files = {
       "talk.jsonl": [start("reader", "t1"), agentResult("t1", "a1"), use("touch a")],
       [SUB]: [start("builder", "t2", by("a1")), agentResult("t2", "a2", by("a1"))],
       "talk/subagents/agent-a2.jsonl": [use("touch a", by("a2"))],
     };
-    const { byAgent, totals } = replay(files, { agents: { reader: "read-only" } });
+    const { byAgent, totals } = await replay(files, { agents: { reader: "read-only" } });
     expect([byAgent[0], totals.deny]).toEqual([expect.objectContaining({ agent: "builder", deny: 1 }), 1]);
   });
 });
 
-test("lines of unknown kinds are skipped in silence, damaged ones with a warning, and invalid calls are counted", () => {
+test("lines of unknown kinds are skipped in silence, damaged ones with a warning, and invalid calls are counted", async () => {
   const two = use("ls");
   two.message.content.push({ type: "text", text: "And:" }, use("git push").message.content[0]);
   const lines = [
@@ -104,31 +104,34 @@ test("lines of unknown kinds are skipped in silence, damaged ones with a warning
     use(["Bash", {}]),
   ];
   const project = auditedProject(IMPLEMENT, { "talk.jsonl": `${jsonl(lines)}{"type":"assist` });
-  const { stdout, stderr } = project.cli(["replay", "talk.jsonl", "--json"]);
+  const { stdout, stderr } = await project.run(["replay", "talk.jsonl", "--json"]);
   expect(JSON.parse(stdout)).toMatchObject({ totals: { calls: 2, deny: 1 }, gaps: { invalid: 1, skippedLines: 1 } });
   expect(stderr).toMatch(/^warning: .*talk.jsonl:5: skipped a damaged line.\n$/);
 });
 
-test("a call that passes a limit is denied alone, not with the calls around it", () => {
+test("a call that passes a limit is denied alone, not with the calls around it", async () => {
   const lines = ["ls", `echo ${"$(".repeat(30_000)}`, "pwd"].map((command) => use(command));
-  expect(replay({ "talk.jsonl": lines }).totals).toMatchObject({ allow: 2, deny: 1 });
+  expect((await replay({ "talk.jsonl": lines })).totals).toMatchObject({ allow: 2, deny: 1 });
 });
 
-test("replay runs nothing, writes nothing and shows no secret", () => {
+test("replay runs nothing, writes nothing and shows no secret", async () => {
   const lines = [
     start("builder", "t1", { ...by("a1"), attributionAgent: "reader" }),
     use("API_TOKEN=hunter2 touch made"),
   ];
   const project = auditedProject({ agents: { reader: "read-only" } }, { "talk.jsonl": jsonl(lines) });
   const before = readdirSync(project.folder, { recursive: true });
-  const { status, stdout } = project.cli(["replay", "talk.jsonl", "--stage", "read-only", "--fail-on-deny"]);
+  const { status, stdout } = await project.run(["replay", "talk.jsonl", "--stage", "read-only", "--fail-on-deny"]);
   expect([status, readdirSync(project.folder, { recursive: true })]).toEqual([1, before]);
   expect(stdout).toContain("API_TOKEN=[REDACTED] touch made");
 });
 
-test("by default it takes the conversations of this project and its folders, not those of a neighbour", () => {
+test("by default it takes the conversations of this project and its folders, not those of a neighbour", async () => {
   const project = auditedProject(IMPLEMENT);
-  expect(project.cli(["replay"])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^No transcripts of /) });
+  expect(await project.run(["replay"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^No transcripts of /),
+  });
   for (const cwd of [project.root, `${project.root}/web`, `${project.root}-admin`]) {
     project.write({
       [`~/.claude/projects/${transcriptFolderName(cwd)}/talk.jsonl`]: jsonl([
@@ -136,21 +139,21 @@ test("by default it takes the conversations of this project and its folders, not
       ]),
     });
   }
-  expect(project.json("replay").commonest[0].examples).toEqual(["git push repo", "git push /web"]);
+  expect((await project.json("replay")).commonest[0].examples).toEqual(["git push repo", "git push /web"]);
 });
 
 test.each([
   [["nowhere"], 2, /nowhere does not exist/],
-  [["notes.txt"], 2, /notes.txt is not a Claude Code transcript/],
-  [["data.jsonl"], 2, /data.jsonl is not a Claude Code transcript/],
-  [["."], 2, /holds no Claude Code transcript/],
+  [["notes.txt"], 2, /notes.txt is not a transcript/],
+  [["data.jsonl"], 2, /data.jsonl is not a transcript/],
+  [["."], 2, /holds no transcript/],
   [["--log"], 0, /The audit log is empty/],
   [["--log", "notes.txt"], 2, /in place of a path/],
   [["../empty.jsonl"], 0, /No calls to judge/],
   [["../empty.jsonl", "--stage", "typo"], 2, /typo/],
-])("replay %j gives a plain message", (args, status, message) => {
+])("replay %j gives a plain message", async (args, status, message) => {
   const files = { "notes.txt": "Hello.\n", "data.jsonl": jsonl([{ type: "fruit" }]), "../empty.jsonl": "" };
-  const result = auditedProject(IMPLEMENT, files).cli(["replay", ...args]);
+  const result = await auditedProject(IMPLEMENT, files).run(["replay", ...args]);
   expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringMatching(message)]);
 });
 
@@ -163,8 +166,11 @@ describe("a transcript from another machine", () => {
     ["cd /Users/dev/old-shop && rm db/a.sql", {}, 1],
     ["rm a.sql", { cwd: "/Users/dev/old-shop/db" }, 1],
     ["rm a.sql", {}, 0],
-  ])("%j %j has %i denials", (step, more, deny) => {
-    expect(replay({ "talk.jsonl": [use("ls"), use(step, more)] }, policy).totals).toMatchObject({ calls: 2, deny });
+  ])("%j %j has %i denials", async (step, more, deny) => {
+    expect((await replay({ "talk.jsonl": [use("ls"), use(step, more)] }, policy)).totals).toMatchObject({
+      calls: 2,
+      deny,
+    });
   });
 
   test.each([
@@ -188,17 +194,17 @@ describe("a transcript from another machine", () => {
 });
 
 describe("an audit log", () => {
-  test("follows today's default stage, keeps a stage that was picked, and yields to --stage", () => {
+  test("follows today's default stage, keeps a stage that was picked, and yields to --stage", async () => {
     const project = auditedProject(IMPLEMENT);
     project.bash("touch a");
     project.bash("git push", ["--stage", "release"]);
     project.write({ ".claude/stagefence.json": { defaultStage: "read-only" } });
     const before = project.logText();
-    expect(project.json("replay", "--log").byStage).toMatchObject([
+    expect((await project.json("replay", "--log")).byStage).toMatchObject([
       { stage: "read-only", deny: 1 },
       { stage: "release", allow: 1 },
     ]);
-    expect(project.json("replay", "../log", "--stage", "implement").byStage).toMatchObject([
+    expect((await project.json("replay", "../log", "--stage", "implement")).byStage).toMatchObject([
       { stage: "implement", allow: 1, deny: 1 },
     ]);
     expect(project.logText()).toBe(before);
@@ -211,19 +217,19 @@ describe("an audit log", () => {
     ["a harmless heredoc", "cat > a <<EOF\ntext\nEOF", { allow: 1 }, { altered: 1 }],
     ["a redacted push", "git push https://a:b@example.com/c", { deny: 1 }, { altered: 1 }],
     ["a redacted assignment", "API_TOKEN=abc make", { allow: 1 }, { altered: 1 }],
-  ])("with %s invents no verdict", (_, command, totals, gaps) => {
+  ])("with %s invents no verdict", async (_, command, totals, gaps) => {
     const project = auditedProject(IMPLEMENT);
     project.bash(command);
-    expect(project.json("replay", "../log")).toMatchObject({ totals, gaps });
-    expect(project.cli(["replay", "../log"]).stdout).toMatch(
+    expect(await project.json("replay", "../log")).toMatchObject({ totals, gaps });
+    expect((await project.run(["replay", "../log"])).stdout).toMatch(
       gaps.incomplete ? /1 call not judged/ : /1 call judged as logged/,
     );
   });
 
-  test("adds no call that a transcript beside it has too", () => {
+  test("adds no call that a transcript beside it has too", async () => {
     const project = auditedProject(IMPLEMENT, { "talk.jsonl": jsonl([use("ls", { id: "t1" })]) });
     for (const id of ["t1", "t2"]) project.bash("ls", [], { tool_use_id: id });
-    expect(project.json("replay", "../log", "talk.jsonl").totals.calls).toBe(2);
+    expect((await project.json("replay", "../log", "talk.jsonl")).totals.calls).toBe(2);
   });
 });
 
@@ -232,9 +238,9 @@ test("progress shows only once a run has gone on for a while", () => {
   const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   onTestFinished(() => [vi.useRealTimers(), write.mockRestore()]);
   const progress = new Progress(3);
-  progress.step(1);
+  progress.step("a");
   vi.advanceTimersByTime(1500);
-  progress.step(2);
-  progress.step(2);
+  progress.step("b");
+  progress.step("b");
   expect(write.mock.calls).toEqual([[expect.stringContaining("Judged 2 calls, in file 2 of 3")]]);
 });

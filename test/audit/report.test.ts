@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Sample } from "../../src/cli/report/sample";
-import { Summariser } from "../../src/cli/report/summary";
-import { share } from "../../src/cli/report/text";
-import { Timeline } from "../../src/cli/report/timeline";
+import { Sample } from "../../src/audit/report/sample";
+import { Summariser } from "../../src/audit/report/summary";
+import { Timeline } from "../../src/audit/report/timeline";
+import { share } from "../../src/audit/report/wording";
+import { CLI } from "../support/scratch";
 import { auditedProject, jsonl, PUSH, record } from "./made-up";
 
 function reportedProject() {
@@ -30,8 +32,8 @@ function reportedProject() {
   return project;
 }
 
-test("the report answers what enforcing would break", () => {
-  expect(reportedProject().cli(["report"])).toMatchObject({
+test("the report answers what enforcing would break", async () => {
+  expect(await reportedProject().run(["report"])).toMatchObject({
     status: 0,
     stdout: `Enforcing would deny 3 and prompt for 1 of 5 calls. It has already blocked 1 of them.
 5 calls in the audit log, 2026-03-01 09:00 to 2026-03-02 10:30
@@ -67,8 +69,8 @@ Commonest refusals
   });
 });
 
-test("--json has the same figures", () => {
-  expect(reportedProject().json("report", "--stage", "implement")).toMatchObject({
+test("--json has the same figures", async () => {
+  expect(await reportedProject().json("report", "--stage", "implement")).toMatchObject({
     version: 1,
     source: "log",
     totals: { calls: 4, allow: 1, ask: 0, deny: 3 },
@@ -89,18 +91,18 @@ test.each([
   ["--fail-on-deny --stage plan", 0],
   ["--html no/such/folder/a.html", 2],
   ["--html ../log/audit-000001.jsonl", 2],
-])("report %s exits %i, and leaves the log as it was", (flags, status) => {
+])("report %s exits %i, and leaves the log as it was", async (flags, status) => {
   const project = reportedProject();
   const before = project.logText();
-  expect([project.cli(["report", ...flags.split(" ")]).status, project.logText()]).toEqual([status, before]);
+  expect([(await project.run(["report", ...flags.split(" ")])).status, project.logText()]).toEqual([status, before]);
 });
 
-test("the page has one script, its own, and names no address", () => {
+test("the page has one script, its own, and names no address", async () => {
   const project = auditedProject();
   const attack = `</code></script><script>alert(1)</script><img src=x onerror='alert(2)'>"`;
   const fields = ["subject", "stage", "agent", "rule", "layer", "action", "tool"];
   project.writeLog(jsonl(fields.map((field) => record({ ...PUSH, [field]: attack }))));
-  expect(project.cli(["report", "--html", "report.html"]).stdout).toMatch(/Wrote report.html/);
+  expect((await project.run(["report", "--html", "report.html"])).stdout).toMatch(/Wrote report.html/);
   const page = readFileSync(join(project.root, "report.html"), "utf8");
   expect(page.match(/<script|<img|<link|https?:|url\(/g)).toEqual(["<script"]);
   expect(page).toContain("&lt;script&gt;alert(1)");
@@ -128,3 +130,60 @@ test.each([
   [99_999, 100_000, "99.9%"],
   [3, 3, "100.0%"],
 ])("%i of %i is %s", (part, whole, text) => expect(share(part, whole)).toBe(text));
+
+test("a damaged line may have been a denial, so the log is not called clean", async () => {
+  const project = auditedProject();
+  project.writeLog(`${jsonl([record()])}{"version":1,"ti\n`);
+  expect(await project.run(["report", "--fail-on-deny"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^The log is incomplete.*1 line could not be read/s),
+  });
+});
+
+test("people, policies and hosts are told apart, where there are several", async () => {
+  const project = auditedProject();
+  project.writeLog(
+    jsonl([record({ ...PUSH, user: "ann", machine: "a", policy: "1f", host: "codex" })]),
+    "ann/audit-000001.jsonl",
+  );
+  project.writeLog(jsonl([record({ user: "ann", machine: "b", policy: "2e" }), record()]), "old/audit-000001.jsonl");
+  const { stdout } = await project.run(["report", "../log"]);
+  expect(stdout).toMatch(/By person\n.*\n +1 +- +1 {2}ann@a\n.*ann@b\n.*unknown@unknown\n\nBy policy\n.*\n.*1f\n/);
+  expect(stdout).toMatch(/By host\n.*\n.*codex\n.* 2 {2}claude-code\n/);
+  expect((await project.json("report", "../log", "--user", "ann")).totals.calls).toBe(2);
+  expect((await project.json("report", "../log", "--user", "ann@b", "--host", "claude-code")).totals.calls).toBe(1);
+});
+
+test("calls that were sandboxed or allowed once are shown as such", async () => {
+  const project = auditedProject();
+  project.writeLog(jsonl([record({ sandboxed: true }), record({ allowedOnce: "k3f9" }), record()]));
+  expect(await project.json("report")).toMatchObject({ sandboxed: 1, allowedOnce: 1, totals: { allow: 3 } });
+  expect((await project.run(["report"])).stdout).toMatch(/1 call .* sandbox.\n1 call let through by a person/);
+  expect((await project.run(["log"])).stdout).toMatch(/↳ in the sandbox\n.*\n +↳ allowed once by a person \(k3f9\)/);
+});
+
+/** Runs the executable where no file can grow past 1,024 bytes. */
+const onFullDisk = ({ root, env }, line) =>
+  spawnSync("bash", ["-c", `ulimit -f 1; "$0" "$1" ${line}`, process.execPath, CLI], {
+    cwd: root,
+    env,
+    encoding: "utf8",
+  });
+
+test("on a full disk the earlier page stays whole", () => {
+  const project = reportedProject();
+  project.write({ "out/report.html": "earlier" });
+  expect(onFullDisk(project, "report --html out/report.html")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cannot be written"),
+  });
+  expect(readdirSync(join(project.root, "out"))).toEqual(["report.html"]);
+  expect(readFileSync(join(project.root, "out/report.html"), "utf8")).toBe("earlier");
+});
+
+test.each(["report --json", "flags --stage review"])("on a full disk, `%s > file` fails", (line) => {
+  expect(onFullDisk(reportedProject(), `${line} > out`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cut short"),
+  });
+});

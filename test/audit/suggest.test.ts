@@ -64,12 +64,12 @@ test.each([
   [["a", "b", "c"].map((name) => write(name)), ["Edit(/a)", "Edit(/b)", "Edit(/c)"]],
   [[["WebFetch", { url: "https://example.com/a?b" }]], ["WebFetch(domain:example.com)"]],
   [[["mcp__db__query", {}]], ["mcp__db__query"]],
-])("%j gets %j, which is enough", (steps, expected) => {
+])("%j gets %j, which is enough", async (steps, expected) => {
   const project = projectWith(steps);
-  const { suggestions, policy } = project.json("suggest", "talk.jsonl");
+  const { suggestions, policy } = await project.json("suggest", "talk.jsonl");
   expect(suggestions.map(({ rule, runsProjectCode }) => rule + (runsProjectCode ? "!" : ""))).toEqual(expected);
   project.write({ ".claude/stagefence.json": { ...POLICY, stages: { look: { ...LOOK, ...policy.stages.look } } } });
-  expect(project.json("replay", "talk.jsonl").totals.allow).toBe(steps.length);
+  expect((await project.json("replay", "talk.jsonl")).totals.allow).toBe(steps.length);
 });
 
 test.each([
@@ -96,32 +96,34 @@ test.each([
   "rm -rf /tmp/$X",
   write(".git/hooks/pre-commit"),
   write(".claude/settings.json"),
-])("%j gets nothing", (step) => {
-  const { suggestions, left } = projectWith([step]).json("suggest", "talk.jsonl");
+])("%j gets nothing", async (step) => {
+  const { suggestions, left } = await projectWith([step]).json("suggest", "talk.jsonl");
   expect([suggestions, left.stopped + left.tooWide]).toEqual([[], 1]);
 });
 
-test("a deny in any other layer keeps a call from being proposed", () => {
+test("a deny in any other layer keeps a call from being proposed", async () => {
   const project = projectWith(["acme a", "acme b", "acme c", "acme d"], { ...POLICY, deny: ["Bash(acme a:*)"] });
   project.write({
     ".claude/settings.json": { permissions: { deny: ["Bash(acme b:*)"] } },
     "~/.claude/stagefence.json": { deny: ["Bash(acme c:*)"] },
   });
-  expect(project.json("suggest", "talk.jsonl").policy).toEqual({ stages: { look: { allow: ["Bash(acme d)"] } } });
+  expect((await project.json("suggest", "talk.jsonl")).policy).toEqual({
+    stages: { look: { allow: ["Bash(acme d)"] } },
+  });
 });
 
-test("a rule goes to the stage that lacks it, which may be an agent's", () => {
+test("a rule goes to the stage that lacks it, which may be an agent's", async () => {
   const policy = { defaultStage: "implement", agents: { scout: "read-only" } };
   const project = projectWith(["acme sync"], policy, { agentId: "a1", attributionAgent: "scout" });
-  expect(project.json("suggest", "talk.jsonl").policy).toEqual({
+  expect((await project.json("suggest", "talk.jsonl")).policy).toEqual({
     stages: { "read-only": { allow: ["Bash(acme sync)"] } },
   });
 });
 
-test("by default it reads the log, ranks by count, and ends in JSON to paste", () => {
+test("by default it reads the log, ranks by count, and ends in JSON to paste", async () => {
   const project = auditedProject({ ...POLICY, mode: "audit" });
   for (const command of ["acme sync", "npm test", "npm test; npm test", "git push", "node -e 1"]) project.bash(command);
-  expect(project.cli(["suggest"]).stdout).toMatchInlineSnapshot(`
+  expect((await project.run(["suggest"])).stdout).toMatchInlineSnapshot(`
     "Judged 5 calls from the audit log by today's policy.
 
     Rules that stage "look" lacks
@@ -148,5 +150,7 @@ test("by default it reads the log, ranks by count, and ends in JSON to paste", (
     No rule for 1 call that only a wide one would allow, such as a bare interpreter.
     "
   `);
-  expect(project.json("suggest", "--min", "2").suggestions).toMatchObject([{ rule: "Bash(npm test)", calls: 2 }]);
+  expect((await project.json("suggest", "--min", "2")).suggestions).toMatchObject([
+    { rule: "Bash(npm test)", calls: 2 },
+  ]);
 });

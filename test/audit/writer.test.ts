@@ -1,8 +1,7 @@
-import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { setPriority } from "node:os";
+import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { logCall } from "../../src/audit/log/writer";
 import { thisMachine } from "../../src/system/disk";
@@ -44,6 +43,8 @@ test("a record tells who did what, and what decided", () => {
       via: ["bash -c"],
       root: project.root,
       cwd: project.root,
+      user: userInfo().username,
+      machine: hostname(),
       milliseconds: expect.any(Number),
     },
   ]);
@@ -94,25 +95,7 @@ test("a payload that cannot be read is logged without its text", () => {
   expect(project.logText()).not.toContain("hunter2");
 });
 
-test("200 hooks in parallel, across rotations, leave 200 whole records", async () => {
-  const project = auditedProject({ ...IMPLEMENT, log: { maxMegabytes: 1 } });
-  const ids = Array.from({ length: 200 }, (_, index) => `toolu_${index}`);
-  const command = `echo ${"word ".repeat(400)}`;
-  const hooks = ids.map(() => promisify(execFile)(process.execPath, [HOOK, "--audit"], { env: project.env }));
-  // So that the crowd does not starve the tests that run beside this one.
-  for (const { child } of hooks) setPriority(child.pid, 19);
-  // None has its payload until all are started, so that their writes really meet.
-  for (const [index, { child }] of hooks.entries()) {
-    child.stdin.end(JSON.stringify(project.payload("Bash", { command }, { tool_use_id: ids[index] })));
-  }
-  await Promise.all(hooks);
-  const records = parseLines(project.logText());
-  expect(records.map(({ callId }) => callId).sort()).toEqual(ids.sort());
-  expect(records.every(({ subject }) => subject === command)).toBe(true);
-  expect(project.logFiles().length).toBeGreaterThan(1);
-}, 300_000);
-
-test("the oldest files go when the log reaches its cap, and other files stay", () => {
+test("the oldest files go when the log reaches its cap, other files stay, and `report` says so", async () => {
   const project = auditedProject();
   project.writeLog("{}\n", "mine.jsonl");
   const decision = { verdict: "allow", mode: "audit", approved: false, message: "", findings: [], ancestors: [] };
@@ -133,6 +116,8 @@ test("the oldest files go when the log reaches its cap, and other files stay", (
   expect(project.logText().length).toBeLessThan(0.1 * 2 ** 20 + 500);
   expect(ids).toEqual(ids.map((_, index) => 2000 - ids.length + index));
   expect(readdirSync(project.logFolder)).toContain("mine.jsonl");
+  const dropped = Number(/\d+/.exec(readdirSync(project.logFolder).sort()[0])[0]) - 1;
+  expect((await project.run(["report"])).stdout).toContain(`Rotation has dropped the ${dropped} oldest log files`);
 });
 
 const inLogFolder = (make) => (project) => {
@@ -149,15 +134,19 @@ test.each([
     "a home that cannot be written",
     (project) => Object.assign(project.env, { STAGEFENCE_LOG_DIR: "", HOME: join(project.root, "kept.txt") }),
   ],
-])("%s changes no verdict", (_, spoil) => {
+])("%s changes no verdict, and the log is not called clean", async (_, spoil) => {
   const project = auditedProject(IMPLEMENT, { "kept.txt": "kept" });
   spoil(project);
-  expect(project.bash("ls")).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  expect(project.bash("ls")).toMatchObject({ status: 0, stderr: "" });
   expect(project.bash("git push").status).toBe(2);
   expect(readFileSync(join(project.root, "kept.txt"), "utf8")).toBe("kept");
+  expect(await project.run(["report", "--fail-on-deny"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^The log is incomplete.*No record can be written/s),
+  });
 });
 
-test("a disk with no room changes no verdict", () => {
+test("a disk with no room changes no verdict, and the loss is remembered", async () => {
   const project = auditedProject(IMPLEMENT);
   const withNoRoom = (command) =>
     spawnSync("bash", ["-c", 'ulimit -f 0; exec "$@"', "bash", process.execPath, HOOK], {
@@ -166,6 +155,13 @@ test("a disk with no room changes no verdict", () => {
     }).status;
   expect([withNoRoom("ls"), withNoRoom("git push")]).toEqual([0, 2]);
   expect(project.logText()).toBe("");
+  project.bash("ls");
+  expect(await project.run(["report", "--fail-on-deny"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^The log is incomplete.*Records were lost on \d/s),
+  });
+  expect((await project.run(["report", "--fail-on-deny", "../log"])).status).toBe(1);
+  expect((await project.run(["report", "--fail-on-deny", "--since", "2999-01-01"])).status).toBe(0);
 });
 
 test("a project in a subfolder keeps one log, while its policy is broken too", () => {

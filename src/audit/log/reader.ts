@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import type { Machine } from "../../model/files";
 import { parseJson } from "../../model/json";
-import { DISK } from "../../system/disk";
 import { type LineOptions, linesOf } from "../../system/lines";
 import type { LogRecord } from "./record";
 
@@ -13,6 +13,10 @@ const texts = z.optional(z.array(z.string()));
 const RECORD = z.object({
   version: z.literal(1),
   time: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
+  host: text,
+  user: text,
+  machine: text,
+  policy: text,
   event: text,
   conversation: text,
   callId: text,
@@ -26,6 +30,7 @@ const RECORD = z.object({
   subject: z.string(),
   altered: texts,
   verdict: z.enum(["allow", "ask", "deny"]),
+  allowedOnce: text,
   layer: text,
   basis: text,
   rule: text,
@@ -56,12 +61,13 @@ export function isNewerRecord(value: unknown): boolean {
 }
 
 /** Oldest first. */
-export function logFilesIn(folder: string): string[] {
-  return DISK.list(folder)
+export function logFilesIn(folder: string, { files }: Machine): string[] {
+  return files
+    .list(folder)
     .filter((name) => name.endsWith(".jsonl"))
     .sort()
     .map((name) => `${folder}/${name}`)
-    .filter((path) => DISK.kind(path) === "file");
+    .filter((path) => files.kind(path) === "file");
 }
 
 /** A file that rotation has removed since it was listed has no records. */

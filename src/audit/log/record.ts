@@ -11,11 +11,16 @@ const MAX_DETAIL = 500;
 const MAX_NAME = 200;
 const MAX_CHAIN = 20;
 
-/** One line of the audit log. Released fields keep their names and meanings; docs/audit-log.md describes them. */
+/** One line of the audit log. Released fields keep their names and meanings; docs/reference/audit-log.md describes them. */
 export interface LogRecord {
   readonly version: 1;
   /** Empty only for a replayed call whose transcript gives no time. */
   readonly time: string;
+  readonly host?: string;
+  readonly user?: string;
+  readonly machine?: string;
+  /** A digest of the policy's text. */
+  readonly policy?: string;
   readonly event?: string;
   readonly conversation?: string;
   readonly callId?: string;
@@ -31,6 +36,9 @@ export interface LogRecord {
   readonly altered?: readonly Alteration[];
   readonly verdict: Verdict;
   readonly approved?: boolean;
+  readonly sandboxed?: boolean;
+  /** The code with which a person let the call through. */
+  readonly allowedOnce?: string;
   readonly layer?: string;
   readonly layerKind?: string;
   readonly basis?: string;

@@ -1,4 +1,4 @@
-import { grouped } from "../log/describe";
+import { grouped } from "../../audit/log/describe";
 
 const QUIET_MILLISECONDS = 1000;
 const TERMINAL_MILLISECONDS = 100;
@@ -7,15 +7,17 @@ const LOG_MILLISECONDS = 5000;
 /** Tells on stderr how far a long run has come: on one line in a terminal, else in a line now and then. */
 export class Progress {
   private calls = 0;
+  private readonly begun = new Set<string>();
   private next = Date.now() + QUIET_MILLISECONDS;
   private isOnScreen = false;
 
   constructor(private readonly files: number) {}
 
-  step(file: number): void {
+  step(file: string): void {
+    this.begun.add(file);
     this.calls++;
     if (Date.now() < this.next) return;
-    const text = `Judged ${grouped(this.calls)} calls, in file ${file} of ${this.files}…`;
+    const text = `Judged ${grouped(this.calls)} calls, in file ${this.begun.size} of ${this.files}…`;
     this.isOnScreen = process.stderr.isTTY === true;
     process.stderr.write(this.isOnScreen ? `\r${text}` : `${text}\n`);
     this.next = Date.now() + (this.isOnScreen ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS);

@@ -1,17 +1,18 @@
-import { setFlagsFromString } from "node:v8";
+import { type Filter, passes } from "../../audit/log/filter";
+import { lossesOf } from "../../audit/log/losses";
 import { type LogRecord, recordOf } from "../../audit/log/record";
 import { REDACTED } from "../../audit/redact/secrets";
+import { type PastCall, pastCalls, SECRET_STAND_IN } from "../../audit/replay/past-calls";
+import { fileCount, type Sources } from "../../audit/replay/sources";
+import type { Gaps } from "../../audit/report/summary";
 import type { Fence } from "../../fence/fence";
 import type { Decision } from "../../judge/decision";
 import type { Call } from "../../model/call";
 import { isStricter } from "../../model/verdict";
-import { type Filter, passes } from "../log/filter";
-import { SkipWarnings } from "../log/skip-warnings";
-import type { Sources } from "../log/sources";
+import { SkipWarnings } from "../log/chosen-log";
 import { openProjectFence } from "../open";
 import { warn } from "../output";
 import { decided } from "./batch";
-import { type PastCall, pastCalls, SECRET_STAND_IN } from "./past-calls";
 import { Progress } from "./progress";
 
 export interface Rejudged {
@@ -21,23 +22,16 @@ export interface Rejudged {
   readonly decision: Decision;
 }
 
-/** What a verdict could not be given for, or was given with less than the whole call. */
-export interface Gaps {
-  /** Not judged: the log holds too little of the command. */
-  incomplete: number;
-  /** Not judged: the record is no valid call. */
-  invalid: number;
-  /** Judged without their secrets or heredoc bodies. */
-  altered: number;
-  skippedLines: number;
-}
-
 /** Judges past calls by today's policy. Nothing is run, noted or logged. */
 export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (result: Rejudged) => void): Gaps {
-  // Little stays alive, but V8 would let the garbage of a long replay grow to several times that.
-  setFlagsFromString("--optimize-for-size");
-  const gaps: Gaps = { incomplete: 0, invalid: 0, altered: 0, skippedLines: 0 };
-  const progress = new Progress(sources.logs.length + sources.transcripts.length);
+  const gaps: Gaps = {
+    incomplete: 0,
+    invalid: 0,
+    altered: 0,
+    skippedLines: 0,
+    ...lossesOf(sources.log, filter, fence.machine),
+  };
+  const progress = new Progress(fileCount(sources));
   const skipped = new SkipWarnings();
   const fenceFor = stagePicker(fence);
   const calls = pastCalls(sources, {
@@ -58,8 +52,8 @@ export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (r
     }
   }
   for (const result of decided(jobs())) {
-    const { logged, fileNumber } = result.past;
-    progress.step(fileNumber);
+    const { logged, file } = result.past;
+    progress.step(file);
     if (logged?.altered && mayRestOnAlteration(result.decision, logged)) {
       gaps.incomplete++;
       continue;
@@ -74,7 +68,13 @@ export function rejudge(sources: Sources, fence: Fence, filter: Filter, take: (r
 
 /** As the hook would log it today, and so free of secrets. */
 export function recordFor({ past, call, fence, decision }: Rejudged): LogRecord {
-  const record = recordOf({ root: fence.policy.root, call, event: "", decision, milliseconds: 0 }, past.time);
+  const { time, host, user, machine } = past;
+  const record = {
+    ...recordOf({ root: fence.policy.root, call, event: "", decision, milliseconds: 0 }, time),
+    host,
+    user,
+    machine,
+  };
   if (!past.logged?.altered) return record;
   const marked = (text: string): string => text.replaceAll(SECRET_STAND_IN, REDACTED);
   return { ...record, subject: marked(record.subject), clause: record.clause && marked(record.clause) };

@@ -1,14 +1,9 @@
-import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import type { LogRecord } from "../../audit/log/record";
-import type { Filter } from "../log/filter";
-import { EXIT, plain, print, printJson, UsageError } from "../output";
-import type { Gaps } from "../replay/rejudge";
-import { pageOf } from "./page";
-import { Sample } from "./sample";
-import { Summariser, type Summary } from "./summary";
-import { gapNotes, reportLines } from "./text";
-import { Timeline } from "./timeline";
+import type { Filter } from "../../audit/log/filter";
+import { isIncomplete, type Summary } from "../../audit/report/summary";
+import { gapNotes, headline } from "../../audit/report/wording";
+import { EXIT, plain, print, printJson } from "../output";
+import { reportLines } from "./text";
 
 export interface ReportOptions extends Filter {
   readonly html?: string;
@@ -16,15 +11,10 @@ export interface ReportOptions extends Filter {
   readonly json?: boolean;
 }
 
-export interface Report {
-  add(record: LogRecord): void;
-  finish(ending: { readonly files: number; readonly gaps: Gaps; readonly whenEmpty: string }): void;
-}
-
 export function withReportOptions(command: Command): Command {
   return command
     .option("--html <file>", "also write the report as one self-contained page", pageFile)
-    .option("--fail-on-deny", "exit 1 if enforcing denies any call")
+    .option("--fail-on-deny", "exit 1 if enforcing denies any call, or the log has lost records")
     .option("--json", "print the report as JSON");
 }
 
@@ -36,38 +26,13 @@ function pageFile(file: string): string {
   );
 }
 
-/** Takes records one by one, and keeps a bounded amount however many there are. */
-export function startReport(source: Summary["source"], options: ReportOptions): Report {
-  const summariser = new Summariser();
-  const timeline = new Timeline();
-  const sample = new Sample();
-  return {
-    add(record) {
-      summariser.add(record);
-      if (options.html === undefined) return;
-      timeline.add(record);
-      sample.add(record);
-    },
-    finish({ files, gaps, whenEmpty }) {
-      const summary = summariser.summary(source, files, gaps);
-      if (options.html !== undefined) writePage(options.html, pageOf(summary, timeline, sample.rows()));
-      if (options.json) printJson(summary);
-      else print(...(summary.totals.calls === 0 ? [whenEmpty, ...gapNotes(gaps)] : reportLines(summary)));
-      if (options.json && summary.totals.calls === 0) process.stderr.write(`${whenEmpty}\n`);
-      if (options.html !== undefined && !options.json) print("", `Wrote ${plain(options.html)}.`);
-      if (options.failOnDeny && summary.totals.deny > 0) process.exitCode = EXIT.finding;
-    },
-  };
-}
-
-function writePage(file: string, page: string): void {
-  try {
-    writeFileSync(file, page);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new UsageError(
-      `The page cannot be written to ${file} (${code}).`,
-      "Name a file in a folder that exists and is writable.",
-    );
-  }
+/** Prints the report and sets the exit code. */
+export function deliver(summary: Summary, options: ReportOptions, whenEmpty: string): void {
+  const isEmpty = summary.totals.calls === 0;
+  const emptiness = isIncomplete(summary) ? headline(summary) : whenEmpty;
+  if (options.json) printJson(summary);
+  else print(...(isEmpty ? [emptiness, ...gapNotes(summary.gaps).map(plain)] : reportLines(summary)));
+  if (options.json && isEmpty) process.stderr.write(`${emptiness}\n`);
+  if (options.html !== undefined && !options.json) print("", `Wrote ${plain(options.html)}.`);
+  if (options.failOnDeny && (summary.totals.deny > 0 || isIncomplete(summary))) process.exitCode = EXIT.finding;
 }

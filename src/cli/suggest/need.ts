@@ -1,11 +1,11 @@
 import { beforeAnySecret } from "../../audit/redact/might-be-secret";
 import { withoutSecrets } from "../../audit/redact/secrets";
+import { SECRET_STAND_IN } from "../../audit/replay/past-calls";
 import type { MatchContext } from "../../judge/rulings";
 import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
 import { takesCommand } from "../../rules/tools";
-import { SECRET_STAND_IN } from "../replay/past-calls";
 import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 
 const MAX_WORDS = 12;

@@ -1,10 +1,10 @@
+import { callText, shorten } from "../../audit/log/describe";
 import type { Fence } from "../../fence/fence";
 import { decide } from "../../judge/decide";
 import { grants, type MatchContext, rulesetLayer } from "../../judge/rulings";
 import type { Effect } from "../../model/effect";
 import type { Rule, Stage } from "../../policy/policy";
 import { parseRule } from "../../rules/parse";
-import { callText, shorten } from "../log/describe";
 import { type Rejudged, recordFor } from "../replay/rejudge";
 import { type Need, needOf, prefixRule } from "./need";
 import { runsProjectCode } from "./programs";

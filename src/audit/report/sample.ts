@@ -1,6 +1,6 @@
-import type { LogRecord } from "../../audit/log/record";
 import type { Verdict } from "../../model/verdict";
-import { callText, causeOf, descentOf, shorten } from "../log/describe";
+import { callText, causeOf, descentOf, passageOf, shorten } from "../log/describe";
+import type { LogRecord } from "../log/record";
 
 /** Each verdict has its own room, so that a flood of allowed calls pushes no denial off the page. */
 const ROWS: Readonly<Record<Verdict, number>> = { deny: 2000, ask: 500, allow: 1500 };
@@ -30,7 +30,7 @@ export class Sample {
       stage: shorten(record.stage ?? "none", DETAIL_LENGTH),
       agent: shorten(descentOf(record), DETAIL_LENGTH),
       call: shorten(callText(record), CALL_LENGTH),
-      cause: shorten(verdict === "allow" ? (record.rule ?? "") : causeOf(record), DETAIL_LENGTH),
+      cause: shorten(verdict === "allow" ? (passageOf(record) ?? record.rule ?? "") : causeOf(record), DETAIL_LENGTH),
       layer: verdict === "allow" ? "" : shorten(record.layer ?? "", DETAIL_LENGTH),
     });
     if (size > 1.5 * ROWS[verdict]) this.kept[verdict] = this.newest(verdict);

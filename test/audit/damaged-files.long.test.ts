@@ -3,12 +3,13 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { recordsIn } from "../../src/audit/log/reader";
-import { pastCalls } from "../../src/cli/replay/past-calls";
-import { pageOf } from "../../src/cli/report/page";
-import { Sample } from "../../src/cli/report/sample";
-import { Summariser } from "../../src/cli/report/summary";
+import { pastCalls } from "../../src/audit/replay/past-calls";
+import { pageOf } from "../../src/audit/report/page";
+import { Sample } from "../../src/audit/report/sample";
+import { Summariser } from "../../src/audit/report/summary";
+import { Timeline } from "../../src/audit/report/timeline";
 import { reportLines } from "../../src/cli/report/text";
-import { Timeline } from "../../src/cli/report/timeline";
+import { CLAUDE_CODE_TRANSCRIPTS } from "../../src/hosts/claude-code/transcripts/transcripts";
 import { thisMachine } from "../../src/system/disk";
 import { linesOf } from "../../src/system/lines";
 import { fuzz } from "../support/fuzz";
@@ -75,7 +76,10 @@ test("no bad line of a transcript ends a replay or costs it a good call", () => 
   );
   const property = fc.property(bad, (bytes) => {
     writeFileSync(file, Buffer.concat([bytes, Buffer.from(jsonl([use("git push", { id: "good" })]))]));
-    expect([...pastCalls({ transcripts: [file], logs: [] }, today)].at(-1).call).toMatchObject({
+    expect(
+      [...pastCalls({ transcripts: [{ file, reader: CLAUDE_CODE_TRANSCRIPTS }], log: { files: [] } }, today)].at(-1)
+        .call,
+    ).toMatchObject({
       id: "good",
       subject: "git push",
     });
@@ -100,10 +104,10 @@ test("no bad line of a log ends a report, costs it a good record, or escapes int
     writeFileSync(file, Buffer.concat([bytes, Buffer.from(jsonl([good]))]));
     const records = [...recordsIn(file, today.skip)];
     expect(records.at(-1)).toEqual(good);
-    expect([...pastCalls({ transcripts: [], logs: [file] }, today)]).toHaveLength(records.length);
+    expect([...pastCalls({ transcripts: [], log: { files: [file] } }, today)]).toHaveLength(records.length);
     const [summariser, timeline, sample] = [new Summariser(), new Timeline(), new Sample()];
     for (const one of records) for (const part of [summariser, timeline, sample]) part.add(one);
-    const summary = summariser.summary("log", 1, {});
+    const summary = summariser.summary("log", 1, { lossMarks: [] });
     expect(reportLines(summary).join("")).not.toMatch(/\p{Cc}/u);
     expect(pageOf(summary, timeline, sample.rows()).match(/<script/g)).toHaveLength(1);
   });

@@ -1,4 +1,4 @@
-import type { LogRecord } from "../../audit/log/record";
+import type { LogRecord } from "../log/record";
 import { type Counts, count, noCounts } from "./summary";
 
 const MAX_BARS = 72;

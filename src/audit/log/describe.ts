@@ -1,11 +1,22 @@
-import type { LogRecord } from "../../audit/log/record";
 import { shownFrom } from "../../model/path";
+import type { LogRecord } from "./record";
 
 export const NO_RULE = "no rule allows it";
 
 /** The agent's type. A transcript does not always tell a subagent's. */
 export function agentOf({ agent, agentId }: LogRecord): string {
   return agent ?? (agentId === undefined ? "main" : "subagent");
+}
+
+/** Records that name no host are from the releases that served Claude Code alone. */
+export function hostOf({ host }: Pick<LogRecord, "host">): string {
+  return host ?? "claude-code";
+}
+
+/** How an allowed call got through, if not simply by the rules. */
+export function passageOf({ sandboxed, allowedOnce }: LogRecord): string | undefined {
+  if (allowedOnce !== undefined) return `allowed once by a person (${allowedOnce})`;
+  return sandboxed ? "in the sandbox" : undefined;
 }
 
 /** `lead > builder`: the agent after those that started it. */
@@ -44,5 +55,5 @@ export function utcTime(time: string | number): string {
 
 /** `12,345`. */
 export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+  return count.toLocaleString("en-US");
 }

@@ -1,4 +1,5 @@
 import { quote } from "shell-quote";
+import type { Call } from "../../model/call";
 import type { Machine } from "../../model/files";
 import { baseName, foldersUpFrom, isWithin, repositoryRoot } from "../../model/path";
 
@@ -27,7 +28,7 @@ export function relocation(from: string, root: string, home: string): Relocation
   const moves = new Map<string, string>();
   const recordedHome = HOME.exec(from)?.[0];
   if (!isWithin(root, from)) {
-    // Today's root is listed so that the move of a home above it leaves it alone.
+    // Today's root may lie under the recorded home, so it maps to itself, and the longest folder wins.
     moves.set(root, root).set(from, root);
     if (recordedHome !== undefined && recordedHome !== from) moves.set(recordedHome, home);
   }
@@ -48,4 +49,13 @@ export function relocation(from: string, root: string, home: string): Relocation
         .map((part, index) => part.replace(mention, (folder) => (index % 2 ? moved(folder) : quote([moved(folder)]))))
         .join(""),
   };
+}
+
+export function movedCall(call: Call, move: Relocation): Call {
+  const intents = call.intents.map((intent) => {
+    if ("command" in intent) return { ...intent, command: move.command(intent.command) };
+    return "path" in intent ? { ...intent, path: move.path(intent.path) } : intent;
+  });
+  const isCommand = intents.some((intent) => "command" in intent);
+  return { ...call, intents, cwd: move.path(call.cwd), subject: move[isCommand ? "command" : "path"](call.subject) };
 }

@@ -1,7 +1,7 @@
-import type { LogRecord } from "../../audit/log/record";
 import type { Verdict } from "../../model/verdict";
-import { agentOf, callText, causeOf, shorten } from "../log/describe";
-import type { Gaps } from "../replay/rejudge";
+import { agentOf, callText, causeOf, hostOf, shorten } from "../log/describe";
+import type { Losses } from "../log/losses";
+import type { LogRecord } from "../log/record";
 
 /** Past this many groups of one kind, further ones are counted together. */
 const MAX_GROUPS = 2000;
@@ -19,7 +19,18 @@ export interface Refusal extends Counts {
   readonly examples: string[];
 }
 
-/** What `--json` prints. docs/audit-log.md describes it. */
+/** The calls that are missing, could not be judged, or were judged with less than their whole text. */
+export interface Gaps extends Losses {
+  /** Not judged: the log holds too little of the command. */
+  incomplete: number;
+  /** Not judged: the record is no valid call. */
+  invalid: number;
+  /** Judged without their secrets or heredoc bodies. */
+  altered: number;
+  skippedLines: number;
+}
+
+/** What `--json` prints. docs/reference/audit-log.md describes it. */
 export interface Summary {
   readonly version: 1;
   readonly source: "log" | "replay";
@@ -29,12 +40,23 @@ export interface Summary {
   readonly totals: Counts;
   /** Of the denials, those that really stopped a call. */
   readonly blocked: number;
+  /** Of the allowed calls, those that were confined, and those that a person let through. */
+  readonly sandboxed: number;
+  readonly allowedOnce: number;
   readonly byRule: readonly (Counts & { readonly rule: string; readonly layer?: string })[];
   readonly byStage: readonly (Counts & { readonly stage: string })[];
   readonly byAgent: readonly (Counts & { readonly agent: string })[];
   readonly byTool: readonly (Counts & { readonly tool: string })[];
+  readonly byUser: readonly (Counts & { readonly user: string; readonly machine: string })[];
+  readonly byPolicy: readonly (Counts & { readonly policy: string })[];
+  readonly byHost: readonly (Counts & { readonly host: string })[];
   readonly commonest: readonly Refusal[];
   readonly gaps: Gaps;
+}
+
+/** Whether a denial may be missing from a log. A transcript that is still being written often ends in half a line. */
+export function isIncomplete({ source, gaps }: Summary): boolean {
+  return gaps.lossMarks.length > 0 || gaps.unwritable !== undefined || (source === "log" && gaps.skippedLines > 0);
 }
 
 export function noCounts(): Counts {
@@ -72,11 +94,16 @@ export class Summariser {
   private readonly stages = new Tally({ stage: OTHER });
   private readonly agents = new Tally({ agent: OTHER });
   private readonly tools = new Tally({ tool: OTHER });
+  private readonly users = new Tally({ user: OTHER, machine: OTHER });
+  private readonly policies = new Tally({ policy: OTHER });
+  private readonly hosts = new Tally({ host: OTHER });
   private readonly refusals = new Tally<Pick<Refusal, "action" | "rule"> & { examples?: string[] }>({
     action: OTHER,
     rule: OTHER,
   });
   private blocked = 0;
+  private sandboxed = 0;
+  private allowedOnce = 0;
   private first = Infinity;
   private last = -Infinity;
 
@@ -89,6 +116,11 @@ export class Summariser {
     this.stages.add({ stage: record.stage ?? "none" }, verdict);
     this.agents.add({ agent: agentOf(record) }, verdict);
     this.tools.add({ tool: record.tool || "unknown" }, verdict);
+    this.users.add({ user: record.user ?? "unknown", machine: record.machine ?? "unknown" }, verdict);
+    this.policies.add({ policy: record.policy ?? "unknown" }, verdict);
+    this.hosts.add({ host: hostOf(record) }, verdict);
+    if (record.sandboxed) this.sandboxed++;
+    if (record.allowedOnce !== undefined) this.allowedOnce++;
     if (verdict === "allow") return;
     if (verdict === "deny" && record.mode === "enforce") this.blocked++;
     const rule = causeOf(record);
@@ -109,10 +141,15 @@ export class Summariser {
       to: new Date(this.last).toJSON() ?? undefined,
       totals: this.totals,
       blocked: source === "log" ? this.blocked : 0,
+      sandboxed: this.sandboxed,
+      allowedOnce: this.allowedOnce,
       byRule: this.rules.ranked(),
       byStage: this.stages.ranked(),
       byAgent: this.agents.ranked(),
       byTool: this.tools.ranked(),
+      byUser: this.users.ranked(),
+      byPolicy: this.policies.ranked(),
+      byHost: this.hosts.ranked(),
       commonest: commonest.map((refusal) => ({ ...refusal, examples: refusal.examples ?? [] })),
       gaps,
     };

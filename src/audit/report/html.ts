@@ -1,4 +1,4 @@
-import { plainLines } from "../output";
+import { printable } from "../../model/printable";
 
 /** Markup that `html` made, and so needs no escaping. */
 export class Markup {
@@ -18,7 +18,10 @@ const ENTITIES: Readonly<Record<string, string>> = {
 function render(part: Part): string {
   if (part instanceof Markup) return part.text;
   if (typeof part === "object") return part.map(render).join("");
-  return plainLines(String(part)).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+  return printable(String(part), { "\n": "\n", "\r": "\\r", "\t": "\\t" }).replace(
+    /[&<>"']/g,
+    (character) => ENTITIES[character] ?? character,
+  );
 }
 
 /** A template whose every value is escaped, unless it is itself markup. */

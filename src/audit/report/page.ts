@@ -4,8 +4,8 @@ import { html, Markup } from "./html";
 import { SCRIPT, STYLE } from "./page-assets";
 import type { Row } from "./sample";
 import type { Counts, Refusal, Summary } from "./summary";
-import { callCount, gapNotes, headline, originOf, share } from "./text";
 import type { Bar, Timeline } from "./timeline";
+import { type Breakdown, breakdowns, counted, headline, notes, originOf, share } from "./wording";
 
 const VERDICTS = ["deny", "ask", "allow"] as const;
 const GROUPS_SHOWN = 12;
@@ -43,15 +43,13 @@ export function pageOf(summary: Summary, timeline: Timeline, rows: readonly Row[
 <header>
 <p class="brand">stagefence report</p>
 <h1>${headline(summary)}</h1>
-<p class="muted">${callCount(totals.calls)} ${originOf(summary)}${period}</p>
-${gapNotes(summary.gaps).map((note) => html`<p class="muted">${note}</p>`)}
+<p class="muted">${originOf(summary)}${period}</p>
+${notes(summary).map((note) => html`<p class="muted">${note}</p>`)}
 </header>
 <div class="totals">${VERDICTS.map((verdict) => html`<div class="card ${verdict}"><span>${verdict}</span><strong>${grouped(totals[verdict])}</strong><span class="muted">${share(totals[verdict], totals.calls)}</span></div>`)}</div>
 ${chart(timeline)}
 <div class="groups">
-${groups("By rule", summary.byRule, ({ rule, layer }) => html`<code>${rule}</code><small>${layer ?? ""}</small>`)}
-${groups("By stage", summary.byStage, ({ stage }) => html`${stage}`)}
-${groups("By agent", summary.byAgent, ({ agent }) => html`${agent}`)}
+${breakdowns(summary).map(groups)}
 </div>
 ${commonest(summary.commonest)}
 ${calls(rows, totals)}
@@ -72,7 +70,7 @@ function chart(timeline: Timeline): Markup {
   const [unit, seconds] = UNITS.find(([, length]) => stepSeconds >= length) ?? UNITS[3];
   const step = stepSeconds === seconds ? unit : `${stepSeconds / seconds} ${unit}s`;
   return html`<section class="card" id="timeline">
-<h2>Timeline <span class="muted">a bar per ${step}; the tallest has ${callCount(peak)}</span></h2>
+<h2>Timeline <span class="muted">a bar per ${step}; the tallest has ${counted(peak, "call")}</span></h2>
 <svg viewBox="0 0 ${slots} ${CHART_HEIGHT + 2 * MIN_BAR_HEIGHT}" preserveAspectRatio="none" role="img" aria-label="Calls over time, by verdict">
 ${bars.flatMap((bar, index) => (bar.calls === 0 ? [] : [column(bar, index, peak)]))}
 </svg>
@@ -91,8 +89,9 @@ function column(bar: Bar, index: number, peak: number): Markup {
   return html`<g><title>${utcTime(bar.start)}: ${counts}</title>${parts}</g>`;
 }
 
-function groups<Group extends Counts>(title: string, all: readonly Group[], label: (group: Group) => Markup): Markup {
-  if (all.length === 0) return html``;
+function groups({ title, rows: all }: Breakdown): Markup {
+  const label = ({ label, detail }: Breakdown["rows"][number]): Markup =>
+    detail === undefined ? html`${label}` : html`<code>${label}</code><small>${detail}</small>`;
   const figure = (group: Counts, verdict: "ask" | "deny"): Markup =>
     group[verdict] === 0
       ? html`<td class="muted">–</td>`
