@@ -1,17 +1,19 @@
 import type { Command } from "commander";
+import type { SetupFinding } from "../hosts/setup/setup";
 import { BUILT_IN } from "../policy/file/built-in";
 import type { Policy, Rule, Stage } from "../policy/policy";
-import { thisMachine } from "../system/disk";
-import { type Examination, examine } from "./doctor/examine";
-import type { DoctorFinding } from "./doctor/finding";
-import { describeChoice, projectRoot } from "./open";
+import { type Examination, examine } from "../setup/doctor/examine";
+import { shownPath } from "../setup/site";
+import { hostOption, invocation } from "./init/options";
+import { describeChoice } from "./open";
 import { colour, counted, EXIT, paintVerdict, plain, print, printJson } from "./output";
-import { shownPath } from "./user-file";
 
 const LISTS = ["deny", "ask", "allow"] as const;
 const LINE_WIDTH = 100;
 
 interface DoctorOptions {
+  readonly host?: string;
+  readonly client?: boolean;
   readonly all?: boolean;
   readonly json?: boolean;
 }
@@ -82,7 +84,7 @@ function agentLines({ agents }: Policy): string[] {
   return lines.length > 0 ? ["", "Agents", ...lines] : [];
 }
 
-function findingLines({ kind, file, line, stage, message, fix }: DoctorFinding, show: Show): string[] {
+function findingLines({ kind, file, line, stage, message, fix }: SetupFinding, show: Show): string[] {
   const place = file === undefined ? "" : ` in ${show(file)}${line === undefined ? "" : `:${line}`}`;
   const inStage = stage === undefined ? "" : `, stage "${plain(stage)}"`;
   return ["", `${colour.red(colour.bold(kind))}${place}${inStage}`, `  ${plain(message)}`, `  Fix: ${plain(fix)}`];
@@ -135,10 +137,10 @@ function examinationJson({ root, policy, chosen, registrations, logFolder, findi
 }
 
 function doctor(options: DoctorOptions): void {
-  const machine = thisMachine();
-  const examination = examine(machine, projectRoot(machine));
+  const here = invocation(options);
+  const examination = examine({ ...here, startsClient: options.client === true });
   if (options.json) printJson(examinationJson(examination));
-  else printExamination(examination, options.all === true, (path) => plain(shownPath(path, machine.home)));
+  else printExamination(examination, options.all === true, (path) => plain(shownPath(path, here)));
   if (examination.findings.length > 0) process.exitCode = EXIT.finding;
 }
 
@@ -146,6 +148,8 @@ export function register(program: Command): void {
   program
     .command("doctor")
     .description("try the registered hook, and report whatever keeps a rule from holding")
+    .addOption(hostOption())
+    .option("--client", "also start the client, with no model call, to see that it loads the hook")
     .option("--all", "also list the rules of built-in stages that are not in use")
     .option("--json", "print the result as JSON")
     .action(doctor);

@@ -6,10 +6,12 @@ import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf } from "../../../model/json";
 import { resolvePath } from "../../../model/path";
 import { printable } from "../../../model/printable";
+import { REGISTERED } from "../../setup/hooks-shape";
 import { readSettings, type SettingsFile } from "../native/settings";
 import { readAsHost } from "../native/skipped-file";
 import { LAUNCH_VARIABLE } from "../switches";
-import { HOOK_EVENTS, portableCommand, REGISTERED_VARIABLE, type Registration, registrationsIn } from "./registration";
+import { INLINE_COMMAND, portableCommand } from "./commands";
+import { guardingEvents, type Registration, registrationsIn } from "./registration";
 
 export interface ConfigChangeContext {
   readonly machine: Machine;
@@ -50,17 +52,18 @@ function isIntact(
   { machine, stageFlag }: ConfigChangeContext,
 ): boolean {
   const keepsStage = pinnedStage({ command }) === stageFlag;
-  // Another release may have written other text, so only what this one would write is compared in full.
-  const written = portableCommand("enforce");
-  const isComparable = isOurs && written.includes(`${REGISTERED_VARIABLE}=${machine.env[REGISTERED_VARIABLE]};`);
-  const isUnedited = !isComparable || command.replace(STAGE_FLAG, "") === written;
+  // A later release may write other text, so only what this one knows is compared in full.
+  const known: readonly unknown[] = [REGISTERED.byInlineCommand, REGISTERED.byScript];
+  const isComparable = isOurs && known.includes(machine.env[REGISTERED.variable]);
+  const written = (["project", "local", "user"] as const).map((scope) => portableCommand("enforce", scope));
+  const isUnedited = !isComparable || [...written, INLINE_COMMAND].includes(command.replace(STAGE_FLAG, ""));
   return mode === "enforce" && (seesEveryCall || !isOurs) && keepsStage && isUnedited;
 }
 
 /** A hook that a plugin, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
 function isStartedByFiles(files: readonly SettingsFile[], source: unknown, context: ConfigChangeContext): boolean {
   const { env } = context.machine;
-  if (env[REGISTERED_VARIABLE]) return true;
+  if (env[REGISTERED.variable]) return true;
   if (env.CLAUDE_PLUGIN_ROOT || env[LAUNCH_VARIABLE]) return false;
   if (files.some(({ value }) => registrationsIn(value).length > 0)) return true;
   const mayWrapHook = files.some(({ value }) => /stagefence|hook\.cjs/.test(JSON.stringify(value?.hooks ?? null)));
@@ -70,8 +73,8 @@ function isStartedByFiles(files: readonly SettingsFile[], source: unknown, conte
 function dropsRegistration(files: readonly SettingsFile[], context: ConfigChangeContext): string | undefined {
   const readings = files.map((file) => ({ ...file, ...readAsHost(file.text ?? "") }));
   const loaded = readings.flatMap((reading) => ("settings" in reading ? registrationsIn(reading.settings) : []));
-  const isFromInit = context.machine.env[REGISTERED_VARIABLE] || loaded.some(({ isOurs }) => isOurs);
-  const lost = (isFromInit ? HOOK_EVENTS : ["PreToolUse"]).find(
+  const isFromInit = context.machine.env[REGISTERED.variable] || loaded.some(({ isOurs }) => isOurs);
+  const lost = (isFromInit ? guardingEvents("enforce") : ["PreToolUse"]).find(
     (event) => !loaded.some((found) => found.event === event && isIntact(found, context)),
   );
   if (lost === undefined) return undefined;

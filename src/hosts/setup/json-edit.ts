@@ -2,12 +2,17 @@
  * Edits to JSON text, with or without comments, that leave every other byte as it is. jsonc-parser finds the places;
  * its own `modify` would also reformat the lines beside an edit, so that no removal could undo an insertion.
  */
-import { type Node, parseTree, stripComments } from "jsonc-parser";
-import { type JsonPath, nodeAt } from "../hosts/claude-code/native/skipped-file";
+import { type Node, parse, parseTree, stripComments } from "jsonc-parser";
+import { type JsonPath, nodeAt } from "../claude-code/native/skipped-file";
 
 export function findNode(text: string, path: JsonPath): Node | undefined {
   // A space in place of the BOM keeps the offsets.
   return nodeAt(parseTree(text.replace(/^\uFEFF/, " "), [], { allowTrailingComma: true }), path);
+}
+
+/** What the text holds, as far as it can be read. */
+export function valueIn(text: string): unknown {
+  return parse(text.replace(/^\uFEFF/, ""), [], { allowTrailingComma: true });
 }
 
 function endOf(node: Node): number {

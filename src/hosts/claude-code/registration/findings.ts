@@ -1,11 +1,10 @@
-import { HOOKLESS_VARIABLES, isSwitchedOn } from "../../hosts/claude-code/launch/launch";
-import { eventsFor, registrationsIn } from "../../hosts/claude-code/registration/registration";
-import type { Machine } from "../../model/files";
-import { fieldsOf } from "../../model/json";
-import type { Mode } from "../../model/verdict";
-import { type LoadedSettings, type PlacedRegistration, registrationsOf, scopeFlag } from "../loaded-settings";
-import { shownPath } from "../user-file";
-import type { DoctorFinding } from "./finding";
+import type { Machine } from "../../../model/files";
+import { fieldsOf } from "../../../model/json";
+import type { Mode } from "../../../model/verdict";
+import { type SetupFinding, type Site, scopeFlag } from "../../setup/setup";
+import { HOOKLESS_VARIABLES, isSwitchedOn } from "../launch/launch";
+import { guardingEvents, registrationsIn } from "./registration";
+import { type LoadedSettings, type PlacedRegistration, registrationsOf } from "./settings-files";
 
 /** `init` leaves alone what a person wrote. */
 function registerAgain({ isOurs, scope }: PlacedRegistration, mode: Mode): string {
@@ -13,7 +12,7 @@ function registerAgain({ isOurs, scope }: PlacedRegistration, mode: Mode): strin
   return isOurs ? `Run ${init}.` : `Delete that entry, which stagefence did not write, and run ${init}.`;
 }
 
-export function skippedFiles(files: readonly LoadedSettings[]): DoctorFinding[] {
+export function skippedFiles(files: readonly LoadedSettings[]): SetupFinding[] {
   return files.flatMap(({ path, problem }) => {
     if (!problem) return [];
     const message = `Claude Code skips this file, with its hooks and rules: ${problem.cause}.`;
@@ -21,7 +20,7 @@ export function skippedFiles(files: readonly LoadedSettings[]): DoctorFinding[] 
   });
 }
 
-function disabledHooks(files: readonly LoadedSettings[], machine: Machine): DoctorFinding[] {
+function disabledHooks(files: readonly LoadedSettings[], machine: Machine): SetupFinding[] {
   const causes: { file?: string; key: string }[] = [];
   const deciding = files.find(({ settings }) => settings.disableAllHooks !== undefined);
   if (deciding?.settings.disableAllHooks === true) causes.push({ file: deciding.path, key: "disableAllHooks" });
@@ -43,9 +42,9 @@ function disabledHooks(files: readonly LoadedSettings[], machine: Machine): Doct
   }));
 }
 
-function repeated(registrations: readonly PlacedRegistration[], home: string): DoctorFinding[] {
+function repeated(registrations: readonly PlacedRegistration[], site: Site): SetupFinding[] {
   if (registrations.length < 2) return [];
-  const places = [...new Set(registrations.map(({ file }) => shownPath(file, home)))];
+  const places = [...new Set(registrations.map(({ file }) => site.show(file)))];
   const spare = registrations.find(({ scope }) => scope !== "project" && scope !== "managed");
   const fix = registrations.some(({ isOurs }) => !isOurs)
     ? "Delete the entry that stagefence did not write."
@@ -58,7 +57,7 @@ function repeated(registrations: readonly PlacedRegistration[], home: string): D
 }
 
 /** One registration that fails closed is enough to make the whole fail closed. */
-function mismatched(registrations: readonly PlacedRegistration[], mode: Mode): DoctorFinding[] {
+function mismatched(registrations: readonly PlacedRegistration[], mode: Mode): SetupFinding[] {
   const strictest = registrations.find((registration) => registration.mode === "enforce") ?? registrations[0];
   if (!strictest || strictest.mode === mode) return [];
   const message =
@@ -68,8 +67,8 @@ function mismatched(registrations: readonly PlacedRegistration[], mode: Mode): D
   return [{ kind: "mode-mismatch", file: strictest.file, message, fix: registerAgain(strictest, mode) }];
 }
 
-function incomplete(files: readonly LoadedSettings[], first: PlacedRegistration, mode: Mode): DoctorFinding[] {
-  const gaps = eventsFor(first.mode === "audit" ? "audit" : mode).flatMap((event) => {
+function incomplete(files: readonly LoadedSettings[], first: PlacedRegistration, mode: Mode): SetupFinding[] {
+  const gaps = guardingEvents(first.mode === "audit" ? "audit" : mode).flatMap((event) => {
     const registrations = registrationsOf(files, event);
     const whole = registrations.filter(({ seesEveryCall }) => seesEveryCall);
     if (registrations.length === 0) return [`${event} is missing`];
@@ -85,16 +84,16 @@ function incomplete(files: readonly LoadedSettings[], first: PlacedRegistration,
 /** What keeps Claude Code from running the hook as the policy needs. `mode` is absent while the policy is broken. */
 export function registrationFindings(
   files: readonly LoadedSettings[],
-  machine: Machine,
+  site: Site,
   mode: Mode | undefined,
-): DoctorFinding[] {
+): SetupFinding[] {
   const registrations = registrationsOf(files, "PreToolUse");
   const [first] = registrations;
-  const disabled = disabledHooks(files, machine);
+  const disabled = disabledHooks(files, site.machine);
   if (!first) {
     const message = "No settings file that Claude Code reads here registers the hook, so no rule holds.";
     return [{ kind: "not-registered", message, fix: "Run `stagefence init`." }, ...disabled];
   }
   const forMode = mode ? [...mismatched(registrations, mode), ...incomplete(files, first, mode)] : [];
-  return [...disabled, ...repeated(registrations, machine.home), ...forMode];
+  return [...disabled, ...repeated(registrations, site), ...forMode];
 }

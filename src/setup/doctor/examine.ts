@@ -1,0 +1,75 @@
+import { logFolder } from "../../audit/log/writer";
+import { ruleFindings } from "../../cli/doctor/rules";
+import type { Checked, RegisteredHook } from "../../hosts/setup/setup";
+import { Fault } from "../../model/fault";
+import type { Environment, Machine } from "../../model/files";
+import { loadPolicy } from "../../policy/file/load";
+import type { Policy } from "../../policy/policy";
+import { type ChosenStage, chooseStage } from "../../state/stage";
+import { hostNamed, type Invocation, siteOf } from "../site";
+import { logFindings } from "./folders";
+import { probeHook } from "./probe";
+
+export interface Examination extends Checked {
+  readonly root: string;
+  /** Absent while it is broken. */
+  readonly policy?: Policy;
+  readonly chosen?: ChosenStage;
+  readonly registrations: readonly RegisteredHook[];
+  readonly logFolder: string;
+}
+
+/** Of the variables that the host adds for its hooks, only ours are of interest. */
+function asHookSees(machine: Machine, added: Environment): Machine {
+  const ours = Object.entries(added).filter(([name]) => name.startsWith("STAGEFENCE_") || name === "XDG_STATE_HOME");
+  return { ...machine, env: { ...machine.env, ...Object.fromEntries(ours) } };
+}
+
+function openPolicy(
+  machine: Machine,
+  root: string,
+  stageFlag?: string,
+): Pick<Examination, "policy" | "chosen" | "findings"> {
+  let policy: Policy | undefined;
+  try {
+    const loaded = loadPolicy(root, machine);
+    // A stage's faults show when it is first used, which may be weeks from now.
+    for (const name of loaded.stageNames) loaded.stage(name);
+    policy = loaded;
+    const chosen = chooseStage(stageFlag, machine, policy);
+    if (chosen) policy.stage(chosen.name);
+    return { policy, chosen, findings: [] };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    const kind = policy ? "unknown-stage" : "policy-broken";
+    return { policy, findings: [{ kind, message: error.message, fix: error.fix }] };
+  }
+}
+
+/** Whatever keeps a rule from holding here. It changes nothing. */
+export function examine(request: Invocation & { readonly startsClient?: boolean }): Examination {
+  const host = hostNamed(request.host);
+  const site = siteOf(request);
+  const { root } = site;
+  const { hooks, env } = host.registered(site);
+  const machine = asHookSees(site.machine, env);
+  const { policy, chosen, findings } = openPolicy(machine, root, hooks.find(({ stage }) => stage)?.stage);
+  const log = logFolder(machine, root, policy?.log ?? {});
+  const distinct = new Map(hooks.map((hook) => [hook.trial("").argv.join(" "), hook]));
+  const checks: Checked[] = [
+    { findings, notes: [] },
+    host.examine(policy?.mode, site),
+    ...[...distinct.values()].map((hook) => probeHook(hook, policy, site)),
+    host.examineClient({ mode: policy?.mode, starts: request.startsClient === true }, site),
+    { findings: [...logFindings(log), ...ruleFindings(machine, root, policy)], notes: [] },
+  ];
+  return {
+    root,
+    policy,
+    chosen,
+    registrations: hooks,
+    logFolder: log,
+    findings: checks.flatMap((check) => check.findings),
+    notes: [...new Set(checks.flatMap((check) => check.notes))],
+  };
+}

@@ -1,0 +1,74 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { HOST_SETUPS } from "../hosts/setup/list";
+import { type HostSetup, type ProgramCall, type ProgramResult, SetupError, type Site } from "../hosts/setup/setup";
+import type { Machine } from "../model/files";
+import { isWithin, shownFrom, withTilde } from "../model/path";
+import { findProject } from "../policy/file/load";
+import { readUserFile } from "./user-file";
+
+const TIMEOUT_MS = 60_000;
+
+/** Where a command was run, and for which host. */
+export interface Invocation {
+  readonly machine: Machine;
+  readonly cwd: string;
+  readonly host?: string;
+}
+
+export function hostNamed(name: string | undefined): HostSetup {
+  const host = name === undefined ? HOST_SETUPS[0] : HOST_SETUPS.find((setup) => setup.name === name);
+  if (host) return host;
+  const names = HOST_SETUPS.map((setup) => setup.name).join(", ");
+  throw new SetupError(`No host is named "${name}".`, `Choose one of: ${names}.`);
+}
+
+/** A path as a person at this terminal would type it. */
+export function shownPath(path: string, { cwd, machine }: Invocation): string {
+  return isWithin(path, cwd) && cwd !== machine.home ? shownFrom(cwd, path) : withTilde(path, machine.home);
+}
+
+/** `npx` puts its own download on PATH, where the client will not find it. */
+function lastingPath(path = ""): string {
+  return path
+    .split(":")
+    .filter((folder) => !folder.includes("/_npx/"))
+    .join(":");
+}
+
+function run({ argv, input = "", env, cwd }: ProgramCall, machine: Machine): ProgramResult {
+  const [program = "", ...args] = argv;
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd,
+    input,
+    env: { ...machine.env, PATH: lastingPath(machine.env.PATH), ...env },
+    encoding: "utf8",
+    timeout: TIMEOUT_MS,
+    killSignal: "SIGKILL",
+  });
+  return { status, stdout: stdout ?? "", stderr: stderr || (status === null ? `Error: ${error?.message}` : "") };
+}
+
+function withScratch<Result>(work: (folder: string) => Result): Result {
+  const folder = mkdtempSync(`${tmpdir()}/stagefence-trial-`);
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The project that the command was run in, even while its policy is broken; or the one at `root`. */
+export function siteOf(invocation: Invocation, root?: string): Site {
+  const { machine, cwd } = invocation;
+  const found = root ?? findProject(machine.env.CLAUDE_PROJECT_DIR || cwd, machine).root;
+  return {
+    machine,
+    root: found,
+    read: (path) => readUserFile(path).text ?? "",
+    run: (call) => run({ cwd: found, ...call }, machine),
+    withScratch,
+    show: (path) => shownPath(path, invocation),
+  };
+}
