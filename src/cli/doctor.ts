@@ -136,9 +136,9 @@ function examinationJson({ root, policy, chosen, registrations, logFolder, findi
   };
 }
 
-function doctor(options: DoctorOptions): void {
+async function doctor(options: DoctorOptions): Promise<void> {
   const here = invocation(options);
-  const examination = examine({ ...here, startsClient: options.client === true });
+  const examination = await examine({ ...here, startsClient: options.client === true });
   if (options.json) printJson(examinationJson(examination));
   else printExamination(examination, options.all === true, (path) => plain(shownPath(path, here)));
   if (examination.findings.length > 0) process.exitCode = EXIT.finding;

@@ -63,11 +63,19 @@ function init(options: InitOptions): void {
       dryRun: options.dryRun === true,
       files: plan.changes.map(({ path, action }) => ({ path, action })),
       warnings: plan.warnings,
+      nextSteps: plan.nextSteps,
     });
     return;
   }
   if (options.dryRun) print(...changeLines(plan, request, PLANNED), "Nothing was written.");
-  else print(...changeLines(plan, request, DONE), "", "Try next:", ...nextSteps(plan, request));
+  else
+    print(
+      ...changeLines(plan, request, DONE),
+      ...plan.nextSteps.map(plain),
+      "",
+      "Try next:",
+      ...nextSteps(plan, request),
+    );
   for (const warning of plan.warnings) warn(warning);
 }
 

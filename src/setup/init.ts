@@ -23,6 +23,7 @@ export interface InitPlan {
   /** The policy, the file that registers the hook, and then the rest. */
   readonly changes: readonly Change[];
   readonly warnings: readonly string[];
+  readonly nextSteps: readonly string[];
 }
 
 function requireSupport({ platform, scope, machine, resident, statusLine }: InitRequest, host: HostSetup): void {
@@ -66,7 +67,7 @@ export function planInit(request: InitRequest): InitPlan {
     .examine(policy.mode, after)
     .findings.map(({ file, message, fix }) => `${file ? `${site.show(file)}: ` : ""}${message} ${fix}`);
   const warnings = [...registration.warnings, ...findings, ...installWarnings(scope, policy.mode, site)];
-  return { root: site.root, policy, changes, warnings };
+  return { root: site.root, policy, changes, warnings, nextSteps: registration.nextSteps ?? [] };
 }
 
 /** The registration goes last: a running client picks it up within seconds. */

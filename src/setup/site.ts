@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { HOST_SETUPS } from "../hosts/setup/list";
 import { type HostSetup, type ProgramCall, type ProgramResult, SetupError, type Site } from "../hosts/setup/setup";
 import type { Machine } from "../model/files";
-import { isWithin, shownFrom, withTilde } from "../model/path";
+import { isWithin, shownFrom } from "../model/path";
 import { findProject } from "../policy/file/load";
 import { readUserFile } from "./user-file";
 
@@ -26,7 +26,8 @@ export function hostNamed(name: string | undefined): HostSetup {
 
 /** A path as a person at this terminal would type it. */
 export function shownPath(path: string, { cwd, machine }: Invocation): string {
-  return isWithin(path, cwd) && cwd !== machine.home ? shownFrom(cwd, path) : withTilde(path, machine.home);
+  if (isWithin(path, cwd) && cwd !== machine.home) return shownFrom(cwd, path);
+  return isWithin(path, machine.home) && machine.home !== "/" ? `~${path.slice(machine.home.length)}` : path;
 }
 
 /** `npx` puts its own download on PATH, where the client will not find it. */
@@ -37,17 +38,38 @@ function lastingPath(path = ""): string {
     .join(":");
 }
 
-function run({ argv, input = "", env, cwd }: ProgramCall, machine: Machine): ProgramResult {
-  const [program = "", ...args] = argv;
-  const { status, stdout, stderr, error } = spawnSync(program, args, {
-    cwd,
-    input,
-    env: { ...machine.env, PATH: lastingPath(machine.env.PATH), ...env },
-    encoding: "utf8",
-    timeout: TIMEOUT_MS,
-    killSignal: "SIGKILL",
-  });
+function optionsOf({ env, cwd }: ProgramCall, machine: Machine) {
+  const variables = { ...machine.env, PATH: lastingPath(machine.env.PATH), ...env };
+  return { cwd, env: variables, encoding: "utf8", timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
+}
+
+function run(call: ProgramCall, machine: Machine): ProgramResult {
+  const [program = "", ...args] = call.argv;
+  const options = { ...optionsOf(call, machine), input: call.input ?? "" };
+  const { status, stdout, stderr, error } = spawnSync(program, args, options);
   return { status, stdout: stdout ?? "", stderr: stderr || (status === null ? `Error: ${error?.message}` : "") };
+}
+
+function converse(
+  call: ProgramCall,
+  isAnswered: (stdout: string) => boolean,
+  machine: Machine,
+): Promise<ProgramResult> {
+  const [program = "", ...args] = call.argv;
+  return new Promise((resolve) => {
+    const child = execFile(program, args, optionsOf(call, machine), (error, stdout, stderr) =>
+      resolve({ status: error ? (typeof error.code === "number" ? error.code : null) : 0, stdout, stderr }),
+    );
+    let heard = "";
+    child.stdout?.on("data", (chunk) => {
+      heard += chunk;
+      if (!isAnswered(heard)) return;
+      child.stdin?.end();
+      child.kill();
+    });
+    // A program that is missing or has ended cannot be written to, and its result says so.
+    child.stdin?.on("error", () => {}).write(call.input ?? "");
+  });
 }
 
 function withScratch<Result>(work: (folder: string) => Result): Result {
@@ -68,6 +90,7 @@ export function siteOf(invocation: Invocation, root?: string): Site {
     root: found,
     read: (path) => readUserFile(path).text ?? "",
     run: (call) => run({ cwd: found, ...call }, machine),
+    converse: (call, isAnswered) => converse({ cwd: found, ...call }, isAnswered, machine),
     withScratch,
     show: (path) => shownPath(path, invocation),
   };

@@ -28,6 +28,8 @@ export interface Site {
   /** The text of a file that may be rewritten; empty if there is none. Throws if it cannot be read. */
   read(path: string): string;
   run(call: ProgramCall): ProgramResult;
+  /** For a server: keeps its input open until `isAnswered` holds for its output, and then ends it. */
+  converse(call: ProgramCall, isAnswered: (stdout: string) => boolean): Promise<ProgramResult>;
   /** Lends an empty folder, which is removed afterwards. */
   withScratch<Result>(work: (folder: string) => Result): Result;
   /** A path as the person would type it. */
@@ -58,6 +60,8 @@ export interface HostChange {
   /** The file that registers the hook comes first. It is written last, so what it starts is already there. */
   readonly edits: readonly FileEdit[];
   readonly warnings: readonly string[];
+  /** What the person must still do before the hook holds. */
+  readonly nextSteps?: readonly string[];
 }
 
 /** Something that keeps a rule from holding. docs/reference/doctor.md lists each kind. */
@@ -115,7 +119,7 @@ export interface HostSetup {
   /** What in its files keeps the hook from running as `mode` needs. `mode` is absent while the policy is broken. */
   examine(mode: Mode | undefined, site: Site): Checked;
   /** What only the client can say. With `starts` it may be started, though it must call no model. */
-  examineClient(request: { readonly mode?: Mode; readonly starts: boolean }, site: Site): Checked;
+  examineClient(request: { readonly mode?: Mode; readonly starts: boolean }, site: Site): Promise<Checked>;
 }
 
 /** Why nothing was changed, and what to do about it. */

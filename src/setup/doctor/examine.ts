@@ -47,7 +47,7 @@ function openPolicy(
 }
 
 /** Whatever keeps a rule from holding here. It changes nothing. */
-export function examine(request: Invocation & { readonly startsClient?: boolean }): Examination {
+export async function examine(request: Invocation & { readonly startsClient?: boolean }): Promise<Examination> {
   const host = hostNamed(request.host);
   const site = siteOf(request);
   const { root } = site;
@@ -60,7 +60,7 @@ export function examine(request: Invocation & { readonly startsClient?: boolean 
     { findings, notes: [] },
     host.examine(policy?.mode, site),
     ...[...distinct.values()].map((hook) => probeHook(hook, policy, site)),
-    host.examineClient({ mode: policy?.mode, starts: request.startsClient === true }, site),
+    await host.examineClient({ mode: policy?.mode, starts: request.startsClient === true }, site),
     { findings: [...logFindings(log), ...ruleFindings(machine, root, policy)], notes: [] },
   ];
   return {

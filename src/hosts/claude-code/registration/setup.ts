@@ -75,5 +75,5 @@ export const claudeCodeSetup: HostSetup = {
   remove,
   registered,
   examine,
-  examineClient: ({ mode }, site) => checkVersion(mode, site),
+  examineClient: async ({ mode }, site) => checkVersion(mode, site),
 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { registrationsIn } from "../../src/hosts/claude-code/registration/registration";
 import { CLI } from "../support/scratch";
-import { cliProject, link, POLICY, SETTINGS, snapshot } from "./support";
+import { cliProject, LOCAL, link, POLICY, SCRIPT, SETTINGS, snapshot } from "./support";
 
 const THEIRS = '{\n\t"model": "opus"\n}\n';
 const PUSH = "git -C . push";
@@ -15,7 +15,7 @@ function commandIn(project, file = SETTINGS) {
 describe("init", () => {
   test("registers a hook that denies a push and lets honest work through", () => {
     const project = cliProject();
-    const result = project.cli(["init"]);
+    const result = project.init();
     expect(result).toMatchObject({ status: 0, stderr: "" });
     expect(result.stdout).toMatch(/Created \.claude\/stagefence\.json.*\nCreated \.claude\/settings\.json.*Try next/s);
     expect(project.readJson(POLICY)).toMatchObject({ mode: "enforce", defaultStage: "implement" });
@@ -26,23 +26,23 @@ describe("init", () => {
 
   test("a second time changes nothing", () => {
     const project = cliProject({ [SETTINGS]: THEIRS });
-    project.cli(["init"]);
+    project.init();
     const before = snapshot(join(project.root, ".claude"));
     const { files } = JSON.parse(project.cli(["init", "--json"]).stdout);
-    expect(files.map(({ action }) => action)).toEqual(["unchanged", "unchanged"]);
+    expect(files.map(({ action }) => action)).toEqual(["unchanged", "unchanged", "unchanged"]);
     expect(snapshot(join(project.root, ".claude"))).toEqual(before);
   });
 
   test("--audit never blocks, even on a broken policy; plain init keeps that mode, and --enforce ends it", () => {
     const project = cliProject();
-    project.cli(["init", "--audit"]);
-    project.cli(["init"]);
+    project.init({ mode: "audit" });
+    project.init();
     const policy = project.read(POLICY);
     expect(project.runRegistered(commandIn(project), PUSH)).toMatchObject({ status: 0, stdout: "" });
     project.write({ [POLICY]: "{ broken" });
     expect(project.runRegistered(commandIn(project), PUSH)).toMatchObject({ status: 0, stdout: "" });
     project.write({ [POLICY]: policy });
-    project.cli(["init", "--enforce"]);
+    project.init({ mode: "enforce" });
     expect(project.runRegistered(commandIn(project), PUSH).status).toBe(2);
   });
 
@@ -53,7 +53,7 @@ describe("init", () => {
     ["Latin-1", (text) => Buffer.from(text, "latin1")],
   ])("sets keys in a %s policy, and keeps its comments", (_, encode) => {
     const project = cliProject({ [POLICY]: encode('{\r\n  // café\r\n  "stages": { "docs": {} },\r\n}\r\n') });
-    expect(project.cli(["init", "--audit", "--stage", "docs"]).status).toBe(0);
+    project.init({ mode: "audit", defaultStage: "docs" });
     const expected =
       '{\r\n  // café\r\n  "stages": { "docs": {} },\r\n  "mode": "audit",\r\n  "defaultStage": "docs",\r\n}\r\n';
     expect(snapshot(project.root)[join(project.root, POLICY)]).toBe(encode(expected).toString("latin1"));
@@ -61,14 +61,18 @@ describe("init", () => {
 
   test("--stage mends a default stage that does not exist", () => {
     const project = cliProject({ [POLICY]: { defaultStage: "gone" } });
-    expect(project.cli(["init", "--stage", "plan"]).status).toBe(0);
+    project.init({ defaultStage: "plan" });
     expect(project.readJson(POLICY)).toEqual({ defaultStage: "plan" });
   });
 
   test("from a subdirectory, writes at the project's root", () => {
     const project = cliProject({ "src/deep/a.txt": "" });
-    project.cli(["init"], { cwd: join(project.root, "src/deep") });
-    expect(readdirSync(join(project.root, ".claude")).sort()).toEqual(["settings.json", "stagefence.json"]);
+    project.init({ cwd: join(project.root, "src/deep") });
+    expect(readdirSync(join(project.root, ".claude")).sort()).toEqual([
+      "settings.json",
+      "stagefence.json",
+      "stagefence.sh",
+    ]);
     expect(readdirSync(join(project.root, "src/deep"))).toEqual(["a.txt"]);
   });
 
@@ -77,7 +81,7 @@ describe("init", () => {
     const target = join(project.home, "dotfiles/settings.json");
     chmodSync(target, 0o640);
     link(target, join(project.root, SETTINGS));
-    project.cli(["init"]);
+    project.init();
     expect(lstatSync(join(project.root, SETTINGS)).isSymbolicLink()).toBe(true);
     expect(statSync(target).mode & 0o777).toBe(0o640);
     expect(project.read("~/dotfiles/settings.json")).toContain("PreToolUse");
@@ -95,6 +99,8 @@ describe("init", () => {
     ["an event that is no list", { [SETTINGS]: { hooks: { ConfigChange: {} } } }, [], 2, /"hooks\.ConfigChange".*not a list/],
     ["a folder for settings", { [`${SETTINGS}/a`]: "" }, [], 2, /not a regular file/],
     ["a file for .claude", { ".claude": "" }, [], 2, /cannot be/],
+    ["a script of the user's", { [SCRIPT]: "echo mine" }, [], 2, /stagefence\.sh was not written by stagefence/],
+    ["an unknown host", {}, ["--host", "vim"], 2, /claude-code/],
     ["a broken policy", { [POLICY]: { stagse: {} } }, ["--audit"], 2, /stagefence\.json:2/],
   ])("with %s, writes nothing", (_, files, args, status, message) => {
     const project = cliProject(files);
@@ -125,10 +131,37 @@ describe("init", () => {
     expect(project.runRegistered(commandIn(project, `~/${SETTINGS}`), PUSH).stdout).toContain('"deny"');
   });
 
+  test("--local holds in a subfolder", () => {
+    const project = cliProject({ "src/a.txt": "" });
+    project.init({ scope: "local" });
+    const env = { CLAUDE_PROJECT_DIR: join(project.root, "src") };
+    expect(project.runRegistered(commandIn(project, LOCAL), PUSH, env).stdout).toContain('"deny"');
+  });
+
+  test("refuses on Windows, and names WSL", () => {
+    expect(() => cliProject().init({ platform: "win32" })).toThrow(/WSL/);
+  });
+
+  test("with no home folder, works for the project and refuses --user", () => {
+    const project = cliProject();
+    const env = { HOME: "/nonexistent" };
+    expect(project.init({ env }).warnings).toEqual([]);
+    expect(project.runRegistered(commandIn(project), "git status", env).status).toBe(0);
+    expect(() => project.init({ env, scope: "user" })).toThrow(/no home folder.*Set HOME/s);
+  });
+
+  test("removes the drafts of a run that was killed, and no other file", () => {
+    const kept = [`settings.json.${process.ppid}.tmp`, "settings.json.old.tmp"];
+    const drafts = ["settings.json.99999999.tmp", ...kept];
+    const project = cliProject(Object.fromEntries(drafts.map((name) => [`.claude/${name}`, "{"])));
+    project.init();
+    expect(readdirSync(join(project.root, ".claude")).filter((name) => name.endsWith(".tmp"))).toEqual(kept);
+  });
+
   test("--user follows CLAUDE_CONFIG_DIR", () => {
     const project = cliProject();
     mkdirSync(join(project.home, "work"));
-    project.cli(["init", "--user"], { env: { CLAUDE_CONFIG_DIR: join(project.home, "work") } });
+    project.init({ scope: "user", env: { CLAUDE_CONFIG_DIR: join(project.home, "work") } });
     expect(commandIn(project, "~/work/settings.json")).toContain("stagefence");
   });
 });
@@ -145,15 +178,23 @@ describe("uninstall", () => {
     expect(project.read(file)).not.toBe(THEIRS);
     expect(project.cli(["uninstall", ...args])).toMatchObject({ status: 0, stderr: "" });
     expect(project.read(file)).toBe(THEIRS);
+    expect(Object.keys(snapshot(project.folder)).join()).not.toContain(SCRIPT);
+  });
+
+  test("keeps the script while another registration starts it", () => {
+    const project = cliProject();
+    project.init();
+    project.init({ scope: "local" });
+    expect(project.uninstall({ scope: "local" }).changes.map(({ action }) => action)).toEqual(["updated"]);
   });
 
   test("works while the policy is broken, and keeps it; --dry-run keeps everything", () => {
     const project = cliProject();
-    project.cli(["init"]);
+    project.init();
     project.write({ [POLICY]: "{ broken" });
     expect(project.cli(["uninstall", "--dry-run"]).stdout).toContain("Would remove");
     expect(project.read(SETTINGS)).toContain("PreToolUse");
-    project.cli(["uninstall"]);
+    project.uninstall();
     expect([project.read(SETTINGS), project.read(POLICY)]).toEqual(["{}\n", "{ broken"]);
   });
 
@@ -166,14 +207,14 @@ describe("uninstall", () => {
   test("names the registrations that it leaves", () => {
     const byHand = { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "stagefence hook" }] }] } };
     const project = cliProject({ [SETTINGS]: byHand });
-    project.cli(["init", "--user"]);
+    project.init({ scope: "user" });
     expect(project.cli(["uninstall"]).stderr).toMatch(/Delete it by hand.*uninstall --user/s);
     expect(project.readJson(SETTINGS)).toEqual(byHand);
   });
 
   test("leaves alone a registration in a file that is no longer JSON", () => {
     const project = cliProject();
-    project.cli(["init"]);
+    project.init();
     const broken = `// note\n${project.read(SETTINGS)}`;
     project.write({ [SETTINGS]: broken });
     expect(project.cli(["uninstall"])).toMatchObject({ status: 2, stderr: expect.stringContaining("line 1") });

@@ -1,16 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { examine } from "../../src/cli/doctor/examine";
-import { registrationFindings } from "../../src/cli/doctor/registration";
-import { loadSettings } from "../../src/cli/loaded-settings";
-import { decodeUserFile, machineWith } from "../../src/cli/user-file";
 import { hooksFor, portableCommand } from "../../src/hosts/claude-code/registration/registration";
-import { thisMachine } from "../../src/system/disk";
+import { machineWith } from "../../src/setup/user-file";
 import { CHECKOUT } from "../support/scratch";
-import { cliProject, POLICY, SETTINGS, snapshot } from "./support";
+import { cliProject, LOCAL, POLICY, SCRIPT, SCRIPT_TEXT, SETTINGS, snapshot } from "./support";
 
-const LOCAL = ".claude/settings.local.json";
 const HOOK = "node_modules/stagefence/dist/hook.cjs";
 
 const registered = (mode, command = portableCommand(mode)) => ({ hooks: hooksFor(command, mode) });
@@ -23,12 +18,17 @@ const stage = (keys) => ({ [POLICY]: { stages: { mine: keys } } });
 const agent = (lines) => ({ ".claude/agents/a.md": `---\n${lines}\n---\n` });
 
 function healthyProject(files, options) {
-  return cliProject({ [SETTINGS]: ENFORCING, [POLICY]: { defaultStage: "implement" }, ...files }, options);
+  return cliProject(
+    { [SETTINGS]: ENFORCING, [SCRIPT]: SCRIPT_TEXT, [POLICY]: { defaultStage: "implement" }, ...files },
+    options,
+  );
 }
 
+/** Stands in for the hook where a case is about something else, since starting Node for each would take seconds. */
+const DENYING = { [SCRIPT]: `echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'` };
+
 function examined(files, { env, ...options } = {}) {
-  const project = healthyProject(files, options);
-  return examine(thisMachine({ ...project.env, ...env }), project.root);
+  return healthyProject(files, options).examine({ env });
 }
 
 // biome-ignore format: a case is one line
@@ -53,6 +53,8 @@ const FINDINGS = [
   ["hook-failed", AUDITING, /not installed/, { installed: false }],
   ["hook-failed", { [HOOK]: "throw new Error('damaged')" }, /Error: damaged/, { installed: false }],
   ["hook-failed", { [HOOK]: "// lets everything through" }, /did not deny/, { installed: false }],
+  ["hook-failed", { [SCRIPT]: "" }, /did not deny.*init/],
+  ["script-ignored", { "~/bin/git": `#!/bin/sh\nprintf '%s\\0' "$PWD/${SCRIPT}"` }, /!\.claude\/stagefence\.sh/],
   ["client-too-old", client("2.1.328"), /PreSkillShellCommand.*2\.1\.332/],
   ["client-too-old", client("2.1.5"), /ConfigChange.*onFailure/],
   ["log-unwritable", { "~/.local/state": "a file" }, /is not a folder/],
@@ -79,8 +81,11 @@ const FINDINGS = [
   ["unanswerable-ask", stage({ unattended: true, ask: ["WebFetch"] }), /always denies/],
 ];
 
-test.each(FINDINGS)("finds %s (%#)", (kinds, files, says, options) => {
-  const { findings } = examined(files, options);
+test.each(FINDINGS)("finds %s (%#)", async (kinds, files, says, options) => {
+  const { findings } = await examined(
+    { ...(!/hook-failed|policy-broken|unknown-stage/.test(kinds) && DENYING), ...files },
+    options,
+  );
   expect(findings.map(({ kind }) => kind).join(" ")).toBe(kinds);
   expect(JSON.stringify(findings)).toMatch(says);
   expect(findings.filter(({ fix }) => !fix)).toEqual([]);
@@ -100,23 +105,20 @@ test("a finding is printed with its place and its fix, and exits 1", () => {
 });
 
 test("the manual lists exactly the kinds that are caused here", () => {
-  const manual = readFileSync(join(CHECKOUT, "docs/doctor.md"), "utf8");
+  const manual = readFileSync(join(CHECKOUT, "docs/reference/doctor.md"), "utf8");
   const listed = manual
     .slice(manual.indexOf("## Findings"), manual.indexOf("## JSON"))
     .match(/(?<=^\| `)[a-z-]+(?=` \|)/gm);
   expect(new Set(listed)).toEqual(new Set(FINDINGS.flatMap(([kinds]) => kinds.split(" "))));
 });
 
-test("finds managed settings that allow only their own hooks", () => {
+test("finds managed settings that allow only their own hooks", async () => {
   const project = healthyProject();
-  const managed = decodeUserFile(
-    "/etc/claude-code/managed-settings.json",
-    Buffer.from('{"allowManagedHooksOnly":true}'),
-  );
-  const machine = machineWith(thisMachine(project.env), [managed]);
-  expect(registrationFindings(loadSettings(machine, project.root), machine, "enforce")).toMatchObject([
-    { kind: "hooks-disabled", file: managed.path },
+  const path = "/etc/claude-code/managed-settings.json";
+  const machine = machineWith(project.here().machine, [
+    { path, text: '{"allowManagedHooksOnly":true}', encoding: "utf8" },
   ]);
+  expect((await project.examine({ machine })).findings).toMatchObject([{ kind: "hooks-disabled", file: path }]);
 });
 
 // biome-ignore format: a case is one line
@@ -129,8 +131,8 @@ test.each([
   ["audit mode", AUDITING, /logged a denial/],
   ["a nearer file that turns hooks back on", { [`~/${SETTINGS}`]: { disableAllHooks: true }, [LOCAL]: { disableAllHooks: false } }, /denied/],
   ["known agents", { [POLICY]: { agents: { explore: "plan", a: "review", "kit:b": "review" } }, ...agent("name: a") }, /denied/],
-])("finds nothing with %s", (_, files, note) => {
-  const { findings, notes } = examined(files);
+])("finds nothing with %s", async (_, files, note) => {
+  const { findings, notes } = await examined(files);
   expect(findings).toEqual([]);
   expect(notes.join("\n")).toMatch(note);
 });

@@ -9,24 +9,29 @@ import {
   registrationsIn,
 } from "../../src/hosts/claude-code/registration/registration";
 import { scratchFolder, writeFiles } from "../support/scratch";
-import { link } from "./support";
+import { link, SCRIPT, SCRIPT_TEXT } from "./support";
 
 const HOOK = "node_modules/stagefence/dist/hook.cjs";
 const ODD = `it's! a "$(echo x)" * [a] \\n  b`;
 
-const says = (name) => `console.log(${JSON.stringify(name)}, ...process.argv.slice(2))`;
+const says = (name) => `console.log(${JSON.stringify(name)}, ...process.argv.slice(2).filter((arg) => arg !== "hook"))`;
 const GLOBAL = { "bin/stagefence": '#!/bin/sh\necho global "$@"' };
 
-function run(files, project, { mode = "enforce", env = {}, shell = "/bin/sh", hasNode = true } = {}) {
+function run(
+  files,
+  project,
+  { mode = "enforce", env = {}, shell = "/bin/sh", hasNode = true, input = "payload", script = SCRIPT_TEXT } = {},
+) {
   const top = scratchFolder();
   mkdirSync(join(top, project), { recursive: true });
   writeFiles(top, typeof files === "function" ? files(top) : files);
+  if (script) writeFiles(join(top, project), { [SCRIPT]: script });
   if (hasNode) link(process.execPath, join(top, "bin/node"));
-  return spawnSync(shell, ["-c", portableCommand(mode)], {
+  return spawnSync(shell, ["-c", portableCommand(mode).replace("/bin/sh", shell)], {
     // Under this name bash keeps to POSIX, as it does where it is /bin/sh.
     argv0: "sh",
     cwd: top,
-    input: "payload",
+    input,
     encoding: "utf8",
     env: { PATH: join(top, "bin"), CLAUDE_PROJECT_DIR: join(top, project), ...env },
   });
@@ -36,6 +41,9 @@ const bash = execFileSync("sh", ["-c", "command -v bash"], { encoding: "utf8" })
 
 // biome-ignore format: a case is one line
 describe.each(["/bin/sh", bash])("under %s, the registration finds", (shell) => {
+  // The files name themselves, and a shell stands in for Node, which is slow to start.
+  const says = (name) => `echo ${name}`;
+  const node = { "bin/node": '#!/bin/sh\n. "$1"' };
   test.each([
     ["a local install", { [`app/${HOOK}`]: says("local") }, "app", "local"],
     ["a workspace's install", { [`app/${HOOK}`]: says("root") }, "app/packages/a", "root"],
@@ -51,11 +59,12 @@ describe.each(["/bin/sh", bash])("under %s, the registration finds", (shell) => 
     ["a global install from a worktree", { ...GLOBAL, "tree/.git": "gitdir: ../app/.git/worktrees/tree\n" }, "tree", "global hook"],
     ["a global install past a damaged .git", { ...GLOBAL, "tree/.git": "" }, "tree", "global hook"],
   ])("%s", (_, files, project, expected) => {
-    expect(run(files, project, { shell })).toMatchObject({ status: 0, stdout: `${expected}\n`, stderr: "" });
+    const all = (top) => ({ ...node, ...(typeof files === "function" ? files(top) : files) });
+    expect(run(all, project, { shell, hasNode: false })).toMatchObject({ status: 0, stdout: `${expected}\n`, stderr: "" });
   });
 });
 
-test.each([["app"], ["."], [""]])("a CLAUDE_PROJECT_DIR of %j ends the search", (folder) => {
+test.each([["app"], ["./app"]])("a CLAUDE_PROJECT_DIR of %j ends the search", (folder) => {
   expect(run(GLOBAL, "app", { env: { CLAUDE_PROJECT_DIR: folder } }).stdout).toBe("global hook\n");
 });
 
@@ -93,6 +102,42 @@ test.each(["enforce", "audit"])("in %s mode, the hook's own denial passes unchan
   expect(result).toMatchObject({ status: 2, stderr: "why\n" });
 });
 
+test.each([
+  ["enforce", 2],
+  ["audit", 0],
+])("in %s mode, a missing script gives status %i", (mode, status) => {
+  expect(run({ [`app/${HOOK}`]: says("local") }, "app", { mode, script: null }).status).toBe(status);
+});
+
+test.each([
+  ["CRLF", SCRIPT_TEXT.replaceAll("\n", "\r\n")],
+  ["a BOM", `\uFEFF${SCRIPT_TEXT}`],
+])("a script that was saved with %s works the same", (_, script) => {
+  const tr = execFileSync("sh", ["-c", "command -v tr"], { encoding: "utf8" }).trim();
+  const files = { [`app/${HOOK}`]: says("local"), "bin/tr": `#!/bin/sh\nexec ${tr} "$@"` };
+  expect(run(files, "app", { script })).toMatchObject({ status: 0, stdout: "local\n" });
+});
+
+// biome-ignore format: a case is one line
+test.each([
+  ["Read", { file_path: "/a" }, 0],
+  ["Bash", { command: "npm ci" }, 0],
+  ["Bash", { command: "pnpm install --frozen-lockfile\n" }, 0],
+  ["Bash", { command: "npm ci && git push" }, 2],
+  ["Bash", { command: "npm ci\ngit push" }, 2],
+  ["Bash", { command: "npm install left-pad" }, 2],
+  ["Write", { file_path: "/a", command: "npm ci", tool_name: "Read" }, 2],
+])("with the package missing, %s %j gives status %i", (tool_name, tool_input, status) => {
+  expect(run({}, "app", { input: JSON.stringify({ tool_name, tool_input }) })).toMatchObject({ status, stdout: "" });
+});
+
+test("a hook that fails never blocks the start of a conversation", () => {
+  for (const command of [portableCommand("enforce"), pinnedCommand(["/missing"], "enforce")]) {
+    const [{ hooks }] = hooksFor(command, "enforce").SessionStart;
+    expect(spawnSync("sh", ["-c", hooks[0].command], { env: { CLAUDE_PROJECT_DIR: "/missing" } }).status).toBe(0);
+  }
+});
+
 test("a pinned command keeps odd words whole, and blocks once its hook is gone", () => {
   const hook = join(scratchFolder(), 'it\'s "$(echo x)"', "hook.cjs");
   writeFiles("/", { [hook]: says("pinned") });
@@ -104,11 +149,9 @@ test("a pinned command keeps odd words whole, and blocks once its hook is gone",
 
 test("only an enforcing registration guards the settings and blocks on failure", () => {
   const summary = (mode) =>
-    registrationsIn({ hooks: hooksFor(portableCommand(mode), mode) }).map((found) => [
-      found.event,
-      found.mode,
-      found.handler.onFailure,
-    ]);
+    registrationsIn({ hooks: hooksFor(portableCommand(mode), mode) })
+      .filter(({ event }) => /^(Pre|Config)/.test(event))
+      .map((found) => [found.event, found.mode, found.handler.onFailure]);
   expect(summary("enforce")).toEqual([
     ["PreToolUse", "enforce", "block"],
     ["PreSkillShellCommand", "enforce", "block"],

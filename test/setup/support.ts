@@ -1,10 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CHECKOUT, scratchProject } from "../support/scratch";
+import { SCRIPT_FACTS } from "../../src/hosts/claude-code/registration/register";
+import { startScript } from "../../src/hosts/setup/start-script";
+import { applyChanges } from "../../src/setup/changes";
+import { examine } from "../../src/setup/doctor/examine";
+import { applyInit, planInit } from "../../src/setup/init";
+import { planUninstall } from "../../src/setup/uninstall";
+import { thisMachine } from "../../src/system/disk";
+import { CHECKOUT, HOOK, scratchProject } from "../support/scratch";
 
 export const SETTINGS = ".claude/settings.json";
 export const POLICY = ".claude/stagefence.json";
+export const LOCAL = ".claude/settings.local.json";
+export const SCRIPT = ".claude/stagefence.sh";
+export const SCRIPT_TEXT = startScript(SCRIPT_FACTS);
 
 export function link(target, path) {
   mkdirSync(dirname(path), { recursive: true });
@@ -27,8 +37,26 @@ export function cliProject(files = {}, { installed = true } = {}) {
   if (installed) link(join(CHECKOUT, "dist"), join(project.root, "node_modules/stagefence/dist"));
   const read = (name) =>
     readFileSync(name.startsWith("~/") ? join(project.home, name.slice(2)) : join(project.root, name), "utf8");
+  const here = ({ env, ...more } = {}) => ({
+    machine: thisMachine({ ...project.env, ...env }),
+    cwd: project.root,
+    scope: "project",
+    ...more,
+  });
   return {
     ...project,
+    here,
+    init(choices) {
+      const plan = planInit({ platform: "linux", hook: [process.execPath, HOOK], ...here(choices) });
+      applyInit(plan);
+      return plan;
+    },
+    uninstall(choices) {
+      const plan = planUninstall(here(choices));
+      applyChanges(plan.changes);
+      return plan;
+    },
+    examine: (choices) => examine(here(choices)),
     bin,
     read,
     readJson: (name) => JSON.parse(read(name)),
