@@ -15,7 +15,7 @@ function commandIn(project, file = SETTINGS) {
 describe("init", () => {
   test("registers a hook that denies a push and lets honest work through", () => {
     const project = cliProject();
-    const result = project.init();
+    const result = project.cli(["init"]);
     expect(result).toMatchObject({ status: 0, stderr: "" });
     expect(result.stdout).toMatch(/Created \.claude\/stagefence\.json.*\nCreated \.claude\/settings\.json.*Try next/s);
     expect(project.readJson(POLICY)).toMatchObject({ mode: "enforce", defaultStage: "implement" });
@@ -144,7 +144,7 @@ describe("init", () => {
 
   test("with no home folder, works for the project and refuses --user", () => {
     const project = cliProject();
-    const env = { HOME: "/nonexistent" };
+    const env = { HOME: "/dev/null/home" };
     expect(project.init({ env }).warnings).toEqual([]);
     expect(project.runRegistered(commandIn(project), "git status", env).status).toBe(0);
     expect(() => project.init({ env, scope: "user" })).toThrow(/no home folder.*Set HOME/s);
