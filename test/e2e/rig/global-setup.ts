@@ -25,6 +25,9 @@ declare module "vitest" {
 
 const CLIENT = "@anthropic-ai/claude-code@2.1.358";
 const SDK = "@anthropic-ai/claude-agent-sdk@0.3.358";
+const CODEX = "@openai/codex@0.177.3";
+const GEMINI = "@google/gemini-cli@0.72.0";
+const OPENCODE = "opencode-ai@1.19.5";
 
 /** Each program that the suite needs, and the Debian package that has it. */
 const PROGRAMS = {
@@ -96,6 +99,15 @@ function provideClient(): string {
   return binary;
 }
 
+/** OpenCode's postinstall, too, only links to a platform package's binary. */
+function provideOtherClients(): Pick<Supplies, "codex" | "gemini" | "opencode"> {
+  return {
+    codex: join(cachedInstall(CODEX), "node_modules/.bin/codex"),
+    gemini: join(cachedInstall(GEMINI), "node_modules/.bin/gemini"),
+    opencode: join(cachedInstall(OPENCODE), `node_modules/opencode-linux-${process.arch}/bin/opencode`),
+  };
+}
+
 function packAndInstall(checkout: string, folder: string): Pick<Supplies, "tarball" | "installed"> {
   npm(checkout, ["pack", "--pack-destination", folder]);
   const tarball = join(folder, readdirSync(folder).find((name) => name.endsWith(".tgz")) ?? "");
@@ -115,6 +127,6 @@ export default function setUp(project: TestProject): () => void {
   const player = join(folder, "play.mjs");
   const entry = join(checkout, "test/e2e/rig/play.ts");
   buildSync({ entryPoints: [entry], outfile: player, bundle: true, platform: "node", format: "esm", target: "node20" });
-  project.provide("supplies", { claude, sdk, player, ...packAndInstall(checkout, folder) });
+  project.provide("supplies", { claude, ...provideOtherClients(), sdk, player, ...packAndInstall(checkout, folder) });
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -8,7 +8,7 @@ import { quote } from "shell-quote";
 import { inject } from "vitest";
 import type { Job, Report, Scenario, Step } from "./scenario";
 
-export type { CallReport, Report, Scenario, Step } from "./scenario";
+export type { CallReport, ClientName, Report, Scenario, Step } from "./scenario";
 
 export const supplies = inject("supplies");
 
@@ -17,7 +17,7 @@ export const BYPASS = ["--permission-mode", "bypassPermissions"];
 const RAISE_LOOPBACK = 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"';
 
 /** Runs the real client against a scripted API, in an empty network namespace. There is no fallback without one. */
-export async function runClaude(scenario: Scenario): Promise<Report> {
+export async function runClient(scenario: Scenario): Promise<Report> {
   const job: Job = {
     scenario,
     supplies,
@@ -36,6 +36,10 @@ export async function runClaude(scenario: Scenario): Promise<Report> {
   } finally {
     if (!scenario.keep) rmSync(job.run, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+export function runClaude(scenario: Scenario): Promise<Report> {
+  return runClient({ ...scenario, client: "claude" });
 }
 
 /** The scenario in a repository that has the tarball installed, and where `init` ran after `files` and before `setup`. */

@@ -2,9 +2,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { CLIENTS } from "./clients/clients";
 import { startMockApi } from "./mock-api";
 import { furnish, placesOf, runInSandbox } from "./sandbox";
 import type { Job, Report, Scenario } from "./scenario";
+import { ScriptedModel } from "./scripted-model";
 
 interface StreamEvent {
   subtype?: string;
@@ -17,13 +19,9 @@ function expandPlaces(source: string): Job {
   return JSON.parse(source.replace(/\{\{(\w+)\}\}/g, (whole, name) => places[name] ?? whole));
 }
 
-function commandOf({
-  command,
-  launcher = ["claude"],
-  prompt = "[[rig:main]]",
-  args = [],
-}: Scenario): readonly string[] {
-  return command ?? [...launcher, "-p", prompt, "--output-format", "stream-json", "--verbose", ...args];
+function commandOf(scenario: Scenario): readonly string[] {
+  const { command, client = "claude", launcher = [client], prompt = "[[rig:main]]", args = [] } = scenario;
+  return command ?? [...launcher, ...CLIENTS[client].headless(prompt, args)];
 }
 
 function eventsIn(stdout: string): StreamEvent[] {
@@ -43,7 +41,10 @@ async function play(job: Job): Promise<Report> {
   const setup = await bash(`set -e\n${scenario.setup ?? ""}`);
   if (setup.exitCode !== 0) throw new Error(`The scenario's setup failed:\n${setup.stdout}${setup.stderr}`);
 
-  const api = await startMockApi(scenario.agents ?? {}, (agent) => writeFileSync(join(run, `finished-${agent}`), ""));
+  const client = CLIENTS[scenario.client ?? "claude"];
+  const noteFinished = (agent: string): void => writeFileSync(join(run, `finished-${agent}`), "");
+  const model = new ScriptedModel(scenario.agents ?? {}, client.shellStep, noteFinished);
+  const api = await startMockApi(client, model);
   const outcome = await runInSandbox(job, commandOf(scenario), scenario.cwd).finally(api.close);
   if (scenario.keep) {
     writeFileSync(join(run, "requests.jsonl"), api.requests.join("\n"));
@@ -53,9 +54,9 @@ async function play(job: Job): Promise<Report> {
   return {
     ...outcome,
     permissionMode: events.find((event) => event.subtype === "init")?.permissionMode,
-    calls: [...api.model.calls.values()],
+    calls: [...model.calls.values()],
     denials: events.flatMap((event) => event.permission_denials ?? []).map((denial) => denial.tool_use_id),
-    tools: api.model.tools,
+    tools: model.tools,
     after: scenario.after === undefined ? undefined : (await bash(scenario.after)).stdout,
     run: scenario.keep ? run : undefined,
   };

@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { CLIENTS } from "./clients/clients";
 import { MOCK_URL } from "./mock-api";
 import type { Job } from "./scenario";
 
@@ -26,11 +27,13 @@ export function placesOf({ run, supplies }: Job) {
 
 /** Makes the throwaway HOME and project. */
 export function furnish(job: Job): void {
-  const { RUN, HOME, PROJECT, CLAUDE } = placesOf(job);
+  const { RUN, HOME, PROJECT } = placesOf(job);
+  const { client = "claude", files } = job.scenario;
   if (job.scenario.fixture) execFileSync("bash", [job.fixtureScript, RUN]);
   for (const folder of [HOME, PROJECT, join(RUN, "tmp"), join(RUN, "bin")]) mkdirSync(folder, { recursive: true });
-  symlinkSync(CLAUDE, join(RUN, "bin/claude"));
-  for (const [name, content] of Object.entries(job.scenario.files ?? {})) {
+  symlinkSync(job.supplies[client], join(RUN, "bin", client));
+  const configuration = CLIENTS[client].files(job.scenario, placesOf(job));
+  for (const [name, content] of Object.entries({ ...configuration, ...files })) {
     const path = name.startsWith("~/") ? join(HOME, name.slice(2)) : resolve(PROJECT, name);
     const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
     mkdirSync(dirname(path), { recursive: true });
@@ -47,19 +50,14 @@ function asOrdinaryUser(uid: number): string[] {
 }
 
 function inCleanEnvironment(job: Job): string[] {
-  const { RUN, HOME, URL } = placesOf(job);
+  const { RUN, HOME } = placesOf(job);
   const variables = {
     PATH: `${RUN}/bin:${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
     HOME,
     TMPDIR: `${RUN}/tmp`,
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",
-    ANTHROPIC_API_KEY: "dummy",
-    ANTHROPIC_BASE_URL: URL,
-    DISABLE_TELEMETRY: "1",
-    DISABLE_AUTOUPDATER: "1",
-    DISABLE_ERROR_REPORTING: "1",
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    ...CLIENTS[job.scenario.client ?? "claude"].variables(placesOf(job)),
     GIT_AUTHOR_NAME: "rig",
     GIT_AUTHOR_EMAIL: "rig@example.com",
     GIT_COMMITTER_NAME: "rig",

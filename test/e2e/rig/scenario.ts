@@ -1,12 +1,29 @@
-/** A Bash command, or a call of any tool. */
-export type Step = string | { readonly tool: string; readonly input: object };
+/** Each client, by the name of its program. */
+export type ClientName = "claude" | "codex" | "gemini" | "opencode";
+
+export interface ToolStep {
+  readonly tool: string;
+  /** Text is for Codex's free-form tools, such as `apply_patch`. */
+  readonly input: object | string;
+  /** The group that Codex lists the tool in. */
+  readonly namespace?: string;
+}
+
+/** A shell command, or a call of any tool. */
+export type Step = string | ToolStep;
 
 /**
  * One run of the real client. These expand in every string:
- * `{{PROJECT}}`, `{{HOME}}`, `{{RUN}}` (their parent; `{{RUN}}/bin` is first on PATH and holds `claude`),
+ * `{{PROJECT}}`, `{{HOME}}`, `{{RUN}}` (their parent; `{{RUN}}/bin` is first on PATH and holds the client),
  * `{{URL}}` (the mock), `{{CLAUDE}}`, and `{{STAGEFENCE}}` (the packed CLI, installed outside the project).
  */
 export interface Scenario {
+  /** Claude Code, unless another is named. */
+  readonly client?: ClientName;
+  /** For the other clients: the model's name, more keys of the user's configuration, and a project that is not trusted. */
+  readonly model?: string;
+  readonly config?: object;
+  readonly untrusted?: boolean;
   /**
    * What each agent tries, in order. `main` goes first; a prompt that holds `[[rig:NAME]]` plays script NAME.
    * `{{RUN}}/finished-NAME` appears when it ends.
@@ -40,8 +57,8 @@ export interface CallReport {
   readonly id: string;
   readonly agent: string;
   readonly tool: string;
-  readonly input: object;
-  /** `null` when no result came back. */
+  readonly input: object | string;
+  /** `null` when no result came back, or the API does not say. */
   isError: boolean | null;
   /** What the model saw. */
   result: string | null;
@@ -65,8 +82,7 @@ export interface Report {
 }
 
 /** What the global setup provides. Everyone may read these paths. */
-export interface Supplies {
-  readonly claude: string;
+export interface Supplies extends Readonly<Record<ClientName, string>> {
   /** A folder whose node_modules holds the Claude Agent SDK. */
   readonly sdk: string;
   readonly tarball: string;
