@@ -1,8 +1,8 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Fence } from "../fence/fence";
-import { callFor } from "../hosts/claude-code/wire/tools";
 import type { Decision } from "../judge/decision";
+import { callFor } from "../rules/calls";
 import { canonicalTool } from "../rules/tools";
 import { decisionJson, explanationLines } from "./explanation";
 import { describeChoice, openProjectFence } from "./open";

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { SetupFinding } from "../hosts/setup/setup";
 import { BUILT_IN } from "../policy/file/built-in";
-import type { Policy, Rule, Stage } from "../policy/policy";
+import type { Policy, Stage } from "../policy/policy";
+import type { Rule } from "../rules/rule";
 import { type Examination, examine } from "../setup/doctor/examine";
 import { shownPath } from "../setup/site";
 import { hostOption, invocation } from "./init/options";

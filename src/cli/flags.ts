@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { quote } from "shell-quote";
-import { clientEnvironment, launchFrom } from "../fence/launch";
+import { launchFrom } from "../fence/launch";
 import { argumentsOf, type Launch } from "../hosts/claude-code/launch/launch";
+import { clientEnvironment } from "../hosts/claude-code/switches";
 import { openProjectFence } from "./open";
 import { print, printJson, warn } from "./output";
 

@@ -42,7 +42,8 @@ function buildProgram(): Command {
   // bin.ts runs the hook; this entry is for `--help`.
   program
     .command("hook")
-    .description("decide the hook payload on stdin, as Claude Code has it do")
+    .description("decide the hook payload on stdin, as a client has it do")
+    .option("--host <name>", "the client that sends it (default: claude-code)")
     .option("--stage <name>", "use this stage, whatever else chooses one")
     .option("--audit", "only log the verdict")
     .option("--fail-open", "let a call through when it cannot be decided");

@@ -1,4 +1,5 @@
 import { type Fence, type FenceOptions, openFence } from "../fence/fence";
+import { DEFAULT_HOST } from "../hosts/hosts";
 import type { Machine } from "../model/files";
 import { findProject } from "../policy/file/load";
 import type { ChosenStage } from "../state/stage";
@@ -20,7 +21,7 @@ export function openProjectFence(options: Partial<Omit<FenceOptions, "live">> = 
 
 /** Where the search for that project starts. */
 export function startFolder({ env }: Machine): string {
-  return env.CLAUDE_PROJECT_DIR || process.cwd();
+  return DEFAULT_HOST.projectFolder({ env, cwd: process.cwd() });
 }
 
 /** The root of that project, even while its policy is broken. */

@@ -1,16 +1,24 @@
-import { decide, type Setting } from "../judge/decide";
+import type { Host } from "../hosts/host";
+import { DEFAULT_HOST, HOSTS } from "../hosts/hosts";
+import { decide } from "../judge/decide";
 import type { Decision } from "../judge/decision";
+import type { Setting } from "../judge/setting";
 import type { Call } from "../model/call";
-import type { Environment } from "../model/files";
+import { type Environment, type Machine, withMemory } from "../model/files";
+import { resolvePath } from "../model/path";
+import { STAGE_VARIABLE } from "../model/variables";
 import { loadPolicy } from "../policy/file/load";
+import type { Policy } from "../policy/policy";
 import { hookInstall, stateFolder } from "../state/folders";
-import { descentNotes } from "../state/notes";
-import { type ChosenStage, chooseStage } from "../state/stage";
+import { readNotes } from "../state/notes";
+import { type ChosenStage, keptStage } from "../state/stage";
 import { withDeadline } from "../system/deadline";
-import { thisMachine, withSteadyDisk } from "../system/disk";
+import { thisMachine } from "../system/disk";
 
 export interface FenceOptions {
-  /** Where the search for a policy starts, unless `CLAUDE_PROJECT_DIR` is set. */
+  /** Default: Claude Code. */
+  readonly host?: Host;
+  /** Where the search for a policy starts, unless the host's environment names the project. */
   readonly cwd: string;
   readonly env?: Environment;
   /** Overrides every other way of choosing the stage. */
@@ -19,12 +27,13 @@ export interface FenceOptions {
   readonly audit?: boolean;
   /** Uses this policy file instead of searching for one. */
   readonly policyFile?: string;
-  /** The calls are really being made, so restricted agents that start others are noted. */
+  /** The calls are really being made, so notes of descent count only if they can be kept. */
   readonly live?: boolean;
 }
 
 /** A project's policy, opened on this machine. */
 export interface Fence extends Setting {
+  readonly host: Host;
   readonly chosen: ChosenStage | undefined;
   readonly stateFolder: string;
   /** Never throws: a call that cannot be judged is denied, with its `fault`. */
@@ -34,18 +43,48 @@ export interface Fence extends Setting {
 /** Throws a `Fault` if the policy is broken or the stage is unknown. */
 export function openFence(options: FenceOptions): Fence {
   const machine = thisMachine(options.env);
-  const policy = loadPolicy(machine.env.CLAUDE_PROJECT_DIR || options.cwd, machine, options.policyFile);
+  const policy = openPolicy(options, machine);
+  return fenceOf(policy, stageFor(options, machine, policy), machine, options);
+}
+
+/** Throws a `Fault` if the saved stage cannot be read. */
+export function stageFor(options: FenceOptions, machine: Machine, policy: Policy): ChosenStage | undefined {
+  const inherited = (options.host ?? DEFAULT_HOST).can.passVariables ? machine.env[STAGE_VARIABLE] : undefined;
+  if (options.stage !== undefined) return { name: options.stage, by: "flag" };
+  return inherited ? { name: inherited, by: "environment" } : keptStage(machine, policy);
+}
+
+function startOf({ host = DEFAULT_HOST, cwd }: FenceOptions, { env }: Machine): string {
+  return resolvePath(cwd, host.projectFolder({ env, cwd }));
+}
+
+/** Throws a `Fault` if it is broken. */
+export function openPolicy(options: FenceOptions, machine: Machine): Policy {
+  return loadPolicy(startOf(options, machine), withMemory(machine), options.policyFile);
+}
+
+/** The fence of a policy that is already loaded. Throws a `Fault` if the stage is unknown. */
+export function fenceOf(
+  policy: Policy,
+  chosen: ChosenStage | undefined,
+  machine: Machine,
+  options: FenceOptions,
+): Fence {
+  const host = options.host ?? DEFAULT_HOST;
   const folder = stateFolder(machine, policy.root);
-  const chosen = chooseStage(options.stage, machine, policy);
   const setting: Setting = {
-    policy,
+    host,
+    guards: HOSTS.map(({ guard }) => guard),
+    install: hookInstall(machine),
     machine,
+    root: policy.root,
+    start: startOf(options, machine),
+    policy,
     stage: chosen && policy.stage(chosen.name),
     mode: options.audit ? "audit" : policy.mode,
     forcedAudit: options.audit === true,
-    notes: descentNotes(folder, options.live === true),
-    install: hookInstall(machine),
+    notes: (conversation) => readNotes(folder, conversation, options.live === true),
     guard: withDeadline,
   };
-  return { ...setting, chosen, stateFolder: folder, decide: (call) => withSteadyDisk(() => decide(call, setting)) };
+  return { ...setting, host, chosen, stateFolder: folder, decide: (call) => decide(call, setting) };
 }

@@ -1,136 +1,114 @@
 import { logCall } from "../audit/log/writer";
-import { effectsOf } from "../effects/effects";
-import { judgeConfigChange } from "../hosts/claude-code/registration/config-change";
-import { isLoggedByLaunch } from "../hosts/claude-code/switches";
-import { withAskThatHolds } from "../hosts/claude-code/wire/bypass";
-import { announcesCall, asPayload, callIn, eventOf, type Payload } from "../hosts/claude-code/wire/payload";
-import { type Answer, answerFor, NO_ANSWER } from "../hosts/claude-code/wire/reply";
-import { faulted } from "../judge/decide";
-import type { Decision, Finding } from "../judge/decision";
-import { isRepair } from "../judge/repair";
+import { type Host, type HostEvent, type Reply, type Request, SILENCE } from "../hosts/host";
+import type { Decision } from "../judge/decision";
 import type { Call } from "../model/call";
-import type { Effect } from "../model/effect";
-import { asFault, type Fault } from "../model/fault";
-import type { Environment, Machine } from "../model/files";
-import { findProject, loadPolicy } from "../policy/file/load";
+import { attempt, Fault } from "../model/fault";
+import type { Machine } from "../model/files";
+import { isWindowsPath } from "../model/path";
+import { LAUNCH_VARIABLE } from "../model/variables";
+import { findProject } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
-import { withDeadline } from "../system/deadline";
-import { thisMachine, withSteadyDisk } from "../system/disk";
-import { type Fence, openFence } from "./fence";
+import { keepNote } from "../state/notes";
+import { thisMachine } from "../system/disk";
+import { afterFault } from "./fault";
+import { type Fence, type FenceOptions, fenceOf, openPolicy, stageFor } from "./fence";
 
-export interface HookOptions {
-  readonly stage?: string;
-  readonly audit?: boolean;
-  /** Lets a call through when it cannot be decided. */
-  readonly failOpen?: boolean;
-  readonly env?: Environment;
+/** As much of a request's fence as could be opened. */
+interface Opened {
+  readonly machine: Machine;
+  readonly start: string;
+  readonly policy?: Policy;
+  readonly fence: Fence | Fault;
 }
 
-/** How far answering got before a fault, if there was one. */
-interface Progress {
-  event: string;
-  folder: string;
-  call?: Call;
-  fence?: Fence;
-}
-
-/** All that the hook does for one payload. It never throws. */
-export function answerPayload(payload: unknown, options: HookOptions): Answer {
-  return answerInput(() => payload, options);
-}
-
-/** The same, for a payload that has yet to be read, which may fail. */
-export function answerInput(read: () => unknown, options: HookOptions): Answer {
-  return withSteadyDisk(() => judgeAndLog(read, options));
-}
-
-function judgeAndLog(read: () => unknown, options: HookOptions): Answer {
-  const machine = thisMachine(options.env);
-  const progress: Progress = { event: "PreToolUse", folder: machine.env.CLAUDE_PROJECT_DIR || "/" };
-  let started = process.uptime();
-  let decision: Decision;
-  let policy: Policy | undefined;
-  let permissionMode: unknown;
-  try {
-    progress.folder = machine.env.CLAUDE_PROJECT_DIR || process.cwd();
-    const payload = asPayload(read());
-    started = process.uptime();
-    progress.event = eventOf(payload);
-    if (typeof payload.cwd === "string" && payload.cwd.startsWith("/")) progress.folder = payload.cwd;
-    if (progress.event === "ConfigChange") return answerConfigChange(payload, machine, progress, options);
-    if (!announcesCall(progress.event)) return NO_ANSWER;
-    permissionMode = payload.permission_mode;
-    progress.call = callIn(payload, progress.folder);
-    progress.fence = openFence({ ...options, cwd: progress.folder, live: true });
-    decision = progress.fence.decide(progress.call);
-    policy = progress.fence.policy;
-  } catch (error) {
-    policy = policyIfSound(machine, progress);
-    decision = afterFault(asFault(error), policy, machine, progress, options);
+/**
+ * All that stagefence does for one request, whichever door it came by. It never throws, and keeps nothing for the next.
+ * `problem` is a fault that the door met before it had a request to hand in.
+ */
+export function handle(host: Host, request: Request, problem?: Fault): Reply {
+  const machine = thisMachine(request.env);
+  const read = host.read(request, machine);
+  const event: HostEvent = problem ? { kind: "unreadable", name: read.name, fault: problem } : read;
+  switch (event.kind) {
+    case "other":
+      return SILENCE;
+    case "settings-change": {
+      const { policy } = open(host, request, machine);
+      const isAuditing = request.flags.audit || (policy ? policy.mode === "audit" : request.flags.failOpen);
+      return event.objection && !isAuditing
+        ? host.reply(event, { kind: "objection", reason: event.objection }, request)
+        : SILENCE;
+    }
+    case "call":
+    case "unreadable":
+      return host.reply(event, { kind: "decision", decision: judgeAndLog(host, request, event, machine) }, request);
   }
-  decision = withAskThatHolds(decision, permissionMode);
+}
+
+function open(host: Host, request: Request, machine: Machine): Opened {
+  const start = host.projectFolder(request);
+  if (isWindowsPath(start) || isWindowsPath(request.cwd)) {
+    const fault = new Fault("internal", "stagefence does not run on Windows yet.", `Run ${host.title} inside WSL.`);
+    return { machine, start, fence: fault };
+  }
+  const options: FenceOptions = { ...request.flags, host, cwd: start, live: true };
+  const policy = attempt(() => openPolicy(options, machine));
+  if (policy instanceof Fault) return { machine, start, fence: policy };
+  const fence = attempt(() => fenceOf(policy, stageFor(options, machine, policy), machine, options));
+  return { machine, start, policy, fence };
+}
+
+function judgeAndLog(
+  host: Host,
+  request: Request,
+  event: Extract<HostEvent, { kind: "call" | "unreadable" }>,
+  machine: Machine,
+): Decision {
+  const started = process.uptime();
+  const { flags, env } = request;
+  const { start, policy, fence } = open(host, request, machine);
+  const call = event.kind === "call" ? event.call : undefined;
+  const failed = (fault: Fault): Decision => afterFault(fault, call, policy, machine, flags);
+  let decision =
+    event.kind === "unreadable"
+      ? failed(event.fault)
+      : fence instanceof Fault
+        ? failed(fence)
+        : fence.decide(event.call);
+  if (call) decision = withinMeans(decision, call, host);
   // The log says what happened, and what fails open was not enforced.
-  if (decision.fault && options.failOpen) decision = { ...decision, mode: "audit" };
-  const { call, event, fence } = progress;
-  if (!isLoggedByLaunch(options.stage, machine.env)) {
-    const start = machine.env.CLAUDE_PROJECT_DIR || progress.folder;
-    const root = policy?.root ?? findProject(start, machine).root;
-    const milliseconds = (process.uptime() - started) * 1000;
+  if (decision.fault && flags.failOpen) decision = { ...decision, mode: "audit" };
+  const sound = fence instanceof Fault ? undefined : fence;
+  if (sound && call?.conversation && decision.note) keepNote(sound.stateFolder, call.conversation, decision.note);
+  // In a launched client the project's own registration sees each call too. Both judge it, and the pinned one logs it.
+  if (flags.stage !== undefined || env[LAUNCH_VARIABLE] !== "1") {
     logCall({
       machine,
-      root,
+      root: policy?.root ?? findProject(start, machine).root,
+      host: host.name,
       settings: policy?.log ?? {},
       call,
-      event,
+      event: event.name,
       decision,
-      milliseconds,
-      stageChosenBy: fence?.chosen?.by,
+      milliseconds: (process.uptime() - started) * 1000,
+      stageChosenBy: sound?.chosen?.by,
     });
   }
-  return answerFor(decision, event);
+  return decision;
 }
 
-function policyIfSound(machine: Machine, { folder }: Progress): Policy | undefined {
-  try {
-    return loadPolicy(machine.env.CLAUDE_PROJECT_DIR || folder, machine);
-  } catch {
-    return undefined;
-  }
-}
-
-/** While the policy is broken, the calls that would repair it are put to the user, so that nobody is locked out. */
-function afterFault(
-  fault: Fault,
-  policy: Policy | undefined,
-  machine: Machine,
-  { call }: Progress,
-  options: HookOptions,
-): Decision {
-  const decision = faulted(fault, options.audit ? "audit" : (policy?.mode ?? "enforce"), options.stage);
-  if (!call || (fault.kind !== "policy" && fault.kind !== "stage")) return decision;
-  const files = [...fault.files, ...(policy?.file ? [policy.file] : [])];
-  const effects = repairingEffects(call, machine, files);
-  if (!effects) return decision;
-  const message = `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`;
-  const findings = effects.map((effect): Finding => ({ verdict: "ask", basis: "default", effect }));
-  return { ...decision, verdict: "ask", message, findings };
-}
-
-/** The call's effects, if it may be a repair of those files. */
-function repairingEffects(call: Call, machine: Machine, files: readonly string[]): Effect[] | undefined {
-  try {
-    return withDeadline(() => {
-      const effects = effectsOf(call, machine);
-      return isRepair(effects, files) ? effects : undefined;
-    });
-  } catch {
-    return undefined;
-  }
-}
-
-function answerConfigChange(payload: Payload, machine: Machine, progress: Progress, options: HookOptions): Answer {
-  const policy = policyIfSound(machine, progress);
-  const isAuditing = options.audit || (policy ? policy.mode === "audit" : options.failOpen);
-  const reason = isAuditing ? undefined : judgeConfigChange(payload, { machine, stageFlag: options.stage });
-  return reason === undefined ? NO_ANSWER : { stderr: `${reason}\n`, exitCode: 2 };
+/** A question that would never reach the user is a refusal. */
+function withinMeans(decision: Decision, call: Call, host: Host): Decision {
+  const { verdict, deciding, message } = decision;
+  if (verdict !== "ask") return decision;
+  const cause = host.can.ask
+    ? host.skipsQuestion?.(call, decision)
+    : `${host.title} cannot put a hook's question to the user, so it is denied. Ask the user to do it.`;
+  if (cause === undefined) return decision;
+  return {
+    ...decision,
+    verdict: "deny",
+    deciding: deciding && { ...deciding, verdict: "deny" },
+    message: `${message}\nNext: ${cause} Do not look for another route.`,
+  };
 }

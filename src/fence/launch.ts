@@ -1,13 +1,7 @@
 import { type Launch, planLaunch } from "../hosts/claude-code/launch/launch";
 import { Fault } from "../model/fault";
-import type { Environment } from "../model/files";
 import { realPath } from "../model/path";
 import type { Fence } from "./fence";
-
-/** The environment of a hook whose client started in `cwd`. An inherited project folder is another client's. */
-export function clientEnvironment(cwd: string, env: Environment): Environment {
-  return { ...env, CLAUDE_PROJECT_DIR: cwd };
-}
 
 /** What to add to a client that starts in `cwd`, so that the hook beside this bundle holds it to the fence's stage. */
 export function launchFrom({ stage, mode, policy, machine }: Fence, cwd: string): Launch | undefined {

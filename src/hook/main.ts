@@ -1,35 +1,61 @@
-import { answerInput, type HookOptions } from "../fence/handle";
-import { parsePayload } from "../hosts/claude-code/wire/payload";
-import { Fault } from "../model/fault";
+import { parseArgs } from "node:util";
+import { handle } from "../fence/handle";
+import type { HookFlags, Host } from "../hosts/host";
+import { DEFAULT_HOST, hostNamed } from "../hosts/hosts";
+import { attempt, Fault } from "../model/fault";
 import { readInput, writeAll } from "../system/stdio";
 
-const USAGE = "Register it as: hook.cjs [--stage NAME] [--audit] [--fail-open].";
+const OPTIONS = {
+  host: { type: "string" },
+  stage: { type: "string" },
+  audit: { type: "boolean" },
+  "fail-open": { type: "boolean" },
+} as const;
+
+const USAGE = "Register it as: hook.cjs [--host NAME] [--stage NAME] [--audit] [--fail-open].";
 
 /** Answers the payload on stdin, and gives the exit code. */
 export function runHook(args: readonly string[]): 0 | 2 {
-  const { options, fault } = readFlags(args);
-  const { output, stderr, exitCode } = answerInput(() => {
-    if (fault) throw fault;
-    const input = readInput();
-    return parsePayload(input);
-  }, options);
-  if (output) writeAll(1, `${JSON.stringify(output)}\n`);
-  if (stderr) writeAll(2, stderr);
+  const { host, flags, fault } = readFlags(args);
+  const input = attempt(readInput);
+  // The folder may have been deleted.
+  const cwd = attempt(() => process.cwd());
+  const { stdout, stderr, exitCode } = handle(
+    host,
+    {
+      input: input instanceof Fault ? "" : input,
+      env: process.env,
+      cwd: cwd instanceof Fault ? "/" : cwd,
+      time: Date.now(),
+      flags,
+    },
+    fault ?? (input instanceof Fault ? input : undefined),
+  );
+  writeAll(1, stdout);
+  writeAll(2, stderr);
   return exitCode;
 }
 
-/** `stagefence hook` passes its own name first. */
-function readFlags(args: readonly string[]): { options: HookOptions; fault?: Fault } {
-  let stage: string | undefined;
-  let fault: Fault | undefined;
-  for (let index = args[0] === "hook" ? 1 : 0; index < args.length; index++) {
-    const flag = args[index] ?? "";
-    if (flag === "--stage" || flag.startsWith("--stage=")) {
-      stage = flag === "--stage" ? args[++index] : flag.slice("--stage=".length);
-      if (!stage || stage.startsWith("--")) fault = new Fault("payload", "The hook's --stage names no stage.", USAGE);
-    } else if (flag !== "--audit" && flag !== "--fail-open") {
-      fault = new Fault("payload", `The hook has no option "${flag}".`, USAGE);
+/** Not strict, since a wrong flag must still be answered in the host's format, and pass under `--audit`. */
+function readFlags(given: readonly string[]): { host: Host; flags: HookFlags; fault?: Fault } {
+  // `stagefence hook` passes its own name first.
+  const args = given.slice(given[0] === "hook" ? 1 : 0);
+  const { values, tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  const text = (name: keyof typeof OPTIONS): string | undefined =>
+    typeof values[name] === "string" ? values[name] : undefined;
+  const host = hostNamed(text("host"));
+  const problems = tokens.map((token) => {
+    const type = token.kind === "option" && Object.hasOwn(OPTIONS, token.name) && OPTIONS[token.name as "host"].type;
+    if (token.kind !== "option" || !type || (type !== "string" && token.value !== undefined)) {
+      return `The hook has no option "${args[token.index]}".`;
     }
-  }
-  return { options: { stage, audit: args.includes("--audit"), failOpen: args.includes("--fail-open") }, fault };
+    const lacksValue = type === "string" && (!token.value || token.value.startsWith("--"));
+    return lacksValue ? `The hook's --${token.name} names no ${token.name}.` : undefined;
+  });
+  const problem = problems.find(Boolean) ?? (host ? undefined : `The hook knows no host "${text("host")}".`);
+  return {
+    host: host ?? DEFAULT_HOST,
+    flags: { stage: text("stage"), audit: args.includes("--audit"), failOpen: args.includes("--fail-open") },
+    fault: problem === undefined ? undefined : new Fault("payload", problem, USAGE),
+  };
 }

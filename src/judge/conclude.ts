@@ -1,62 +1,94 @@
 import type { Effect } from "../model/effect";
 import { isStricter, type Mode } from "../model/verdict";
-import type { Policy, Stage } from "../policy/policy";
 import type { Decision, Finding } from "./decision";
 import type { Layer, Ruling } from "./layer";
 import { messageFor } from "./message";
-
-interface Circumstances {
-  readonly policy: Policy;
-  readonly stage: Stage | undefined;
-  readonly mode: Mode;
-  readonly forcedAudit: boolean;
-}
+import { judge } from "./rulings";
+import { matchContext, type Setting } from "./setting";
 
 /** Among rulings with one verdict, the one that explains it best. */
-const TELLS: Readonly<Record<Ruling["basis"], number>> = { rule: 4, opaque: 3, default: 2, "read-only": 1, free: 0 };
+const TELLS: Readonly<Record<Ruling["basis"], number>> = { rule: 4, default: 3, opaque: 2, "read-only": 1, free: 0 };
 
 const NOBODY_TO_ASK = "It needs a person's approval, and this stage is unattended.";
 
-/** Judges each layer alone and takes the strictest: merging two allow lists would widen them. */
+/** Judges each layer alone, since merging two allow lists would widen them. Where nobody is there, `ask` is `deny`. */
+export function rulingsOn(effects: readonly Effect[], layers: readonly Layer[], setting: Setting): Finding[] {
+  const context = matchContext(setting);
+  const isUnattended = layers.some((layer) => layer.unattended);
+  return effects.flatMap((effect) =>
+    layers.flatMap((layer) =>
+      judge(layer.limits, effect, context).map((ruling) => ({
+        ...(isUnattended ? withoutAsking(ruling) : ruling),
+        effect,
+        layer,
+      })),
+    ),
+  );
+}
+
+export function modeOf(layer: Layer | undefined, { forcedAudit, mode }: Setting): Mode {
+  return forcedAudit ? "audit" : (layer?.mode ?? mode);
+}
+
+/**
+ * | The rulings                                           | Verdict         | The hook              |
+ * |-------------------------------------------------------|-----------------|-----------------------|
+ * | An enforcing layer denies or asks                     | The strictest   | Denies or asks        |
+ * | Only layers in audit mode do                          | The strictest   | Logs it               |
+ * | None does, and an unattended stage grants all by rule | allow, approved | Spares the prompt     |
+ * | Otherwise                                             | allow           | Leaves it to the host |
+ */
 export function conclude(
   effects: readonly Effect[],
   layers: readonly Layer[],
-  given: Circumstances,
+  rulings: readonly Finding[],
+  setting: Setting,
 ): Omit<Decision, "ancestors"> {
-  const modeOf = (layer: Layer): Mode => (given.forcedAudit ? "audit" : (layer.mode ?? given.mode));
-  const unattended = layers.filter((layer) => layer.unattended);
-  const granting = new Set(unattended.filter((layer) => modeOf(layer) === "enforce"));
-  let enforced: Finding | undefined;
-  const findings = effects.map((effect) => {
-    let worst: Finding | undefined;
-    for (const layer of layers) {
-      const ruling = layer.judge(effect);
-      if (!ruling) continue;
-      if (ruling.basis === "default") granting.delete(layer);
-      const { verdict, basis, rule, reason } = ruling;
-      const finding = withoutAsking({ verdict, basis, rule, reason, effect, layer }, unattended.length > 0);
-      worst = weightier(worst, finding);
-      if (finding.verdict !== "allow" && modeOf(layer) === "enforce") enforced = weightier(enforced, finding);
-    }
-    return worst ?? ({ verdict: "allow", basis: "free", effect } satisfies Finding);
-  });
-  const deciding = enforced ?? findings.reduce<Finding | undefined>(weightier, undefined);
+  const refusals = rulings.filter(({ verdict }) => verdict !== "allow");
+  const enforced = weightiest(refusals.filter(({ layer }) => modeOf(layer, setting) === "enforce"));
+  const findings = findingsOn(effects, rulings);
+  const deciding = enforced ?? weightiest(findings);
   const verdict = deciding?.verdict ?? "allow";
-  const stage = given.stage?.name;
+  const stage = setting.stage?.name;
   return {
     verdict,
-    mode: enforced ? "enforce" : verdict === "allow" ? given.mode : "audit",
+    mode: enforced ? "enforce" : verdict === "allow" ? setting.mode : "audit",
     stage,
-    approved: !enforced && granting.size > 0,
-    message: deciding && verdict !== "allow" ? messageFor(deciding, stage, given.policy.root) : "",
+    approved: !enforced && isApproved(layers, rulings, setting),
+    message: deciding && verdict !== "allow" ? messageFor(deciding, stage, setting.root) : "",
+    layers,
+    rulings,
     findings,
     deciding,
   };
 }
 
-function withoutAsking(finding: Finding, isUnattended: boolean): Finding {
-  if (finding.verdict !== "ask" || !isUnattended) return finding;
-  return { ...finding, verdict: "deny", reason: finding.reason ? `${finding.reason} ${NOBODY_TO_ASK}` : NOBODY_TO_ASK };
+/** A layer may only narrow, so an agent's stage approves nothing in a conversation whose user would be asked. */
+function isApproved(layers: readonly Layer[], rulings: readonly Finding[], setting: Setting): boolean {
+  const grantsAll = (layer: Layer): boolean =>
+    !rulings.some((ruling) => ruling.layer === layer && ruling.basis === "default");
+  return (
+    setting.stage?.unattended === true &&
+    layers.some((layer) => layer.unattended && modeOf(layer, setting) === "enforce" && grantsAll(layer))
+  );
+}
+
+/** A push or a connection is part of what a command does, and is only listed where a layer objects or names it. */
+function findingsOn(effects: readonly Effect[], rulings: readonly Finding[]): Finding[] {
+  const byEffect = new Map<Effect, Finding>();
+  for (const ruling of rulings) byEffect.set(ruling.effect, weightier(byEffect.get(ruling.effect), ruling));
+  return effects
+    .map((effect): Finding => byEffect.get(effect) ?? { verdict: "allow", basis: "free", effect })
+    .filter(({ effect, basis }) => basis !== "free" || (effect.kind !== "push" && effect.kind !== "network"));
+}
+
+function withoutAsking(ruling: Ruling): Ruling {
+  if (ruling.verdict !== "ask") return ruling;
+  return { ...ruling, verdict: "deny", reason: ruling.reason ? `${ruling.reason} ${NOBODY_TO_ASK}` : NOBODY_TO_ASK };
+}
+
+function weightiest(findings: readonly Finding[]): Finding | undefined {
+  return findings.reduce<Finding | undefined>(weightier, undefined);
 }
 
 function weightier(first: Finding | undefined, second: Finding): Finding {

@@ -1,52 +1,32 @@
 import { effectsOf } from "../effects/effects";
 import type { Call } from "../model/call";
-import { asFault, type Fault } from "../model/fault";
-import type { Machine } from "../model/files";
+import { attempt, Fault } from "../model/fault";
+import { withMemory } from "../model/files";
 import type { Mode } from "../model/verdict";
-import type { Policy, Stage } from "../policy/policy";
-import { type DescentNotes, hostLayers, type Install } from "./agents/layers";
-import { conclude } from "./conclude";
+import { conclude, rulingsOn } from "./conclude";
 import type { Decision } from "./decision";
-import { policyLayers } from "./layers";
+import { bindingsOf } from "./layers";
 import { faultMessage } from "./message";
+import type { Setting } from "./setting";
 
-/** All that a verdict depends on besides the call. */
-export interface Setting {
-  readonly policy: Policy;
-  readonly machine: Machine;
-  readonly stage: Stage | undefined;
-  readonly mode: Mode;
-  /** `--audit` was given, which silences even a layer that has a mode of its own. */
-  readonly forcedAudit: boolean;
-  readonly notes: DescentNotes;
-  readonly install: Install;
-  /** Runs work that must not outlast the time limit. */
-  guard<Result>(work: () => Result): Result;
-}
+const STARTS_AGENTS = ["Agent", "Workflow", "Skill"];
 
-/** call → effects → a verdict per layer → the strictest. What cannot be judged is denied. */
-export function decide(call: Call, setting: Setting): Decision {
-  const { policy, machine, stage } = setting;
-  try {
-    return setting.guard(() => {
-      const effects = effectsOf(call, machine, policy.programs);
-      const { layers, ancestors } = hostLayers(call, setting);
-      return { ...conclude(effects, [...policyLayers(policy, stage, machine), ...layers], setting), ancestors };
-    });
-  } catch (error) {
-    return faulted(asFault(error), setting.mode, stage?.name);
-  }
+/** call → effects → every layer's rulings → one table. What cannot be judged is denied. Nothing is written. */
+export function decide(call: Call, given: Setting): Decision {
+  const setting = { ...given, machine: withMemory(given.machine) };
+  const decision = attempt(() =>
+    setting.guard((): Decision => {
+      const effects = effectsOf(call, setting.machine, setting.policy.programs);
+      const { layers, ancestors, note } = bindingsOf(call, setting);
+      const rulings = rulingsOn(effects, layers, setting);
+      const conclusion = conclude(effects, layers, rulings, setting);
+      return { ...conclusion, ancestors, note: STARTS_AGENTS.includes(call.tool) ? note : undefined };
+    }),
+  );
+  return decision instanceof Fault ? faulted(decision, setting.mode, setting.stage?.name) : decision;
 }
 
 export function faulted(fault: Fault, mode: Mode, stage?: string): Decision {
-  return {
-    verdict: "deny",
-    mode,
-    stage,
-    approved: false,
-    message: faultMessage(fault),
-    findings: [],
-    fault,
-    ancestors: [],
-  };
+  const nothing = { layers: [], rulings: [], findings: [], ancestors: [] };
+  return { ...nothing, verdict: "deny", mode, stage, approved: false, message: faultMessage(fault), fault };
 }

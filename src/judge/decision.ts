@@ -1,9 +1,10 @@
 import type { Effect } from "../model/effect";
 import type { Fault } from "../model/fault";
 import type { Mode, Verdict } from "../model/verdict";
+import type { Note } from "./agents/descent";
 import type { Layer, Ruling } from "./layer";
 
-/** The strictest ruling on one effect. */
+/** A ruling, with what it is about and whose it is. */
 export interface Finding extends Ruling {
   readonly effect: Effect;
   /** Absent when no layer has a view on the effect. */
@@ -16,16 +17,22 @@ export interface Decision {
   /** In `audit` mode the verdict is only logged. */
   readonly mode: Mode;
   readonly stage?: string;
-  /** An unattended stage's rules grant the whole call, so the host need not prompt. */
+  /** The conversation's stage is unattended and rules grant the whole call, so the host need not prompt. */
   readonly approved: boolean;
   /** For the model that must act on it; empty for `allow`. */
   readonly message: string;
-  /** One for each effect, in order. */
+  /** The layers that bind the caller. */
+  readonly layers: readonly Layer[];
+  /** Every ruling of every layer on every effect. */
+  readonly rulings: readonly Finding[];
+  /** The weightiest ruling on each effect, in order. */
   readonly findings: readonly Finding[];
-  /** The finding behind the verdict. */
+  /** The ruling behind the verdict. */
   readonly deciding?: Finding;
   /** Why the call could not be judged. */
   readonly fault?: Fault;
   /** The types of the agents above the caller, nearest first. */
   readonly ancestors: readonly string[];
+  /** To be kept if the call is really made: an agent with limits is starting another. */
+  readonly note?: Note;
 }

@@ -1,11 +1,8 @@
-import type { Effect } from "../model/effect";
-import type { Verdict } from "../model/verdict";
-import type { Rule } from "../policy/policy";
+import type { Mode, Verdict } from "../model/verdict";
+import type { Rule, Ruleset } from "../rules/rule";
+import type { Guarded } from "./protection/guarded";
 
-/** How surely a rule matches an effect. docs/rules.md defines each. */
-export type Grade = "always" | "likely" | "possible" | "never";
-
-/** One layer's answer for one effect. */
+/** One thing that a layer says of an effect. */
 export interface Ruling {
   readonly verdict: Verdict;
   /**
@@ -21,16 +18,41 @@ export interface Ruling {
   readonly reason?: string;
 }
 
+/** The effects that an `only` list binds. */
+export interface Scope {
+  /** What these tools do themselves. */
+  readonly tools: readonly string[];
+  readonly commands: boolean;
+  readonly shellReads: boolean;
+  /** All of them, none, or those that may land in these folders. */
+  readonly shellWrites: boolean | readonly string[];
+}
+
+/** What is in scope needs a grant from `allow`. All else is left to the other layers. */
+export interface OnlyLimits {
+  readonly form: "only";
+  readonly allow: readonly Rule[];
+  readonly scope: Scope;
+  readonly reason: string;
+}
+
+export type Limits =
+  | { readonly form: "stage"; readonly rules: Ruleset }
+  /** It only denies, and only on evidence. `vouchers` are the allow rules that may vouch for a script. */
+  | { readonly form: "deny"; readonly deny: readonly Rule[]; readonly vouchers: () => readonly Rule[] }
+  | OnlyLimits
+  | { readonly form: "protection"; readonly guarded: Guarded };
+
 export type LayerKind = "self-protection" | "policy" | "user-policy" | "settings" | "stage" | "agent";
 
+/** One source of limits. Each is judged alone, so it can only narrow what the others allow. */
 export interface Layer {
   readonly kind: LayerKind;
   /** Completes "Denied by …": `stage "review"`, `the disallowedTools of agent "lead"`. */
   readonly name: string;
   /** Set when the layer has a mode of its own. */
-  readonly mode?: "enforce" | "audit";
+  readonly mode?: Mode;
   /** Nobody can answer a prompt, so `ask` from any layer becomes `deny`. */
   readonly unattended?: boolean;
-  /** Gives nothing when the layer has no view on the effect. */
-  judge(effect: Effect): Ruling | undefined;
+  readonly limits: Limits;
 }

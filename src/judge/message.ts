@@ -8,6 +8,15 @@ import type { Finding } from "./decision";
 const MAX_QUOTED = 160;
 const MAX_WRAPPERS = 6;
 
+const UNGRANTED = {
+  run: "this command",
+  read: "reading this file",
+  write: "changing this file",
+  push: "pushing this branch",
+  network: "reaching this host",
+  tool: "this tool",
+} as const;
+
 /** The caller's text on one line, with nothing that a terminal would obey. */
 function inert(text: string): string {
   return printable(text.replace(/\s*\n\s*/g, " "));
@@ -25,6 +34,10 @@ export function describeEffect(effect: Effect, root?: string): string {
     case "read":
     case "write":
       return `${effect.kind} ${shownFrom(root, showWord(effect.path))}${effect.tree ? " and all beneath it" : ""}`;
+    case "push":
+      return `${effect.deletes ? "delete" : "push"} the remote branch ${showWord(effect.branch)}`;
+    case "network":
+      return `reach ${showWord(effect.host)}`;
     case "tool":
       return `use ${effect.name}${effect.subject ? `(${effect.subject})` : ""}`;
     case "unknown":
@@ -67,6 +80,7 @@ function describeAct(effect: Effect, root: string): string {
       ? command
       : `${command}, from ${clause}`;
   }
+  if (effect.kind === "push" || effect.kind === "network") return `${clause} would ${inert(describeEffect(effect))}`;
   if (effect.kind !== "read" && effect.kind !== "write") return clause;
   const path = shownFrom(root, showWord(effect.path));
   const real = shownFrom(root, showWord(effect.real));
@@ -81,8 +95,7 @@ function describeBasis({ basis, rule, reason, effect }: Finding): string {
   if (basis === "opaque") return `a value that is only known at run time could make it match ${rule?.text}.${tail}`;
   if (rule) return `the rule ${rule.text}.${tail}`;
   if (basis !== "default") return given;
-  const missing = { run: "this command", read: "reading this file", write: "changing this file", tool: "this tool" };
-  return `no rule allows ${missing[effect.kind]}.${tail}`;
+  return `no rule allows ${UNGRANTED[effect.kind]}.${tail}`;
 }
 
 function advice({ basis, effect, rule }: Finding): string {

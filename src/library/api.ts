@@ -41,6 +41,13 @@ export type Effect = EffectOrigin &
     | { readonly kind: "unknown"; readonly reason: string }
   );
 
+/** What a `Push` or `Network` rule is about. It only appears as the effect behind such a rule's verdict. */
+export type RemoteEffect = EffectOrigin &
+  (
+    | { readonly kind: "push"; readonly branch: string; readonly deletes: boolean }
+    | { readonly kind: "network"; readonly host: string }
+  );
+
 export interface Decision {
   /** What enforcing gives, whatever the mode. */
   readonly verdict: Verdict;
@@ -52,6 +59,8 @@ export interface Decision {
   readonly message: string;
   /** The effect behind the verdict. */
   readonly effect?: Effect;
+  /** In place of `effect`, when a `Push` or `Network` rule decided. */
+  readonly remote?: RemoteEffect;
   /** The rule behind the verdict, as it is written: `Bash(git push:*)`. */
   readonly rule?: string;
   /** Whose verdict it is: `stage "review"`. */

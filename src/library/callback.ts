@@ -1,12 +1,22 @@
 import type { Fence } from "../fence/fence";
-import { answerPayload } from "../fence/handle";
-import type { HookCallback, HookOutput } from "./api";
+import { handle } from "../fence/handle";
+import { attempt, Fault } from "../model/fault";
+import type { HookCallback } from "./api";
 
-export function hookCallback({ stage, mode, machine }: Fence): HookCallback {
-  const options = { stage: stage?.name, failOpen: mode === "audit", env: machine.env };
-  return async (input) => {
-    const { output, stderr, exitCode } = answerPayload(input, options);
+export function hookCallback({ host, stage, mode, machine, start }: Fence): HookCallback {
+  const flags = { stage: stage?.name, failOpen: mode === "audit" };
+  return async (payload) => {
+    const input = attempt(() => JSON.stringify(payload ?? null));
+    const request = {
+      input: input instanceof Fault ? "" : input,
+      env: machine.env,
+      cwd: start,
+      time: Date.now(),
+      flags,
+    };
+    const { stdout, stderr, exitCode } = handle(host, request, input instanceof Fault ? input : undefined);
+    if (stdout !== "") return JSON.parse(stdout);
     // A callback has no exit status, so a block that rests on one alone is said in JSON.
-    return (output as HookOutput | undefined) ?? (exitCode === 2 ? { decision: "block", reason: stderr } : {});
+    return exitCode === 2 ? { decision: "block", reason: stderr } : {};
   };
 }

@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import { effectsOf } from "../effects/effects";
 import type { Fence } from "../fence/fence";
-import { callFor, callOf } from "../hosts/claude-code/wire/tools";
+import { callOf } from "../hosts/claude-code/wire/tools";
 import { faulted } from "../judge/decide";
 import { asFault } from "../model/fault";
 import { fieldsOf } from "../model/json";
+import { callFor } from "../rules/calls";
 import type * as api from "./api";
-import { decisionView, effectView } from "./views";
+import { decisionView, effectView, isLocal } from "./views";
 
 export function decideCall(fence: Fence, call: api.ToolCall, start: string): api.Decision {
   try {
@@ -21,7 +22,10 @@ export function listEffects({ machine, policy, guard }: Fence, command: string, 
   try {
     const effects = guard(() => effectsOf(callFor("Bash", command, { cwd }), machine, policy.programs));
     // The use of the Bash tool itself is the call, and not something that the command does.
-    return effects.filter((effect) => effect.kind !== "tool").map(effectView);
+    return effects
+      .filter((effect) => effect.kind !== "tool")
+      .map(effectView)
+      .filter(isLocal);
   } catch (error) {
     throw asFault(error);
   }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { openFence } from "../fence/fence";
-import { clientEnvironment, launchFrom } from "../fence/launch";
+import { launchFrom } from "../fence/launch";
 import { argumentsOf } from "../hosts/claude-code/launch/launch";
+import { clientEnvironment } from "../hosts/claude-code/switches";
 import type * as api from "./api";
 import { hookCallback } from "./callback";
 import { decideCall, listEffects } from "./calls";

@@ -2,7 +2,8 @@
 export type Intent =
   | { readonly kind: "shell"; readonly command: string }
   | { readonly kind: "powershell"; readonly command: string }
-  | { readonly kind: "read"; readonly path: string }
+  /** With `search`, it opens the files beneath the path, or those that match a glob. */
+  | { readonly kind: "read"; readonly path: string; readonly search?: { readonly glob?: string } }
   | { readonly kind: "write"; readonly path: string }
   | { readonly kind: "tool"; readonly name: string; readonly subject?: string };
 
@@ -16,11 +17,16 @@ export interface Caller {
   readonly ancestors?: readonly string[];
 }
 
-export interface Call extends Caller {
+export interface CallContext extends Caller {
   readonly id?: string;
+  readonly cwd: string;
+  /** The host's own mode, in its words: `plan`, `bypassPermissions`. */
+  readonly permissionMode?: string;
+}
+
+export interface Call extends CallContext {
   readonly tool: string;
   /** The command, path, URL, agent type or skill: what a person would call it by. Never a file's contents. */
   readonly subject: string;
   readonly intents: readonly Intent[];
-  readonly cwd: string;
 }

@@ -39,6 +39,15 @@ export interface Wrapper {
   readonly follows?: boolean;
 }
 
+/** What a command runs under, after all that the call did before it. A value that cannot be known has a hole. */
+export interface CommandState {
+  readonly cwd: Word;
+  /** Nothing if it is unset. */
+  variable(name: string): Word | undefined;
+  /** Nothing outside a repository, or on a detached HEAD. */
+  branch(): Word | undefined;
+}
+
 export interface Origin {
   /** The simple command as it was written, or the tool call. */
   readonly clause: string;
@@ -47,6 +56,10 @@ export interface Origin {
   readonly script?: { readonly file: string; readonly line: number };
   /** Deny and ask rules see the effect, but it needs no grant: its wrapper does. */
   readonly denyOnly?: boolean;
+  /** Each state that it may run under. Absent for a tool that is no shell. */
+  readonly states?: readonly CommandState[];
+  /** Where the outermost simple command stands in the call's text. */
+  readonly span?: { readonly start: number; readonly end: number };
 }
 
 export interface RunEffect {
@@ -65,6 +78,23 @@ export interface RunEffect {
   readonly hints: readonly (readonly string[])[];
   /** The inline code that the program is handed, in an argument or on stdin. Each hole is a `HOLE_MARK`. */
   readonly code?: readonly string[];
+  /** It does nothing but these, so rules that grant them all grant it. */
+  readonly amountsTo?: readonly (PushEffect | NetworkEffect)[];
+  /** It releases something to others: a package, a merge, a site. */
+  readonly publishes?: boolean;
+  /** It only shows what it would do: `--help`, `--dry-run`. */
+  readonly rehearses?: boolean;
+}
+
+/** Which files beneath a folder a search or a copy opens. */
+export interface Sweep {
+  /** Globs. None means every file. */
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly skipsIgnored: boolean;
+  readonly skipsHidden: boolean;
+  /** The option that leaves a file out, with `{}` for its name: `--exclude={}`. */
+  readonly narrowing?: string;
 }
 
 export interface PathEffect {
@@ -80,6 +110,25 @@ export interface PathEffect {
   readonly tool?: string;
   /** The program that does it; absent for a file tool or a redirection. */
   readonly program?: string;
+  /** It reads the files beneath the path. */
+  readonly sweep?: Sweep;
+}
+
+/** A remote branch is updated or deleted. It needs no grant of its own: the command that does it does. */
+export interface PushEffect {
+  readonly kind: "push";
+  readonly origin: Origin;
+  readonly branch: Word;
+  readonly deletes: boolean;
+}
+
+/** A host is reached. It needs no grant of its own either. */
+export interface NetworkEffect {
+  readonly kind: "network";
+  readonly origin: Origin;
+  readonly host: Word;
+  /** A fetch that sends nothing of the user's. */
+  readonly plain: boolean;
 }
 
 export interface ToolEffect {
@@ -99,7 +148,7 @@ export interface UnknownEffect {
   readonly reason: string;
 }
 
-export type Effect = RunEffect | PathEffect | ToolEffect | UnknownEffect;
+export type Effect = RunEffect | PathEffect | PushEffect | NetworkEffect | ToolEffect | UnknownEffect;
 
 /** A program and its subcommands: `git stash list`. */
 export function commandName({ program, positionals }: Reading): string {

@@ -24,3 +24,12 @@ export function asFault(error: unknown): Fault {
   }
   return new Fault("internal", `stagefence failed: ${message}.`, "Try a simpler call, and tell the user of this bug.");
 }
+
+/** The work's result, or else why there is none. */
+export function attempt<Result>(work: () => Result): Result | Fault {
+  try {
+    return work();
+  } catch (error) {
+    return asFault(error);
+  }
+}

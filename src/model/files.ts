@@ -22,3 +22,17 @@ export interface Machine {
   readonly env: Environment;
   readonly home: string;
 }
+
+/** A view that looks at each path once. It serves one request, whose parts ask about the same folders many times. */
+export function withMemory(machine: Machine): Machine {
+  const { files } = machine;
+  return { ...machine, files: { ...files, kind: remembering(files.kind), linkTarget: remembering(files.linkTarget) } };
+}
+
+function remembering<Result>(look: (path: string) => Result): (path: string) => Result {
+  const seen = new Map<string, Result>();
+  return (path) => {
+    if (!seen.has(path)) seen.set(path, look(path));
+    return seen.get(path) as Result;
+  };
+}

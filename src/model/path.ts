@@ -1,23 +1,21 @@
+import { resolve } from "node:path/posix";
 import type { Files } from "./files";
 
 const MAX_LINKS = 40;
-const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 
 /** An absolute path with no `.`, `..` or doubled slash. Purely textual. */
 export function resolvePath(base: string, path: string): string {
-  const whole = path.startsWith("/") ? path : `${base}/${path}`;
-  if (whole[0] === "/" && !UNTIDY.test(whole)) return whole;
-  const kept: string[] = [];
-  for (const segment of whole.split("/")) {
-    if (segment === "..") kept.pop();
-    else if (segment !== "" && segment !== ".") kept.push(segment);
-  }
-  return `/${kept.join("/")}`;
+  return resolve("/", base, path);
 }
 
 /** The path with a leading `~` spelled out. */
 export function withHome(path: string, home: string): string {
   return path.replace(/^~(?=\/|$)/, () => home);
+}
+
+/** The reverse: a path in the home folder, from `~`. */
+export function withTilde(path: string, home: string): string {
+  return home !== "/" && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }
 
 export function parentOf(path: string): string {
@@ -81,11 +79,21 @@ export function realPath(path: string, files: Pick<Files, "linkTarget">): string
   return resolved || "/";
 }
 
+/** A path under both its spellings: as given, and with its symlinks resolved. */
+export function bothSpellings(path: string, files: Files): string[] {
+  return [...new Set([path, realPath(path, files) ?? path])];
+}
+
 /** A program from anywhere else is not the one that its name suggests: `./git` is not git. */
 export function isSystemProgram(path: string): boolean {
-  return path[0] === "/" && /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/.test(path);
+  return /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/.test(path);
 }
 
 export function isStandardInput(path: string | undefined): boolean {
   return path === "/dev/stdin" || path === "/dev/fd/0" || path === "/proc/self/fd/0";
+}
+
+/** `C:\repo`, or a share. */
+export function isWindowsPath(path: string): boolean {
+  return /^(?:[A-Za-z]:[\\/]|\\\\)/.test(path);
 }

@@ -1,34 +1,6 @@
 import type { Mode, Verdict } from "../model/verdict";
 import type { Specs } from "../programs/spec/format";
-
-export interface RuleSource {
-  /** An absolute path, or `built-in`. */
-  readonly file: string;
-  /** It belongs to a package or to the user, so no allow rule of the repository may vouch against it. */
-  readonly shared: boolean;
-  /** The folder that `/path` is anchored at. Left out: the project's root. */
-  readonly anchor?: string;
-}
-
-export interface Rule {
-  /** As it was written, tidied: `Bash(git push:*)`. */
-  readonly text: string;
-  /** Under its present name and case: `Task` is `Agent`. An MCP rule has its whole text here. */
-  readonly tool: string;
-  /** What stands in the parentheses. Absent for a bare rule, and for `Tool(*)`. */
-  readonly specifier?: string;
-  readonly reason?: string;
-  readonly source: RuleSource;
-}
-
-export interface Ruleset {
-  readonly allow: readonly Rule[];
-  readonly ask: readonly Rule[];
-  readonly deny: readonly Rule[];
-  readonly default: Verdict;
-  readonly opaque: Verdict;
-  readonly readOnlyCommands: boolean;
-}
+import type { Rule, Ruleset } from "../rules/rule";
 
 export interface Example {
   readonly expect: Verdict;

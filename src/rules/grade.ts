@@ -1,6 +1,12 @@
-import type { Grade } from "../judge/layer";
 import type { Machine } from "../model/files";
 import type { Specs } from "../programs/spec/format";
+
+/**
+ * How surely a rule matches an effect.
+ * - `likely`: its words are there, in part of a value or as the arguments of an unknown program.
+ * - `possible`: only a value that is not known until run time could make it match.
+ */
+export type Grade = "always" | "likely" | "possible" | "never";
 
 /** What rules are read against. */
 export interface MatchContext {
@@ -8,6 +14,8 @@ export interface MatchContext {
   readonly root: string;
   readonly machine: Machine;
   readonly programs: Specs;
+  /** The folder in which the host makes worktrees. Each of them is the project over again. */
+  readonly worktrees?: string;
 }
 
 const RANK: Readonly<Record<Grade, number>> = { never: 0, possible: 1, likely: 2, always: 3 };

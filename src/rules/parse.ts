@@ -1,14 +1,12 @@
-import type { Rule, RuleSource } from "../policy/policy";
-import { canonicalTool, KNOWN_TOOLS, properlyCased, takesCommand, takesPath } from "./tools";
+import type { Rule, RuleSource } from "./rule";
+import { targetOf } from "./target";
+import { canonicalTool, properlyCased, takesCommand, takesPath } from "./tools";
 
 export interface RuleProblem {
   /** What is wrong and how to mend it, as a clause that follows the rule's text. */
   readonly problem: string;
 }
 
-/** Most rules need no tidying. Each regular expression costs a call about 0.2 ms to compile, so one serves them all. */
-const PLAIN =
-  /^(?:([A-Za-z]+)|(Bash)\(([\w.][\w./*=-]*(?: [\w./*=-]+)*(?::\*)?)\)|(Read|Edit|Write)\(([\w./*~-]{2,})\))$/;
 const RULE = /^([A-Za-z*][\w.*-]*)\s*(?:\((.*)\))?$/s;
 /** What comes along unseen when a rule is copied from a web page or a chat. */
 const ZERO_WIDTH = /[\u00AD\u200B\u2060\uFEFF]/g;
@@ -17,8 +15,6 @@ const ESCAPED_OR_QUOTED = /\\.|"[^"]*"|'[^']*'/gs;
 
 /** The rules in a comma-joined string. A comma inside parentheses belongs to its rule. */
 export function splitRules(text: string): string[] {
-  const pieces = text.split(",").map((piece) => piece.trim());
-  if (pieces.every((piece) => PLAIN.test(piece))) return pieces;
   return splitOutside(text, /,/)
     .flatMap((piece) => splitAtSpaces(piece.trim()))
     .filter((piece) => piece !== "");
@@ -64,22 +60,8 @@ function isBalanced(text: string): boolean {
   return depth === 0;
 }
 
-/** The rule, if the text is one that needs no tidying. */
-export function plainRule(text: string, source: RuleSource, reason?: string): Rule | undefined {
-  const plain = PLAIN.exec(text);
-  const tool = plain?.[1] ?? plain?.[2] ?? plain?.[4] ?? "";
-  return KNOWN_TOOLS.includes(tool) ? { tool, text, specifier: plain?.[3] ?? plain?.[5], reason, source } : undefined;
-}
-
 /** Reads one rule in Claude Code's syntax. A tool that we do not know is no problem here: lint reports it. */
 export function parseRule(text: string, source: RuleSource, reason?: string): Rule | RuleProblem {
-  const plain = plainRule(text, source, reason);
-  if (plain) return plain;
-  const read = readCarefully(text);
-  return "problem" in read ? read : { ...read, reason, source };
-}
-
-function readCarefully(text: string): Pick<Rule, "text" | "tool" | "specifier"> | RuleProblem {
   const visible = text.replace(ZERO_WIDTH, "").trim();
   const [, written, inside] = RULE.exec(visible) ?? [];
   if (written === undefined) return { problem: shapeProblem(visible) };
@@ -88,13 +70,20 @@ function readCarefully(text: string): Pick<Rule, "text" | "tool" | "specifier"> 
   if (/^mcp_{0,2}$|^mcp__(_|.*__$)/i.test(name)) {
     return { problem: "an MCP rule is mcp__server, mcp__server__* or mcp__server__tool" };
   }
-  if (inside === undefined) return { tool, text: name };
+  const rule = (text: string, specifier?: string): Rule => ({
+    ...targetOf(tool, specifier),
+    text,
+    tool,
+    reason,
+    source,
+  });
+  if (inside === undefined) return rule(name);
   const specifier = tidy(tool, inside.trim());
-  if (specifier === "*") return { tool, text: `${name}(*)` };
+  if (specifier === "*") return rule(`${name}(*)`);
   const problem = specifierProblem(tool, specifier);
   if (problem !== undefined) return { problem };
   const subject = name === "SlashCommand" ? specifier.replace(/^\//, "") : specifier;
-  return { tool, text: `${name}(${specifier})`, specifier: subject };
+  return rule(`${name}(${specifier})`, subject);
 }
 
 function tidy(tool: string, specifier: string): string {

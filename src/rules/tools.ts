@@ -1,4 +1,4 @@
-/** Claude Code's own tools. It gains new ones often, so a name that is not here is no error. */
+/** The tools that rules name on every host, which are Claude Code's. It gains new ones often, so a name that is not here is no error. */
 export const KNOWN_TOOLS: readonly string[] = [
   "Bash",
   "Read",
@@ -68,11 +68,13 @@ const LEGACY_TOOLS: Readonly<Record<string, string>> = {
   TodoRead: "TaskList",
 };
 
+const BY_LOWER_CASE: ReadonlyMap<string, string> = new Map(
+  [...KNOWN_TOOLS, ...Object.keys(LEGACY_TOOLS)].map((tool) => [tool.toLowerCase(), tool]),
+);
+
 /** A present or legacy tool's name, in its proper case. */
 export function properlyCased(name: string): string | undefined {
-  if (KNOWN_TOOLS.includes(name)) return name;
-  const wanted = name.trim().toLowerCase();
-  return [...KNOWN_TOOLS, ...Object.keys(LEGACY_TOOLS)].find((tool) => tool.toLowerCase() === wanted);
+  return BY_LOWER_CASE.get(name.trim().toLowerCase());
 }
 
 /** A tool's present name, from any case or a legacy name. Nothing for an MCP tool or one that we do not know. */
@@ -85,7 +87,7 @@ export function takesCommand(tool: string): boolean {
   return tool === "Bash" || tool === "Monitor" || tool === "PowerShell";
 }
 
-export const READ_TOOLS: readonly string[] = ["Read", "Grep", "Glob"];
+const READ_TOOLS: readonly string[] = ["Read", "Grep", "Glob"];
 export const WRITE_TOOLS: readonly string[] = ["Edit", "Write", "NotebookEdit"];
 
 export function changesFiles(tool: string): boolean {

@@ -1,22 +1,10 @@
-import type { Install } from "../judge/protection/paths";
+import type { Install } from "../judge/protection/guarded";
 import type { Machine } from "../model/files";
-import { baseName, parentOf, realPath, resolvePath } from "../model/path";
-
-/** State is one user's own. */
-export const PRIVATE_FILE = { mode: 0o600 } as const;
+import { baseName, parentOf, realPath } from "../model/path";
+import { cacheRoot, stateRoot } from "../system/user-folders";
 
 const FNV_OFFSET = 0xcbf29ce484222325n;
 const FNV_PRIME = 0x100000001b3n;
-
-/** The XDG specification says to ignore a relative value. */
-function ownFolderIn(variable: string, fallback: string, machine: Machine): string {
-  const base = machine.env[variable];
-  return resolvePath(machine.home, `${base?.startsWith("/") ? base : fallback}/stagefence`);
-}
-
-export function stateRoot(machine: Machine): string {
-  return ownFolderIn("XDG_STATE_HOME", ".local/state", machine);
-}
 
 /** FNV-1a, since `node:crypto` would cost every call 5 ms. Stored state is found by it, so it can never change. */
 function digest(text: string): string {
@@ -33,7 +21,7 @@ export function nameFor(text: string, label: string): string {
 /** The same folder, by whichever symlinks the project is reached. */
 export function stateFolder(machine: Machine, projectRoot: string): string {
   const root = realPath(projectRoot, machine.files) ?? projectRoot;
-  return `${stateRoot(machine)}/projects/${nameFor(root, baseName(root))}`;
+  return `${stateRoot(machine.env)}/projects/${nameFor(root, baseName(root))}`;
 }
 
 /** An installed package is the hook as a whole. In a development checkout, only `dist/` is. */
@@ -45,7 +33,7 @@ function codeFolder(bundleFolder: string | undefined): string | undefined {
 export function hookInstall(machine: Machine): Install {
   return {
     code: codeFolder(typeof __dirname === "string" ? __dirname : undefined),
-    state: stateRoot(machine),
-    cache: ownFolderIn("XDG_CACHE_HOME", ".cache", machine),
+    state: stateRoot(machine.env),
+    cache: cacheRoot(machine.env),
   };
 }

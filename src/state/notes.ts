@@ -1,24 +1,26 @@
 import { accessSync, appendFileSync, constants, rmSync, statSync, utimesSync } from "node:fs";
-import type { DescentNotes, Note } from "../judge/agents/descent";
-import { fieldsOf, parseJson } from "../model/json";
-import { foldersUpFrom } from "../model/path";
+import * as z from "zod/mini";
+import type { Note } from "../judge/agents/descent";
+import { parseJson } from "../model/json";
+import { foldersUpFrom, parentOf } from "../model/path";
 import { DISK } from "../system/disk";
-import { makePrivateFolder } from "../system/write";
-import { nameFor, PRIVATE_FILE } from "./folders";
+import { makePrivateFolder, PRIVATE_FILE } from "../system/write";
+import { nameFor } from "./folders";
 
 const VERSION = 1;
+const NOTE = z.object({ version: z.literal(VERSION), agent: z.string(), main: z.optional(z.boolean()) });
 const MAX_BYTES = 4 * 1024 * 1024;
 
 /** As long as Claude Code keeps a conversation that can be resumed, by default. */
 const KEEP_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 function parseNote(line: string): Note | undefined {
-  const { version, agent, main } = fieldsOf(parseJson(line));
-  return version === VERSION && typeof agent === "string" ? { agent, main: main === true } : undefined;
+  const { data } = NOTE.safeParse(parseJson(line));
+  return data && { agent: data.agent, main: data.main === true };
 }
 
 /** Nothing when a note may be missing: the file is damaged or unreadable. */
-function readNotes(file: string): Note[] | undefined {
+function notesIn(file: string): Note[] | undefined {
   if (DISK.kind(file) === undefined) return [];
   const notes = DISK.text(file, MAX_BYTES)?.split("\n").filter(Boolean).map(parseNote);
   return notes?.every((note) => note !== undefined) ? notes : undefined;
@@ -42,33 +44,33 @@ function prune(folder: string): void {
 }
 
 /** One short append is atomic, so parallel hooks need no lock. At worst a note is there twice. */
-function writeNote(folder: string, file: string, note: Note): void {
-  if (readNotes(file)?.some(({ agent, main }) => agent === note.agent && main === note.main)) {
+function writeNote(file: string, note: Note): void {
+  if (notesIn(file)?.some(({ agent, main }) => agent === note.agent && main === note.main)) {
     utimesSync(file, new Date(), new Date());
     return;
   }
   // Appending to a FIFO would wait for a reader.
   if (DISK.kind(file) === "other") return;
-  makePrivateFolder(folder);
+  makePrivateFolder(parentOf(file));
   appendFileSync(file, `${JSON.stringify({ version: VERSION, ...note })}\n`, PRIVATE_FILE);
-  prune(folder);
+  prune(parentOf(file));
 }
 
-/** A file of JSON lines for each conversation. Unless the calls are `live`, notes are only read. */
-export function descentNotes(stateFolder: string, live: boolean): DescentNotes {
-  const folder = `${stateFolder}/descent`;
-  const fileOf = (conversation: string): string => `${folder}/${nameFor(conversation, conversation)}.jsonl`;
-  return {
-    read(conversation) {
-      const file = fileOf(conversation);
-      return live && !canBeWritten(file) ? undefined : readNotes(file);
-    },
-    add(conversation, note) {
-      try {
-        if (live) writeNote(folder, fileOf(conversation), note);
-      } catch {
-        // The call goes on: `read` sees that notes cannot be kept, and its caller takes the stricter answer.
-      }
-    },
-  };
+/** A file of JSON lines for each conversation. */
+function notesFile(stateFolder: string, conversation: string): string {
+  return `${stateFolder}/descent/${nameFor(conversation, conversation)}.jsonl`;
+}
+
+/** Nothing when a note may be missing. For `live` calls that is also so when notes cannot be kept. */
+export function readNotes(stateFolder: string, conversation: string, live: boolean): Note[] | undefined {
+  const file = notesFile(stateFolder, conversation);
+  return live && !canBeWritten(file) ? undefined : notesIn(file);
+}
+
+export function keepNote(stateFolder: string, conversation: string, note: Note): void {
+  try {
+    writeNote(notesFile(stateFolder, conversation), note);
+  } catch {
+    // The call goes on: `readNotes` sees that notes cannot be kept, and its caller takes the stricter answer.
+  }
 }

@@ -1,11 +1,10 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { fieldsOf, parseJson } from "../model/json";
-import { parentOf } from "../model/path";
 import type { Policy } from "../policy/policy";
-import { makePrivateFolder } from "../system/write";
-import { PRIVATE_FILE, stateFolder } from "./folders";
+import { replaceFile } from "../system/write";
+import { stateFolder } from "./folders";
 
 const VERSION = 1;
 const MAX_BYTES = 64 * 1024;
@@ -35,15 +34,7 @@ export function savedStage(machine: Machine, root: string): string | undefined {
 
 /** A hook that reads meanwhile sees the old stage or the new one, never half a file. */
 export function saveStage(machine: Machine, root: string, stage: string): void {
-  const file = stageFile(machine, root);
-  const draft = `${file}.${process.pid}`;
-  makePrivateFolder(parentOf(file));
-  try {
-    writeFileSync(draft, `${JSON.stringify({ version: VERSION, stage, root })}\n`, PRIVATE_FILE);
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  replaceFile(stageFile(machine, root), `${JSON.stringify({ version: VERSION, stage, root })}\n`);
 }
 
 export function clearStage(machine: Machine, root: string): void {
@@ -51,9 +42,8 @@ export function clearStage(machine: Machine, root: string): void {
   if (machine.files.kind(file) !== undefined) rmSync(file, { recursive: true });
 }
 
-export function chooseStage(flag: string | undefined, machine: Machine, policy: Policy): ChosenStage | undefined {
-  if (flag !== undefined) return { name: flag, by: "flag" };
-  if (machine.env.STAGEFENCE_STAGE) return { name: machine.env.STAGEFENCE_STAGE, by: "environment" };
+/** The stage that serves when neither a flag nor a variable names one. */
+export function keptStage(machine: Machine, policy: Policy): ChosenStage | undefined {
   const saved = savedStage(machine, policy.root);
   if (saved !== undefined) return { name: saved, by: "command" };
   return policy.defaultStage === undefined ? undefined : { name: policy.defaultStage, by: "policy" };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { agentFile } from "../host/project";
+import { agentFile } from "../support/fenced";
 import { BYPASS, runClaude, subagent, withStagefence } from "./rig";
 
 const FILES = {

@@ -4,8 +4,7 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { answerPayload } from "../../src/fence/handle";
-import { rowsOf } from "../support/deciding";
+import { answerIn, rowsOf } from "../support/deciding";
 import { CHECKOUT, HOOK, scratchFolder, scratchProject } from "../support/scratch";
 
 const POLICY = ".claude/stagefence.json";
@@ -56,7 +55,7 @@ test("a skill's inline command is judged, and cannot be asked about", () => {
 test("every payload captured from the real client is understood", () => {
   const env = { ...project.env, CLAUDE_PROJECT_DIR: scratchProject().root };
   const faults = rowsOf("payloads").filter((payload) =>
-    answerPayload(payload, { env }).stderr.includes("cannot be checked"),
+    answerIn(project, payload, { env }).stderr.includes("cannot be checked"),
   );
   expect(faults).toEqual([]);
 });
@@ -162,6 +161,6 @@ test.each([
 
 test.each(["logs", "./logs/", "../repo/logs"])("the log is guarded when STAGEFENCE_LOG_DIR is %s", (folder) => {
   const env = { ...project.env, STAGEFENCE_LOG_DIR: folder.replace("repo", basename(project.root)) };
-  const { output } = answerPayload(bash("rm logs/audit-000001.jsonl"), { env });
+  const { output } = answerIn(project, bash("rm logs/audit-000001.jsonl"), { env });
   expect(output?.hookSpecificOutput.permissionDecisionReason).toContain("stagefence's state");
 });

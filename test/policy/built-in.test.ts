@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { runExamples } from "../../src/cli/test/examples";
 import { openFence } from "../../src/fence/fence";
-import { callFor } from "../../src/hosts/claude-code/wire/tools";
 import { packNames } from "../../src/policy/file/built-in";
+import { callFor } from "../../src/rules/calls";
 import { thisMachine } from "../../src/system/disk";
 import { loaded, POLICY, policyProject, texts } from "./project";
 

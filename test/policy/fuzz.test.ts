@@ -2,9 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Fault } from "../../src/model/fault";
 import { loadPolicy } from "../../src/policy/file/load";
-import { policySchema } from "../../src/policy/file/schema";
 import { lintPolicy } from "../../src/policy/lint/lint";
-import { fitsSchema } from "../../src/policy/schema-fit";
 import { NOWHERE } from "../../src/programs/spec/nowhere";
 import { parseRule, splitRules } from "../../src/rules/parse";
 import { fuzz } from "../support/fuzz";
@@ -108,34 +106,6 @@ test("any value at any key loads, or gives a fault with a line", () => {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), ruleText, fc.constantFrom("docs", "constructor", "__proto__"));
   const changed = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(SAMPLE))), value).map((pair) => replacedAt(...pair));
   fuzz(fc.property(changed, loadsOrSaysWhere), RUNS);
-});
-
-test("the quick check passes exactly what zod does", () => {
-  const schema = policySchema();
-  const near = fc.constantFrom(0, 1, -1, 0.5, "audit", "write", "-x=", "a|b", true, [], {}, { reason: "no" }, [["a"]]);
-  const keys = fc.constantFrom(
-    "rule",
-    "mode",
-    "is",
-    "when",
-    "ignore",
-    "inherit",
-    "unattended",
-    "constructor",
-    "a b",
-    "-q",
-  );
-  const paths = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(SAMPLE))), fc.option(keys));
-  const verdicts = new Set();
-  const property = fc.property(paths, fc.oneof(near, fc.jsonValue({ maxDepth: 2 })), ([path, sibling], value) => {
-    const policy = JSON.parse(replacedAt([...path.slice(0, -1), sibling ?? path.at(-1)], value));
-    // A policy with this key is refused before either check.
-    fc.pre(!JSON.stringify(policy).includes('"__proto__"'));
-    expect(fitsSchema(policy)).toBe(schema.safeParse(policy).success);
-    verdicts.add(fitsSchema(policy));
-  });
-  fuzz(property, { ...RUNS, numRuns: 4000 });
-  expect(verdicts.size).toBe(2);
 });
 
 test("a duplicate key always blocks, whatever its values", () => {

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { effectsOf } from "../../src/effects/effects";
 import { openFence } from "../../src/fence/fence";
-import { callFor } from "../../src/hosts/claude-code/wire/tools";
+import { handle } from "../../src/fence/handle";
+import { DEFAULT_HOST } from "../../src/hosts/hosts";
 import { describeEffect } from "../../src/judge/message";
+import { callFor } from "../../src/rules/calls";
 import { thisMachine } from "../../src/system/disk";
 
 export function rowsOf(name) {
@@ -23,6 +25,13 @@ export function decisionIn(project, stage, text, more) {
   return openFence({ cwd: project.root, env: project.env, stage }).decide(callIn(project.root, text, more));
 }
 
+/** What the hook would answer to a payload, worked out in process. `output` is its stdout, parsed. */
+export function answerIn({ root, env }, payload, { host = DEFAULT_HOST, time = Date.now(), env: more, ...flags } = {}) {
+  const input = typeof payload === "string" ? payload : JSON.stringify(payload);
+  const reply = handle(host, { input, env: { ...env, CLAUDE_PROJECT_DIR: root, ...more }, cwd: root, time, flags });
+  return { ...reply, output: reply.stdout === "" ? undefined : JSON.parse(reply.stdout) };
+}
+
 export function effectsIn({ root, env }, command) {
   return effectsOf(callFor("Bash", command, { cwd: root }), thisMachine(env));
 }
@@ -30,7 +39,7 @@ export function effectsIn({ root, env }, command) {
 /** What a command does besides plumbing, a few words for each effect. */
 export function summaryIn(project, command) {
   return effectsIn(project, command)
-    .filter((effect) => effect.kind !== "tool" && effect.role !== "plumbing")
+    .filter((effect) => !["tool", "push", "network"].includes(effect.kind) && effect.role !== "plumbing")
     .map((effect) =>
       effect.kind === "unknown" ? "unknown" : describeEffect(effect, project.root).replace(/^run /, ""),
     );

@@ -115,6 +115,10 @@ function actionOf(effect: Effect, root: string): string {
       if (!isWithin(path, root)) return `${effect.kind} ${parentOf(path).replace(/\/?$/, "/")}`;
       return `${effect.kind} ${path.slice(root.length + 1).replace(/\/.*/s, "/") || "."}`;
     }
+    case "push":
+      return `push ${showWord(effect.branch)}`;
+    case "network":
+      return `reach ${showWord(effect.host)}`;
     case "tool":
       return effect.name;
     case "unknown":

@@ -1,8 +1,8 @@
-import { callFor } from "../../hosts/claude-code/wire/tools";
 import type { RecordedCall } from "../../hosts/transcripts";
 import type { Call } from "../../model/call";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
+import { callFor } from "../../rules/calls";
 import { recordsIn, type SkippedLine } from "../log/reader";
 import type { LogRecord } from "../log/record";
 import { REDACTED } from "../redact/secrets";

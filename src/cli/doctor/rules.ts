@@ -5,7 +5,8 @@ import { closestName, didYouMean } from "../../model/spelling";
 import type { Verdict } from "../../model/verdict";
 import { ruleFlaw } from "../../policy/lint/flaws";
 import { lintPolicy } from "../../policy/lint/lint";
-import type { Policy, Rule } from "../../policy/policy";
+import type { Policy } from "../../policy/policy";
+import type { Rule } from "../../rules/rule";
 import type { DoctorFinding } from "./finding";
 
 /** The agent types that Claude Code has with no file. */
@@ -83,8 +84,10 @@ function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): Doctor
       { name: agent, where: '"agents"', file: policy.file },
       ...delegates.map((name) => ({ name, where: `the delegates of "${agent}"`, file: policy.file })),
     ]),
-    ...everyRule(policy).flatMap(({ tool, specifier, text, source }) =>
-      tool === "Agent" && specifier ? [{ name: specifier, where: `\`${text}\``, file: source.file }] : [],
+    ...everyRule(policy).flatMap((rule) =>
+      rule.tool === "Agent" && rule.kind === "subject"
+        ? [{ name: rule.specifier, where: `\`${rule.text}\``, file: rule.source.file }]
+        : [],
     ),
   ];
   const findings = mentions

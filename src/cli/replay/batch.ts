@@ -3,7 +3,6 @@ import { decide } from "../../judge/decide";
 import type { Decision } from "../../judge/decision";
 import type { Call } from "../../model/call";
 import { withDeadline } from "../../system/deadline";
-import { withSteadyDisk } from "../../system/disk";
 
 const MAX_CALLS = 32;
 const MAX_CHARACTERS = 64 * 1024;
@@ -30,9 +29,7 @@ export function* decided<Given extends Job>(jobs: Iterable<Given>): Generator<Gi
 function decideTogether<Given extends Job>(batch: readonly Given[]): (Given & { readonly decision: Decision })[] {
   const guard: Fence["guard"] = (work) => work();
   try {
-    return withSteadyDisk(() =>
-      withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.fence, guard }) }))),
-    );
+    return withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.fence, guard }) })));
   } catch {
     // Out of time: each call gets the limit to itself, as in the hook.
     return batch.map((job) => ({ ...job, decision: job.fence.decide(job.call) }));

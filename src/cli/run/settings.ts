@@ -3,9 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { anchoredAt } from "../../hosts/claude-code/launch/merge";
 import { readAsHost } from "../../hosts/claude-code/native/skipped-file";
 import { type Fields, fieldsOf } from "../../model/json";
-import { PRIVATE_FILE, stateRoot } from "../../state/folders";
-import { thisMachine } from "../../system/disk";
-import { makePrivateFolder } from "../../system/write";
+import { stateRoot } from "../../system/user-folders";
+import { makePrivateFolder, PRIVATE_FILE } from "../../system/write";
 import { UsageError } from "../output";
 
 /** Linux allows one argument 128 KB. */
@@ -44,7 +43,7 @@ function fitsArgument(settings: Fields): boolean {
 /** Gives `use` a private file with the settings, if they cannot be an argument. It lies where self-protection guards it. */
 export async function withSettingsFile<T>(settings: Fields, use: (file?: string) => Promise<T>): Promise<T> {
   if (fitsArgument(settings)) return use();
-  const parent = stateRoot(thisMachine());
+  const parent = stateRoot(process.env);
   makePrivateFolder(parent);
   const folder = mkdtempSync(join(parent, "run-"));
   try {

@@ -1,10 +1,10 @@
 import { beforeAnySecret } from "../../audit/redact/might-be-secret";
 import { withoutSecrets } from "../../audit/redact/secrets";
 import { SECRET_STAND_IN } from "../../audit/replay/past-calls";
-import type { MatchContext } from "../../judge/rulings";
 import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
+import type { MatchContext } from "../../rules/grade";
 import { takesCommand } from "../../rules/tools";
 import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 
@@ -35,6 +35,8 @@ export function needOf(effect: Effect, context: MatchContext): Need | undefined 
       return pathNeed(effect, context);
     case "tool":
       return toolNeed(effect);
+    case "push":
+    case "network":
     case "unknown":
       return undefined;
   }

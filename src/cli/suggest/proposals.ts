@@ -1,10 +1,13 @@
 import { callText, shorten } from "../../audit/log/describe";
 import type { Fence } from "../../fence/fence";
 import { decide } from "../../judge/decide";
-import { grants, type MatchContext, rulesetLayer } from "../../judge/rulings";
+import { judge } from "../../judge/rulings";
 import type { Effect } from "../../model/effect";
-import type { Rule, Stage } from "../../policy/policy";
+import type { Stage } from "../../policy/policy";
+import type { MatchContext } from "../../rules/grade";
+import { grants } from "../../rules/match";
 import { parseRule } from "../../rules/parse";
+import type { Rule } from "../../rules/rule";
 import { type Rejudged, recordFor } from "../replay/rejudge";
 import { type Need, needOf, prefixRule } from "./need";
 import { runsProjectCode } from "./programs";
@@ -100,8 +103,7 @@ export class Proposer {
   }
 
   private allows(stage: Stage, effect: Effect): boolean {
-    const ruling = rulesetLayer({ kind: "stage", name: stage.name }, stage, this.context).judge(effect);
-    return (ruling?.verdict ?? "allow") === "allow";
+    return judge({ form: "stage", rules: stage }, effect, this.context).every(({ verdict }) => verdict === "allow");
   }
 
   /** Outer commands come first, since the rule for `uv run pytest` grants the `pytest` inside it too. */

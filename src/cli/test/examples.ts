@@ -1,6 +1,5 @@
+import { fenceOf } from "../../fence/fence";
 import { configFolder } from "../../hosts/claude-code/native/settings";
-import { callFor } from "../../hosts/claude-code/wire/tools";
-import { decide, type Setting } from "../../judge/decide";
 import type { Decision } from "../../judge/decision";
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
@@ -11,9 +10,7 @@ import { readFamily } from "../../policy/file/extends";
 import { policyFrom } from "../../policy/file/load";
 import type { Example, Policy } from "../../policy/policy";
 import { NOWHERE } from "../../programs/spec/nowhere";
-import { hookInstall, stateFolder } from "../../state/folders";
-import { descentNotes } from "../../state/notes";
-import { withDeadline } from "../../system/deadline";
+import { callFor } from "../../rules/calls";
 
 export interface Outcome {
   readonly example: Example;
@@ -80,16 +77,8 @@ function holdsAtHome(example: Example, stage: string | undefined, root: string, 
 }
 
 function decideExample(example: Example, stage: string | undefined, policy: Policy, machine: Machine): Decision {
-  const setting: Setting = {
-    policy,
-    machine,
-    stage: stage === undefined ? undefined : policy.stage(stage),
-    mode: "enforce",
-    forcedAudit: false,
-    notes: descentNotes(stateFolder(machine, policy.root), false),
-    install: hookInstall(machine),
-    guard: withDeadline,
-  };
+  const chosen = stage === undefined ? undefined : ({ name: stage, by: "flag" } as const);
+  const fence = fenceOf({ ...policy, mode: "enforce" }, chosen, machine, { cwd: policy.root });
   const context = { cwd: policy.root, agentType: example.agent, ancestors: [] };
-  return decide(callFor(example.tool, example.subject, context), setting);
+  return fence.decide(callFor(example.tool, example.subject, context));
 }

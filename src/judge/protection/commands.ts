@@ -1,148 +1,83 @@
-import { LAUNCH_VARIABLE } from "../../hosts/claude-code/switches";
-import type { RunEffect } from "../../model/effect";
-import { fieldsOf, isObject, parseJson } from "../../model/json";
+import type { Reading, RunEffect } from "../../model/effect";
 import { baseName } from "../../model/path";
-import { flatten, HOLE_MARK, maySpill, showWord, type Word } from "../../model/word";
-import type { Policy } from "../../policy/policy";
+import { flatten, HOLE_MARK, type Word } from "../../model/word";
+import { abilitiesOf, changedPackages, guardedReading } from "../../programs/invoke";
+import type { Guarded } from "./guarded";
 
-/** Each tells the hook or Claude Code which stage, state, settings or hooks to use. */
-export const FENCE_VARIABLES: readonly string[] = [
-  "STAGEFENCE_STAGE",
-  LAUNCH_VARIABLE,
-  "CLAUDE_CODE_SIMPLE",
-  "CLAUDE_CODE_SAFE_MODE",
-  "CLAUDE_CONFIG_DIR",
-  "CLAUDE_PROJECT_DIR",
-  "XDG_STATE_HOME",
-  "XDG_CACHE_HOME",
-  "HOME",
+const STAGEFENCE = /(?:^|\/)stagefence(?:@[^/]*|\/dist\/[\w.]+)?$/;
+const STAGEFENCE_PACKAGE = /^stagefence$|(?:^|\/)stagefence(?:-[\d.]+\.tgz|\.git(?:#.*)?)$/;
+
+/** These change neither the stage nor the set-up. Any other subcommand needs a person, also one that is added later. */
+const READING_SUBCOMMANDS: readonly string[] = [
+  "check",
+  "diff",
+  "doctor",
+  "flags",
+  "help",
+  "log",
+  "replay",
+  "report",
+  "sandbox",
+  "status",
+  "suggest",
+  "test",
 ];
 
-const HOOKLESS_FLAGS = ["--bare", "--safe-mode", "--restricted", "--managed-settings"];
-const SETTING_SOURCES = ["user", "project", "local"];
-const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun)$/;
-const PACKAGE_CHANGES = /^(?:uninstall|remove|rm|r|un|unlink|link|ln|install|i|add|update|up|upgrade|patch|edit)$/;
-const RUNTIMES = /^(?:node|nodejs|deno|tsx)$/;
+const CHANGES: ReadonlyMap<string, string> = new Map([
+  ["init", "changes how stagefence is set up"],
+  ["uninstall", "changes how stagefence is set up"],
+  ["stage", "changes the stage"],
+  ["run", "starts a client in a stage of its own choice"],
+]);
 
-/** Every call is asked about, so most programs are dismissed by this one test. */
-const MAY_BEAR = /stagefence|claude|npm|yarn|bun|node|deno|tsx/;
-
-/** A command's name without its folder or version, and its arguments with a mark for each hole. */
-interface Command {
-  readonly name: string;
-  readonly words: readonly Word[];
-  readonly args: readonly string[];
+export function hasOption({ options }: Reading, ...wanted: readonly string[]): boolean {
+  return options.some(({ names }) => names.some((name) => wanted.includes(name)));
 }
 
-function withoutVersion(name: string): string {
-  return name.replace(/(?<=.)@[^@]*$/, "");
+/** How many of a command's first words may name what it really runs: `node cli.cjs`, `bun run stagefence`. */
+function reachOf(texts: readonly string[]): number {
+  const { managesPackages, interpretsCode } = abilitiesOf(texts[0] ?? "");
+  if (managesPackages) return texts[1] === "run" ? 3 : 2;
+  return interpretsCode ? texts.length : 1;
 }
 
-function nameOfScript(path: string, hookFolder: string | undefined): string | undefined {
-  const isInHookFolder = hookFolder !== undefined && path.startsWith(`${hookFolder}/`);
-  if (isInHookFolder || /(?:^|\/)stagefence(?:\/dist\/[\w.]+)?$/.test(path)) return "stagefence";
-  return /(?:^|\/)claude(?:-code(?:@[^/]*)?(?:\/[\w./-]+)?)?$/.test(path) ? "claude" : undefined;
-}
-
-/** How many of a command's first words may name what it really runs: `yarn stagefence`, `bun run stagefence`. */
-function reachOf(program: string, texts: readonly string[]): number {
-  if (PACKAGE_MANAGERS.test(program)) return texts[1] === "run" ? 3 : 2;
-  return RUNTIMES.test(program) ? texts.length : 1;
-}
-
-/** `node node_modules/stagefence/dist/cli.cjs stage x` is `stagefence stage x`. */
-function commandOf({ argv }: RunEffect, hookFolder: string | undefined): Command {
+/** The arguments of the program, if the command runs it. */
+function argumentsFor(isProgram: (text: string) => boolean, argv: readonly Word[]): readonly Word[] | undefined {
   const texts = argv.map(flatten);
-  const program = withoutVersion(baseName(texts[0] ?? ""));
-  const scripts = texts.slice(0, reachOf(program, texts)).map((text) => nameOfScript(text, hookFolder));
-  const at = scripts.findIndex((name) => name !== undefined);
-  const start = Math.max(at, 0) + 1;
-  return { name: scripts[at] ?? program, words: argv.slice(start), args: texts.slice(start) };
+  const at = texts.findIndex(isProgram);
+  return at === 0 || (at > 0 && at < reachOf(texts)) ? argv.slice(at + 1) : undefined;
 }
 
-/** The arguments that can be options. */
-function beforeDashes(args: readonly string[]): readonly string[] {
-  return args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+function stagefenceChange(args: readonly Word[]): string | undefined {
+  const reading = guardedReading("stagefence", args);
+  const [subcommand, ...operands] = reading.positionals.map(({ word }) => flatten(word));
+  if (subcommand === undefined || READING_SUBCOMMANDS.includes(subcommand)) return undefined;
+  if (hasOption(reading, "--help", "--dry-run") && !subcommand.includes(HOLE_MARK)) return undefined;
+  if (subcommand === "stage" && operands.length === 0 && !hasOption(reading, "--clear")) return undefined;
+  return CHANGES.get(subcommand) ?? "may change how stagefence is set up";
 }
 
-/** Only where it cannot be another option's value, as in `init --stage --help`. */
-function hasFlag(args: readonly string[], flags: readonly string[]): boolean {
-  return beforeDashes(args).some((arg, at) => flags.includes(arg) && !/^(?:--stage|-[a-z])$/.test(args[at - 1] ?? ""));
-}
-
-function valuesOf(option: string, args: readonly string[]): string[] {
-  return args.flatMap((arg, at) => {
-    if (arg === option) return [args[at + 1] ?? ""];
-    return arg.startsWith(`${option}=`) ? [arg.slice(option.length + 1)] : [];
-  });
-}
-
-function stagefenceChange({ args }: Command): string | undefined {
-  const [subcommand = "", ...operands] = args.filter((arg) => !arg.startsWith("-"));
-  if (hasFlag(args, ["--help", "-h", "--dry-run"])) return undefined;
-  if (subcommand.includes(HOLE_MARK)) return "may change how stagefence is set up";
-  switch (subcommand) {
-    case "init":
-    case "uninstall":
-      return "changes how stagefence is set up";
-    case "stage":
-      return operands.length > 0 || args.includes("--clear") ? "changes the stage" : undefined;
-    case "run":
-      return "starts Claude Code in a stage of its own choice";
-    default:
-      return undefined;
-  }
-}
-
-/** Settings in a file may change before Claude Code reads them, so only inline ones can be known to be harmless. */
-function areHarmlessSettings(text: string): boolean {
-  const settings = parseJson(text);
-  if (!isObject(settings) || settings.disableAllHooks) return false;
-  return !FENCE_VARIABLES.some((name) => name in fieldsOf(settings.env));
-}
-
-function claudeChange({ words, args }: Command, variables: readonly string[]): string | undefined {
-  const [subcommand = "", action = ""] = args;
-  if (args.length <= 3 && /^(?:--help|-h|--version|-v)$/.test(args.find((arg) => arg.startsWith("-")) ?? "")) {
-    return undefined;
-  }
-  if (/^(?:config|plugins?)$/.test(subcommand)) {
-    const changes = /^(?:set|add|remove|rm|install|i|uninstall|enable|disable)$/.test(action);
-    return changes ? "changes Claude Code's settings" : undefined;
-  }
-  const variable = variables.find((name) => name === "*" || FENCE_VARIABLES.includes(name));
-  if (variable !== undefined) {
-    return `starts Claude Code with ${variable === "*" ? "an emptied environment" : `another ${variable}`}, which can drop the hook or change the stage`;
-  }
-  const options = beforeDashes(args);
-  const dropsSource = (sources: string): boolean => SETTING_SOURCES.some((name) => !sources.split(",").includes(name));
-  const flag =
-    options.find((arg) => HOOKLESS_FLAGS.includes(arg.replace(/=.*/s, ""))) ??
-    (valuesOf("--setting-sources", options).some(dropsSource) ? "--setting-sources" : undefined) ??
-    (valuesOf("--settings", options).every(areHarmlessSettings) ? undefined : "--settings") ??
-    words
-      .filter(maySpill)
-      .map(showWord)
-      .find((text) => text.includes("stagefence"));
-  return flag && `starts Claude Code with ${flag}, which can drop the hook or change the stage`;
-}
-
-function packageChange({ args }: Command, policy: Policy): string | undefined {
-  if (!args.some((arg) => PACKAGE_CHANGES.test(arg)) || hasFlag(args, ["--help", "--dry-run"])) return undefined;
-  const packages = args.map((arg) => arg.replace(/(?<=.)@.*$/, ""));
-  if (packages.some((name) => /^stagefence$|(?:^|\/)stagefence(?:-[\d.]+\.tgz|\.git(?:#.*)?)$/.test(name))) {
-    return "changes the installed stagefence hook";
-  }
-  const isExtended = (name: string): boolean => policy.sources.some((path) => path.endsWith(`/node_modules/${name}`));
+function packageChange({ argv }: RunEffect, { sources }: Guarded): string | undefined {
+  const packages = changedPackages(argv)?.map((word) => flatten(word).replace(/(?<=.)@.*$/, "")) ?? [];
+  if (packages.some((name) => STAGEFENCE_PACKAGE.test(name))) return "changes the installed stagefence hook";
+  const isExtended = (name: string): boolean => sources.some((path) => path.endsWith(`/node_modules/${name}`));
   return packages.some(isExtended) ? "changes a package that stagefence's policy extends" : undefined;
 }
 
 /** How a command would change the fence, to follow "It …". */
-export function changeByCommand(run: RunEffect, policy: Policy, hookFolder: string | undefined): string | undefined {
-  const program = flatten(run.argv[0] ?? []);
-  if (!MAY_BEAR.test(program) && !program.startsWith(`${hookFolder}/`)) return undefined;
-  const command = commandOf(run, hookFolder);
-  if (command.name === "stagefence") return stagefenceChange(command);
-  if (command.name === "claude") return claudeChange(command, run.variables);
-  return PACKAGE_MANAGERS.test(command.name) ? packageChange(command, policy) : undefined;
+export function changeByCommand(run: RunEffect, guarded: Guarded): string | undefined {
+  const { hookFolder, hosts } = guarded;
+  const isOurs = (text: string): boolean =>
+    STAGEFENCE.test(text) || (hookFolder !== undefined && text.startsWith(`${hookFolder}/`));
+  const own = argumentsFor(isOurs, run.argv);
+  // The hook takes whatever it is sent for the person's own word, such as `/stage release`.
+  if (own && /^hook[\w-]*\.cjs$/.test(baseName(flatten(run.argv.at(-own.length - 1) ?? [])))) {
+    return stagefenceChange([["hook"], ...own]);
+  }
+  if (own) return stagefenceChange(own);
+  for (const host of hosts) {
+    const args = argumentsFor((text) => host.program.test(text), run.argv);
+    if (args) return host.change({ args, variables: run.variables });
+  }
+  return packageChange(run, guarded);
 }

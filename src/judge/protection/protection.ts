@@ -1,11 +1,10 @@
-import type { Call } from "../../model/call";
-import type { Effect, PathEffect } from "../../model/effect";
+import type { Effect, PathEffect, RunEffect } from "../../model/effect";
 import { resolvePath } from "../../model/path";
 import { flatten, holesOf, prefixOf } from "../../model/word";
-import type { Layer } from "../layer";
-import { pathsChangedByCode } from "./code";
+import { pathsChangedBy } from "./code";
 import { changeByCommand } from "./commands";
-import { type Change, pathGuard, type Surroundings } from "./paths";
+import type { Guarded } from "./guarded";
+import { type Change, partChangedBy } from "./paths";
 
 /** These change no file that exists. */
 const MAKES_FOLDERS = /^(?:mkdir|rmdir)$/;
@@ -26,34 +25,28 @@ function changesOf({ path, real, tree, origin, program = "" }: PathEffect): Chan
   return (real === path ? [path] : [path, real]).map((word) => ({ path: flatten(word), sweeps, removes }));
 }
 
-/** Asks a person before any change to what the fence is made of. */
-export function selfProtection(call: Call, around: Surroundings): Layer {
-  const { policy, machine, install } = around;
-  const partChangedBy = pathGuard(around);
-  const changeAt = (path: string): Change => ({
-    path: resolvePath(
-      call.cwd,
-      path.replace(/^(?:~|\$HOME)(?=\/)/, () => machine.home),
-    ),
-  });
-  const changeBy = (effect: Effect): string | undefined => {
-    if (effect.kind === "read" || effect.kind === "tool") return undefined;
-    if (effect.kind === "write") {
-      const written = partChangedBy(changesOf(effect));
-      return written && `changes ${written}`;
-    }
-    const named = pathsChangedByCode(effect, call.subject, call.tool === "PowerShell");
-    const coded = partChangedBy(named.map(changeAt));
-    if (coded !== undefined) return `runs code that seems to change ${coded}`;
-    return effect.kind === "run" ? changeByCommand(effect, policy, install.code) : undefined;
-  };
-  return {
-    kind: "self-protection",
-    name: "self-protection",
-    judge(effect) {
-      const change = changeBy(effect);
-      if (change === undefined) return undefined;
-      return { verdict: "ask", basis: "rule", reason: `It ${change}. Only the user may decide that.` };
-    },
-  };
+function firstPart(changes: readonly Change[], guarded: Guarded): string | undefined {
+  for (const change of changes) {
+    const part = partChangedBy(change, guarded);
+    if (part !== undefined) return part;
+  }
+  return undefined;
+}
+
+function changeByCode({ code = [] }: RunEffect, guarded: Guarded): string | undefined {
+  const { cwd, machine, hosts } = guarded;
+  const names = ["stagefence", ...hosts.map(({ folder }) => folder.slice(1))];
+  const changes = code
+    .flatMap((text) => pathsChangedBy(text, names))
+    .map((path) => path.replace(/^(?:~|\$HOME)(?=\/)/, () => machine.home))
+    .map((path) => ({ path: resolvePath(cwd, path) }));
+  const part = firstPart(changes, guarded);
+  return part && `runs code that seems to change ${part}`;
+}
+
+/** How an effect would change what the fence is made of, to follow "It …". */
+export function changeToFence(effect: Effect, guarded: Guarded): string | undefined {
+  if (effect.kind === "run") return changeByCode(effect, guarded) ?? changeByCommand(effect, guarded);
+  const part = effect.kind === "write" ? firstPart(changesOf(effect), guarded) : undefined;
+  return part && `changes ${part}`;
 }

@@ -1,11 +1,12 @@
+import type { JsonPath } from "../../model/json";
 import { canonicalTool } from "../../rules/tools";
 import type { Example } from "../policy";
-import { faultAt, type Place } from "./json-text";
+import { faultAt } from "./json-text";
 import type { PolicyFile } from "./policy-file";
 import { type ExampleEntry, type ExamplesJson, listed } from "./schema";
 
 /** The examples of the stage at `place`, or of the file itself. Throws on one that names no call. */
-export function examplesAt(policyFile: PolicyFile, place: Place, examples: ExamplesJson = {}): Example[] {
+export function examplesAt(policyFile: PolicyFile, place: JsonPath, examples: ExamplesJson = {}): Example[] {
   return (["allow", "ask", "deny"] as const).flatMap((expect) =>
     listed(examples[expect]).map((entry, index) => {
       const call = exampleCall(entry);

@@ -1,9 +1,19 @@
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
-import { baseName, foldersUpFrom, isWithin, parentOf, realPath, repositoryRoot, resolvePath } from "../../model/path";
+import type { JsonPath } from "../../model/json";
+import {
+  baseName,
+  foldersUpFrom,
+  isWithin,
+  parentOf,
+  realPath,
+  repositoryRoot,
+  resolvePath,
+  withHome,
+} from "../../model/path";
 import { didYouMean } from "../../model/spelling";
 import { builtInStages, namesPack, packNames, shippedPack } from "./built-in";
-import { faultAt, isPresent, type Place } from "./json-text";
+import { faultAt, isPresent } from "./json-text";
 import { type PolicyFile, readPolicyFile } from "./policy-file";
 import { listed } from "./schema";
 
@@ -48,7 +58,7 @@ export function readFamily(file: string, machine: Machine, shared: boolean): Fam
     const read = known?.policyFile ?? target.bundled ?? readPolicyFile(target.file, files, shared);
     const policyFile = { ...read, shared: read.shared || shared };
     for (const [index, specifier] of listed(policyFile.json.extends).entries()) {
-      const place: Place = Array.isArray(policyFile.json.extends) ? ["extends", index] : ["extends"];
+      const place: JsonPath = Array.isArray(policyFile.json.extends) ? ["extends", index] : ["extends"];
       const complainHere: Complain = (cause, fix, missingFile = file) => {
         const fault = faultAt(policyFile, place, cause, fix);
         throw new Fault("policy", fault.message, fault.fix, [
@@ -75,7 +85,7 @@ function locate(specifier: string, from: readonly [string, string], machine: Mac
     const fix = `${didYouMean(specifier, packNames())}The packs are ${packNames().join(" and ")}.`;
     return complain(`stagefence ships no rule pack "${specifier}".`, `${fix} Built-in stages need no "extends".`);
   }
-  const path = specifier.replaceAll("\\", "/").replace(/^~(?=\/)/, () => home);
+  const path = withHome(specifier.replaceAll("\\", "/"), home);
   if (/^(\.\.?(\/|$)|\/)/.test(path)) {
     const wanted = resolvePath(from[0], path);
     const file = policyAt(wanted, files);

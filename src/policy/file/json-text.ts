@@ -1,13 +1,10 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { Fault } from "../../model/fault";
 import type { Files } from "../../model/files";
+import { type JsonPath, lineOfPath, showJsonPath } from "../../model/json";
+import { decodeText, lineAt } from "../../model/text";
 
 const MAX_POLICY_BYTES = 1024 * 1024;
-
-const STRING_OR_LINE_COMMENT = /("(?:[^"\\]|\\.)*"?)|\/\/[^\r\n]*/g;
-
-/** Keys and list indexes from the top of a file. */
-export type Place = readonly PropertyKey[];
 
 /** A policy file's text, kept so that a fault can name its line. A bundled file has none. */
 export interface JsonText {
@@ -36,13 +33,9 @@ export function isPresent(file: string, files: Files): boolean {
 }
 
 export function readText(file: string, files: Files): JsonText {
-  const text = files.text(file, MAX_POLICY_BYTES);
-  if (text === undefined) throw unreadable(file, files);
-  if (!text.includes("\0")) return { file, text: text.startsWith("\uFEFF") ? text.slice(1) : text };
-  // Windows PowerShell's `>` writes UTF-16. JSON starts with ASCII, so the first byte tells the byte order.
   const bytes = files.bytes(file, MAX_POLICY_BYTES);
-  const isBigEndian = bytes?.[0] === 0xfe || bytes?.[0] === 0;
-  return { file, text: new TextDecoder(isBigEndian ? "utf-16be" : "utf-16le").decode(bytes) };
+  if (bytes === undefined) throw unreadable(file, files);
+  return { file, text: decodeText(bytes) };
 }
 
 function unreadable(file: string, files: Files): Fault {
@@ -58,26 +51,9 @@ function unreadable(file: string, files: Files): Fault {
 }
 
 /** Comments and trailing commas are fine. A duplicate key is not, since one of its values would be lost. */
-export function parseJson(source: JsonText): unknown {
-  return parsePlain(source.text) ?? parseCarefully(source);
-}
-
-/** The fast path, for JSON with at most line comments. Gives nothing if the text needs a closer look. */
-function parsePlain(written: string): unknown {
-  if (written.includes("\\u00") || written.includes('"__proto__"')) return undefined;
-  const text = written.includes("//") ? written.replace(STRING_OR_LINE_COMMENT, "$1") : written;
-  try {
-    const value: unknown = JSON.parse(text);
-    // A key that was overwritten takes its colon with it.
-    return JSON.stringify(value).split(":").length === text.split(":").length ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function parseCarefully(source: JsonText): unknown {
+export function parsePolicyJson(source: JsonText): unknown {
   const errors: ParseError[] = [];
-  const tree = treeOf(source, errors);
+  const tree = parseTree(source.text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (tree === undefined && (error === undefined || error.length === 0)) {
     throw faultAtOffset(source, 0, "the policy is empty.", "Write {} for a policy with only the built-in stages.");
@@ -90,10 +66,6 @@ function parseCarefully(source: JsonText): unknown {
   return tree && getNodeValue(tree);
 }
 
-function treeOf(source: JsonText, errors: ParseError[] = []): Node | undefined {
-  return parseTree(source.text, errors, { allowTrailingComma: true });
-}
-
 function checkKeys(node: Node, source: JsonText): void {
   const seen = new Map<string, Node>();
   for (const child of node.children ?? []) {
@@ -101,7 +73,7 @@ function checkKeys(node: Node, source: JsonText): void {
       const key = keyOf(child);
       const first = seen.get(key);
       if (first) {
-        const fix = `Merge it into the first, at line ${lineAt(source, first.offset)}.`;
+        const fix = `Merge it into the first, at line ${lineAt(source.text, first.offset)}.`;
         throw faultAtOffset(source, child.offset, `duplicate key ${JSON.stringify(key)}.`, fix);
       }
       // zod skips this key, so its value would go unchecked.
@@ -117,27 +89,15 @@ function keyOf(property: Node): string {
 }
 
 /** A fault that names the file, line and key. The line is the nearest one that the place leads to. */
-export function faultAt(source: JsonText, place: Place, cause: string, fix: string): Fault {
-  let node = treeOf(source);
-  let offset = node?.offset ?? 0;
-  for (const step of place) {
-    const children = node?.children ?? [];
-    const child = node?.type === "array" ? children[Number(step)] : children.find((each) => keyOf(each) === step);
-    offset = child?.offset ?? offset;
-    node = child?.type === "property" ? child.children?.[1] : child;
-  }
-  return faultAtOffset(source, offset, place.length === 0 ? cause : `${showPlace(place)}: ${cause}`, fix);
-}
-
-function showPlace(place: Place): string {
-  const steps = place.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
-  return steps.join("").slice(1);
+export function faultAt(source: JsonText, place: JsonPath, cause: string, fix: string): Fault {
+  const key = place.length === 0 ? "" : `${showJsonPath(place)}: `;
+  return faultAtLine(source, lineOfPath(source.text, place), key + cause, fix);
 }
 
 function faultAtOffset(source: JsonText, offset: number, cause: string, fix: string): Fault {
-  return new Fault("policy", `${source.file}:${lineAt(source, offset)}: ${cause}`, fix.trim(), [source.file]);
+  return faultAtLine(source, lineAt(source.text, offset), cause, fix);
 }
 
-function lineAt({ text }: JsonText, offset: number): number {
-  return text.slice(0, offset).split(/\r\n?|\n/).length;
+function faultAtLine({ file }: JsonText, line: number, cause: string, fix: string): Fault {
+  return new Fault("policy", `${file}:${line}: ${cause}`, fix.trim(), [file]);
 }

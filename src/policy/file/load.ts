@@ -1,7 +1,8 @@
 import type { Machine } from "../../model/files";
 import { foldersUpFrom, realPath, repositoryRoot, resolvePath, withHome } from "../../model/path";
 import type { Specs } from "../../programs/spec/format";
-import type { AgentBinding, LogSettings, Policy, Rule } from "../policy";
+import type { Rule } from "../../rules/rule";
+import type { AgentBinding, LogSettings, Policy } from "../policy";
 import { builtInStages } from "./built-in";
 import { type Family, POLICY_NAME, readFamily } from "./extends";
 import { faultAt, isPresent } from "./json-text";

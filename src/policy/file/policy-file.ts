@@ -1,10 +1,11 @@
 import { Fault } from "../../model/fault";
 import type { Files } from "../../model/files";
+import type { JsonPath } from "../../model/json";
 import { builtInSpec } from "../../programs/catalogue";
-import { parseRule, plainRule, splitRules } from "../../rules/parse";
-import type { Rule, RuleSource } from "../policy";
-import { faultAt, type JsonText, type Place, parseJson, readText } from "./json-text";
-import { listed, POLICY_VERSION, type PolicyJson, policySchema, type StageJson } from "./schema";
+import { parseRule, splitRules } from "../../rules/parse";
+import type { Rule, RuleSource } from "../../rules/rule";
+import { faultAt, type JsonText, parsePolicyJson, readText } from "./json-text";
+import { listed, POLICY_SCHEMA, POLICY_VERSION, type PolicyJson, type StageJson } from "./schema";
 import { schemaFault } from "./schema-fault";
 
 /** One policy file that has passed the schema. */
@@ -32,27 +33,25 @@ export function readPolicyFile(file: string, files: Files, shared: boolean): Pol
 }
 
 function checkedJson(source: JsonText): PolicyJson {
-  const value = parseJson(source);
-  const json = checkedInFull(value, source);
+  const json = validated(parsePolicyJson(source), source);
   checkProgramNames(source, json);
   return json;
 }
 
-/** The slow path, which forgives `" audit "`, and otherwise says what is wrong and where. */
-function checkedInFull(value: unknown, source: JsonText): PolicyJson {
+/** Forgives `" audit "`, and otherwise says what is wrong and where. */
+function validated(value: unknown, source: JsonText): PolicyJson {
   const { version } = (value ?? {}) as { version?: unknown };
   // A newer format may have keys that we would call unknown, so this comes first.
   if (typeof version === "number" && version > POLICY_VERSION) {
     const cause = `the policy is of version ${version}, and this stagefence reads version ${POLICY_VERSION}.`;
     throw faultAt(source, ["version"], cause, "Upgrade stagefence.");
   }
-  const schema = policySchema();
   const trimmed: unknown = JSON.parse(JSON.stringify(value), (_, part) =>
     typeof part === "string" ? part.trim() : part,
   );
-  const checked = schema.safeParse(trimmed, { reportInput: true });
+  const checked = POLICY_SCHEMA.safeParse(trimmed, { reportInput: true });
   if (checked.success) return checked.data;
-  throw schemaFault(source, checked.error.issues, schema);
+  throw schemaFault(source, checked.error.issues, POLICY_SCHEMA);
 }
 
 function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {
@@ -65,11 +64,9 @@ function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): voi
 }
 
 /** The rules at one key, in order. Throws on a malformed one. */
-export function rulesAt(policyFile: PolicyFile, place: Place, entries: StageJson["deny"]): Rule[] {
+export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: StageJson["deny"]): Rule[] {
   const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
   return listed(entries).flatMap((entry, index) => {
-    const plain = typeof entry === "string" ? plainRule(entry, source) : undefined;
-    if (plain) return plain;
     const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
     const texts = listed(joined).flatMap(splitRules);
     // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.

@@ -1,7 +1,8 @@
 import type * as z from "zod/mini";
 import type { Fault } from "../../model/fault";
+import type { JsonPath } from "../../model/json";
 import { closestName, didYouMean } from "../../model/spelling";
-import { faultAt, type JsonText, type Place } from "./json-text";
+import { faultAt, type JsonText } from "./json-text";
 
 type Issue = z.core.$ZodIssue;
 
@@ -31,7 +32,7 @@ export function schemaFault(
   source: JsonText,
   issues: readonly Issue[],
   schema: z.core.$ZodType,
-  above: Place = [],
+  above: JsonPath = [],
 ): Fault {
   // A misspelt key also makes the right one missing, and the misspelling is the better clue.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
@@ -75,7 +76,7 @@ function showValue(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value.slice(0, 80)) : String(value);
 }
 
-function keyHint(key: string, place: Place, schema: z.core.$ZodType): string {
+function keyHint(key: string, place: JsonPath, schema: z.core.$ZodType): string {
   const known = keysAt(schema, place);
   if (place.length === 0 && (key === "allow" || key === "ask")) {
     return `Only "deny" holds in every stage. Move "${key}" into a stage, under "stages".`;
@@ -85,7 +86,7 @@ function keyHint(key: string, place: Place, schema: z.core.$ZodType): string {
   return meant === undefined ? `The keys here are ${known.join(", ")}.` : `Did you mean "${meant}"?`;
 }
 
-function keysAt(schema: z.core.$ZodType | undefined, place: Place): string[] {
+function keysAt(schema: z.core.$ZodType | undefined, place: JsonPath): string[] {
   const definition = (schema as z.core.$ZodTypes | undefined)?._zod.def;
   const [step, ...rest] = place;
   switch (definition?.type) {

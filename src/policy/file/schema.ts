@@ -49,7 +49,9 @@ export interface PolicyJson {
 type Optional<T> = z.ZodMiniOptional<z.ZodMiniType<T>>;
 
 /** The format's one definition. After a change, `node build/schema.mjs` writes rules/schema.json from it. */
-export function policySchema(): z.ZodMiniType<PolicyJson> {
+export const POLICY_SCHEMA = policySchema();
+
+function policySchema(): z.ZodMiniType<PolicyJson> {
   const text = z.string();
   const maybeText = z.optional(text);
   const texts = z.union([text, z.array(text)]);

@@ -1,17 +1,19 @@
 import { Fault } from "../../model/fault";
+import type { JsonPath } from "../../model/json";
 import { didYouMean } from "../../model/spelling";
 import { strictest, type Verdict } from "../../model/verdict";
-import type { Example, Rule, Stage } from "../policy";
+import type { Rule } from "../../rules/rule";
+import type { Example, Stage } from "../policy";
 import { BUILT_IN } from "./built-in";
 import { examplesAt } from "./examples";
-import { faultAt, type Place } from "./json-text";
+import { faultAt } from "./json-text";
 import { namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
 import type { StageJson } from "./schema";
 
 /** What one file says about one stage. */
 interface Definition {
   readonly policyFile: PolicyFile;
-  readonly place: Place;
+  readonly place: JsonPath;
   readonly json: StageJson;
 }
 
@@ -29,7 +31,7 @@ export interface Stages {
   readonly names: readonly string[];
   get(name: string): Stage;
   /** Throws a policy fault at that place unless a stage has the name. */
-  require(name: string, policyFile: PolicyFile, place: Place): void;
+  require(name: string, policyFile: PolicyFile, place: JsonPath): void;
 }
 
 /** The stages of the files, farthest first. Those on disk are checked now, and built-in ones are read when named. */

@@ -2,11 +2,10 @@ import { closestName } from "../../model/spelling";
 import type { Verdict } from "../../model/verdict";
 import { literal } from "../../model/word";
 import { readingOf } from "../../programs/invoke";
-import { NOWHERE } from "../../programs/spec/nowhere";
-import { CommandPattern } from "../../rules/command/pattern";
-import { KNOWN_TOOLS, takesCommand, takesPath } from "../../rules/tools";
-import type { Rule } from "../policy";
-import type { LintFinding } from "./lint";
+import type { Rule } from "../../rules/rule";
+import { targetOf } from "../../rules/target";
+import { KNOWN_TOOLS, takesCommand } from "../../rules/tools";
+import type { LintFinding } from "./finding";
 import { covers } from "./shadow";
 
 type Flaw = Pick<LintFinding, "kind" | "message" | "fix">;
@@ -20,31 +19,29 @@ const SYSTEM_FOLDER = /^\/(Users|home|root|etc|tmp|var|usr|opt|proc|private|mnt|
 
 /** Why one rule, read beside the others in its list, matches less than its author meant. */
 export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): Flaw | undefined {
-  const { tool, specifier, text } = rule;
+  const { tool, text } = rule;
   if (!KNOWN_TOOLS.includes(tool))
     return tool.startsWith("mcp__") || tool.includes("*") ? undefined : unknownTool(rule);
-  if (specifier === undefined) return undefined;
+  if (!("specifier" in rule)) return undefined;
+  const { specifier } = rule;
   if (BY_PARAMETER.test(specifier)) {
     const message = `${text} matches by a parameter of the call, which stagefence does not compare.`;
     return { kind: "malformed", message, fix: "Move it to Claude Code's own settings." };
   }
-  if (verdict === "allow" && tool === "Bash" && isCompound(specifier)) {
+  if (verdict === "allow" && tool === "Bash" && rule.kind === "command" && rule.pattern.hasOperators) {
     const message = `${text} never grants anything, because each command and each write is judged alone.`;
     return { kind: "malformed", message, fix: "Write a rule for each command, and an Edit rule for each file." };
   }
-  if (takesPath(tool)) return pathFlaw(rule, specifier);
+  if (rule.kind === "path") return pathFlaw(rule, specifier);
   if (takesCommand(tool)) return commandFlaw(rule, specifier) ?? exactCommand(rule, specifier, verdict, list);
   if (OTHER_SCOPED_TOOLS.includes(tool)) return undefined;
   return { kind: "malformed", message: `${text} has a specifier, which ${tool} does not take.`, fix: `Write ${tool}.` };
 }
 
-function isCompound(command: string): boolean {
-  return new CommandPattern(command, { root: "/", machine: { ...NOWHERE, env: {} }, programs: {} }).hasOperators;
-}
-
-function unknownTool({ tool, text, specifier }: Rule): Flaw {
+function unknownTool(rule: Rule): Flaw {
+  const { tool, text } = rule;
   const meant = /^mcp/i.test(tool) ? "mcp__server__tool" : closestName(tool, KNOWN_TOOLS);
-  const asCommand = `For a shell command, write Bash(${tool}${specifier ? ` ${specifier}` : ":*"}).`;
+  const asCommand = `For a shell command, write Bash(${tool}${"specifier" in rule ? ` ${rule.specifier}` : ":*"}).`;
   const otherwise = /^[a-z]/.test(tool) ? asCommand : "Check the tool's name, or upgrade stagefence if it is new.";
   return {
     kind: "unknown-tool",
@@ -103,7 +100,7 @@ function commandFlaw({ tool, text }: Rule, command: string): Flaw | undefined {
 function exactCommand(rule: Rule, command: string, verdict: Verdict, list: readonly Rule[]): Flaw | undefined {
   if (verdict === "allow" || !/^[\w-]+( [\w-]+)+$/.test(command)) return undefined;
   const { positionals } = readingOf(command.split(" ").map(literal));
-  const longer = { ...rule, specifier: `${command} more` };
+  const longer = { ...rule, ...targetOf(rule.tool, `${command} more`) };
   if (positionals.some(({ place }) => place !== "subcommand") || list.some((other) => covers(other, longer))) {
     return undefined;
   }

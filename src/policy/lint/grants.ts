@@ -2,8 +2,7 @@ import { literal } from "../../model/word";
 import { specFor } from "../../programs/invoke";
 import type { Spec, Specs } from "../../programs/spec/format";
 import { findByAlias } from "../../programs/spec/option-table";
-import type { Rule } from "../policy";
-import { commandPrefix } from "./shadow";
+import type { Rule } from "../../rules/rule";
 
 /** Commands whose next argument is any code, script, task or request, with or without the option that introduces it. */
 const RUNS_ANYTHING = new RegExp(
@@ -15,10 +14,11 @@ const RUNS_ANYTHING = new RegExp(
 );
 
 /** Whether an allow rule leaves open which subcommand runs, or which code. */
-export function isWideGrant({ tool, specifier }: Rule, teamSpecs: Specs): boolean {
-  if (tool !== "Bash") return false;
-  if (specifier === undefined || specifier.startsWith("*")) return true;
-  const prefix = commandPrefix(specifier) ?? /^([^*]*)\*$/.exec(specifier)?.[1];
+export function isWideGrant(rule: Rule, teamSpecs: Specs): boolean {
+  if (rule.tool !== "Bash") return false;
+  if (rule.kind !== "command" || rule.pattern.stem.startsWith("*")) return true;
+  const { stem, isPrefix } = rule.pattern;
+  const prefix = isPrefix ? stem : /^([^*]*)\*$/.exec(stem)?.[1];
   if (prefix === undefined) return false;
   const [program = "", ...subcommands] = prefix.split(" ");
   const spec = subcommands.reduce<Spec | undefined>(

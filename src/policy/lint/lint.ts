@@ -1,28 +1,12 @@
 import type { Verdict } from "../../model/verdict";
+import type { Rule } from "../../rules/rule";
 import { changesFiles } from "../../rules/tools";
 import { BUILT_IN } from "../file/built-in";
-import type { Policy, Rule, Stage } from "../policy";
+import type { Policy, Stage } from "../policy";
+import type { LintFinding } from "./finding";
 import { ruleFlaw } from "./flaws";
 import { isWideGrant } from "./grants";
 import { covers } from "./shadow";
-
-export type LintKind =
-  | "unknown-tool"
-  | "malformed"
-  | "exact-command"
-  | "root-relative-path"
-  | "shadowed"
-  | "wide-grant"
-  | "not-read-only"
-  | "unanswerable-ask";
-
-export interface LintFinding {
-  readonly rule?: Rule;
-  readonly stage?: string;
-  readonly kind: LintKind;
-  readonly message: string;
-  readonly fix: string;
-}
 
 /** What loads, but does not do what its author meant. A rule that several stages inherit is reported once. */
 export function lintPolicy(policy: Policy): LintFinding[] {
@@ -89,7 +73,7 @@ function shadowedRules(stage: Stage, stages: readonly Stage[], policy: Policy): 
 }
 
 function deniesAllEdits(rules: readonly Rule[]): boolean {
-  return rules.some((rule) => rule.tool === "Edit" && (rule.specifier === undefined || rule.specifier === "**"));
+  return rules.some((rule) => rule.tool === "Edit" && (rule.kind !== "path" || rule.specifier === "**"));
 }
 
 function wideGrants(stage: Stage, policy: Policy): LintFinding[] {
@@ -106,7 +90,7 @@ function wideGrants(stage: Stage, policy: Policy): LintFinding[] {
 }
 
 function falseReadOnly(stage: Stage): LintFinding[] {
-  const deniesShell = stage.deny.some(({ tool, specifier }) => tool === "Bash" && specifier === undefined);
+  const deniesShell = stage.deny.some(({ tool, kind }) => tool === "Bash" && kind === "tool");
   if (stage.default !== "allow" || deniesShell || !deniesAllEdits(stage.deny)) return [];
   return [
     {

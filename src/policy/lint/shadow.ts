@@ -1,32 +1,27 @@
-import { changesFiles, takesCommand, takesPath } from "../../rules/tools";
-import type { Rule } from "../policy";
-
-/** A command rule's text before its final `:*` or ` *`. Nothing for an exact rule. */
-export function commandPrefix(specifier: string): string | undefined {
-  return /^(.*)[: ]\*$/s.exec(specifier)?.[1];
-}
+import type { Stem } from "../../rules/command/pattern";
+import type { Rule } from "../../rules/rule";
+import { changesFiles } from "../../rules/tools";
 
 /** Whether `wide` surely matches all that `narrow` does. It goes by their text, and says no when in doubt. */
 export function covers(wide: Rule, narrow: Rule): boolean {
-  if (!coversTool(wide, narrow)) return false;
-  if (wide.specifier === undefined || wide.specifier === narrow.specifier) return true;
-  if (narrow.specifier === undefined) return false;
-  if (takesCommand(wide.tool)) return coversCommand(wide.specifier, narrow.specifier);
-  return takesPath(wide.tool) && coversPath(wide.specifier, narrow.specifier);
+  if (!coversTool(wide, narrow) || wide.kind === "project") return false;
+  if (wide.kind === "tool") return true;
+  if (narrow.kind === "tool" || narrow.kind === "project") return false;
+  if (wide.specifier === narrow.specifier) return true;
+  if (wide.kind === "path") return coversPath(wide.specifier, narrow.specifier);
+  return "pattern" in wide && "pattern" in narrow && narrow.kind !== "path" && coversStem(wide.pattern, narrow.pattern);
 }
 
 function coversTool(wide: Rule, narrow: Rule): boolean {
   if (wide.tool === narrow.tool) return true;
-  if (changesFiles(wide.tool)) return changesFiles(narrow.tool) && (wide.tool === "Edit" || !!wide.specifier);
+  if (changesFiles(wide.tool)) return changesFiles(narrow.tool) && (wide.tool === "Edit" || wide.kind === "path");
   if (wide.tool.endsWith("*")) return `${narrow.tool}__`.startsWith(wide.tool.slice(0, -1));
   return wide.tool.startsWith("mcp__") && narrow.tool.startsWith(`${wide.tool}__`);
 }
 
-function coversCommand(wide: string, narrow: string): boolean {
-  const prefix = commandPrefix(wide);
-  const command = commandPrefix(narrow) ?? narrow;
-  if (prefix !== undefined) return `${command} `.startsWith(`${prefix} `);
-  return wide.endsWith("*") && command.startsWith(wide.slice(0, -1));
+function coversStem(wide: Stem, { stem }: Stem): boolean {
+  if (wide.isPrefix) return `${stem} `.startsWith(`${wide.stem} `);
+  return wide.stem.endsWith("*") && stem.startsWith(wide.stem.slice(0, -1));
 }
 
 function coversPath(wide: string, narrow: string): boolean {

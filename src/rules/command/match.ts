@@ -1,10 +1,10 @@
-import type { Grade } from "../../judge/layer";
 import type { Effect, Reading, RunEffect } from "../../model/effect";
-import { baseName, isSystemProgram } from "../../model/path";
+import { baseName, isSystemProgram, withHome } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
 import { flatten, literal, mayBeMany, textOf, unflatten, type Word } from "../../model/word";
-import { readingOf } from "../../programs/invoke";
-import { type MatchContext, surer } from "../grade";
+import { invoke, readingOf } from "../../programs/invoke";
+import { NOWHERE } from "../../programs/spec/nowhere";
+import { type Grade, type MatchContext, surer } from "../grade";
 import { type CommandPattern, matchesStem } from "./pattern";
 import { gradeReading, gradeWord } from "./reading";
 
@@ -13,17 +13,24 @@ const HINT_LENGTH = 24;
 
 /** Deny is wide: by base name, past global options, with options as a set, and wherever the native rule would fire. */
 export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
-  if (pattern.matchesText(run.origin.clause)) return "always";
+  if (matchesStem(pattern, run.origin.clause)) return "always";
   const program = textOf(run.reading.program);
   const mayBeSame = pattern.program === undefined || program === undefined || pattern.program === program;
   let grade = mayBeSame ? gradeDirect(pattern, run, context) : "never";
-  for (const reading of run.equivalents) grade = surer(grade, gradeNamed(pattern, reading));
+  for (const reading of run.equivalents) grade = surer(grade, gradeNamed(pattern, reading, context));
   for (const words of grade === "always" ? [] : run.hints) grade = surer(grade, gradeHint(pattern, words, context));
   return grade;
 }
 
-export function matchesCommandText(pattern: CommandPattern, texts: readonly string[]): boolean {
-  return texts.some((text) => pattern.matchesText(text.trim()));
+/** The rule read as a command line, by its program's spec. */
+function ruleReading({ words }: CommandPattern, { machine, programs }: MatchContext): Reading {
+  const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), machine.home);
+  return readingOf(words.map(atHome).map(literal), programs);
+}
+
+/** Its words in the form that the program's spec gives to commands: `gh api repos/*` is `gh api GET repos/*`. */
+function canonicalWords({ words }: CommandPattern, { programs }: MatchContext): readonly string[] {
+  return invoke(words.map(literal), NOWHERE, programs).canonical?.map((word) => word.join("")) ?? words;
 }
 
 function isOpenEnded(pattern: CommandPattern): boolean {
@@ -32,24 +39,25 @@ function isOpenEnded(pattern: CommandPattern): boolean {
 
 function gradeDirect(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
   const { argv, reading } = run;
-  if (pattern.stem.includes("*") && pattern.matchesText([reading.program, ...argv.slice(1)].map(flatten).join(" "))) {
+  if (pattern.stem.includes("*") && matchesStem(pattern, [reading.program, ...argv.slice(1)].map(flatten).join(" "))) {
     return "always";
   }
-  if (textOf(reading.program) !== undefined) return gradeNamed(pattern, reading, argv);
+  if (textOf(reading.program) !== undefined) return gradeNamed(pattern, reading, context, argv);
   if (pattern.program === undefined || pattern.hasOperators) return "possible";
   if (gradeWord(pattern.program, reading.program, "possible") === "never") return "never";
   // `$(which git) push`: read the command as if the hole were the rule's program.
   const supposed = readingOf([literal(pattern.program), ...argv.slice(1)], context.programs);
-  const grade = gradeReading(pattern.reading, isOpenEnded(pattern), supposed, argv);
+  const grade = gradeReading(ruleReading(pattern, context), isOpenEnded(pattern), supposed, argv);
   const hasEvidence = pattern.words.length > 1 && grade === "always";
   return hasEvidence ? "likely" : grade === "never" && !mayBeMany(reading.program) ? "never" : "possible";
 }
 
-function gradeNamed(pattern: CommandPattern, reading: Reading, argv?: readonly Word[]): Grade {
+function gradeNamed(pattern: CommandPattern, reading: Reading, context: MatchContext, argv?: readonly Word[]): Grade {
   const program = flatten(reading.program);
   if ((pattern.program ?? program) !== program || pattern.stem.startsWith("*") || pattern.hasOperators) return "never";
-  if (!matchesWildcard(flatten(pattern.reading.program), program)) return "never";
-  return gradeReading(pattern.reading, isOpenEnded(pattern), reading, argv);
+  const wanted = ruleReading(pattern, context);
+  if (!matchesWildcard(flatten(wanted.program), program)) return "never";
+  return gradeReading(wanted, isOpenEnded(pattern), reading, argv);
 }
 
 /** The one heuristic: the rule's words stand together among a foreign program's arguments, or in inline code. */
@@ -61,20 +69,21 @@ function gradeHint(pattern: CommandPattern, words: readonly string[], context: M
     const startsCommand = (index === 0 && !word.includes(".")) || /^(--|run|exec)$/.test(words[index - 1] ?? "");
     if (pattern.words.length === 1 && !startsCommand) continue;
     const argv = words.slice(index, index + HINT_LENGTH).map(unflatten);
-    if (gradeNamed(pattern, readingOf(argv, context.programs)) === "always") return "likely";
+    if (gradeNamed(pattern, readingOf(argv, context.programs), context) === "always") return "likely";
   }
   return "never";
 }
 
 /** Allow is narrow: the native prefix and wildcard meaning, word for word, and `./git` is not `git`. */
-export function grantsCommand(pattern: CommandPattern, run: RunEffect): boolean {
+export function grantsCommand(pattern: CommandPattern, run: RunEffect, context: MatchContext): boolean {
   const [program = [], ...args] = run.argv;
   const path = textOf(program);
   if (path === undefined) return false;
   const name = isSystemProgram(path) ? baseName(path) : path;
   if ((pattern.program !== undefined && pattern.program !== baseName(path)) || pattern.hasOperators) return false;
-  const stem = stemOf(run.canonical ? pattern.canonicalWords : withoutAssignments(pattern.words));
-  const matches = (argv: readonly Word[]): boolean => matchesStem(stem, pattern.isPrefix, stemOf(argv.map(flatten)));
+  const stem = lineOf(run.canonical ? canonicalWords(pattern, context) : withoutAssignments(pattern.words));
+  const matches = (argv: readonly Word[]): boolean =>
+    matchesStem({ stem, isPrefix: pattern.isPrefix }, lineOf(argv.map(flatten)));
   if (run.canonical) return name === flatten(run.reading.program) && matches(run.canonical);
   if (matches(run.argv) || (name !== path && matches([literal(name), ...args]))) return true;
   // A reader's global options are all understood, so `git -C sub log` is as harmless as `git log`.
@@ -91,7 +100,7 @@ function firstSubcommand({ argv, reading }: RunEffect): number {
 }
 
 /** Spaces inside a word are masked, so that `git "diff x"` is not `git diff x`. */
-function stemOf(words: readonly string[]): string {
+function lineOf(words: readonly string[]): string {
   return words.map((word) => word.replaceAll(" ", "\x01")).join(" ");
 }
 
@@ -105,27 +114,32 @@ function withoutAssignments(words: readonly string[]): readonly string[] {
 }
 
 /** Whether a rule grants a wrapper and spells out its words as far as one of these: `Bash(uv run pytest:*)`. */
-export function reaches(pattern: CommandPattern, wrapper: RunEffect, words: readonly (Word | undefined)[]): boolean {
-  if (!grantsCommand(pattern, wrapper)) return false;
+function reaches(
+  pattern: CommandPattern,
+  wrapper: RunEffect,
+  words: readonly (Word | undefined)[],
+  context: MatchContext,
+): boolean {
+  if (!grantsCommand(pattern, wrapper, context)) return false;
   const spelled = withoutAssignments(pattern.words);
   const wild = spelled.findIndex((word) => word.includes("*"));
   return wrapper.argv.slice(0, wild < 0 ? spelled.length : wild).some((word) => words.includes(word));
 }
 
 /** Whether a rule that grants one of a command's wrappers reaches the command too. */
-export function grantsThroughWrapper(pattern: CommandPattern, run: RunEffect): boolean {
+export function grantsThroughWrapper(pattern: CommandPattern, run: RunEffect, context: MatchContext): boolean {
   const { via } = run.origin;
   return via.some(({ run: wrapper }, index) => {
     const starts = [run.argv[0], ...via.slice(index).map(({ word }) => word)];
-    return wrapper !== undefined && reaches(pattern, wrapper, starts);
+    return wrapper !== undefined && reaches(pattern, wrapper, starts, context);
   });
 }
 
 /** Whether a rule names exactly a script that the effect was found in. */
-export function vouchesFor(pattern: CommandPattern, { origin }: Effect): boolean {
+export function vouchesFor(pattern: CommandPattern, { origin }: Effect, context: MatchContext): boolean {
   return origin.via.some(({ run, word, follows }) => {
     // A bare `make` has no word for its goal, so only the exact command names it.
     const named = word ?? (pattern.isPrefix && run?.argv.length !== 1 ? undefined : run?.argv.at(-1));
-    return follows === true && run !== undefined && reaches(pattern, run, [named]);
+    return follows === true && run !== undefined && reaches(pattern, run, [named], context);
   });
 }

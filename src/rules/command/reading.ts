@@ -1,8 +1,7 @@
-import type { Grade } from "../../judge/layer";
 import type { Option, Positional, Reading } from "../../model/effect";
 import { matchesWildcard } from "../../model/wildcard";
 import { flatten, holesOf, mayBeMany, mayHideOption, maySpill, prefixOf, textOf, type Word } from "../../model/word";
-import { surer, weaker } from "../grade";
+import { type Grade, surer, weaker } from "../grade";
 
 /** Compares a deny rule's subcommands, options and operands with a command's. The program is the caller's affair. */
 export function gradeReading(rule: Reading, isPrefix: boolean, command: Reading, argv: readonly Word[] = []): Grade {

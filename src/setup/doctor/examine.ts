@@ -1,11 +1,12 @@
 import { logFolder } from "../../audit/log/writer";
 import { ruleFindings } from "../../cli/doctor/rules";
+import { stageFor } from "../../fence/fence";
 import type { Checked, RegisteredHook } from "../../hosts/setup/setup";
 import { Fault } from "../../model/fault";
 import type { Environment, Machine } from "../../model/files";
 import { loadPolicy } from "../../policy/file/load";
 import type { Policy } from "../../policy/policy";
-import { type ChosenStage, chooseStage } from "../../state/stage";
+import type { ChosenStage } from "../../state/stage";
 import { hostNamed, type Invocation, siteOf } from "../site";
 import { logFindings } from "./folders";
 import { probeHook } from "./probe";
@@ -36,7 +37,7 @@ function openPolicy(
     // A stage's faults show when it is first used, which may be weeks from now.
     for (const name of loaded.stageNames) loaded.stage(name);
     policy = loaded;
-    const chosen = chooseStage(stageFlag, machine, policy);
+    const chosen = stageFor({ cwd: root, stage: stageFlag }, machine, policy);
     if (chosen) policy.stage(chosen.name);
     return { policy, chosen, findings: [] };
   } catch (error) {

@@ -1,6 +1,6 @@
-import { LAUNCH_VARIABLE } from "../../hosts/claude-code/switches";
 import type { Checked, ProgramResult, RegisteredHook, Site } from "../../hosts/setup/setup";
 import { type Fields, fieldsOf, parseJson } from "../../model/json";
+import { LAUNCH_VARIABLE } from "../../model/variables";
 import type { Policy } from "../../policy/policy";
 import { INSTALL_ADVICE } from "../install";
 

@@ -1,7 +1,8 @@
 import type { Environment } from "../../../model/files";
 import type { Fields } from "../../../model/json";
+import { HOOKLESS_FLAGS, HOOKLESS_VARIABLES } from "../switches";
 import type { ClientCommand, Option } from "./command";
-import { HOOKLESS_VARIABLES, isSwitchedOn, type Launch } from "./launch";
+import { isSwitchedOn, type Launch } from "./launch";
 
 /** Something of the user's with which the stage would not hold. */
 export interface Conflict {
@@ -14,9 +15,6 @@ const DROPS_HOOK = "switches hooks off";
 const RUNS_ELSEWHERE = "runs the conversation elsewhere, without the hook";
 const BYPASSES = "puts a default-deny stage on bypassPermissions";
 
-/** The client looks for these before it parses its arguments, so they count even as another option's value. */
-const HOOKLESS_FLAGS: ReadonlySet<string> = new Set(["--bare", "--safe-mode"]);
-
 const ELSEWHERE_FLAGS: ReadonlySet<string> = new Set(["--cloud", "--remote", "--environment", "--desktop"]);
 
 /** The second lets a key press, or plan mode, reach bypass later. */
@@ -28,7 +26,7 @@ const BYPASS_FLAGS: ReadonlySet<string> = new Set([
 const HOOK_SWITCHES = /"(disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
 
 function optionConflict({ name, values }: Option, isOffBypass: boolean): Conflict | undefined {
-  const hookless = [name, ...values].find((word) => HOOKLESS_FLAGS.has(word));
+  const hookless = [name, ...values].find((word) => HOOKLESS_FLAGS.includes(word));
   if (hookless) return { what: hookless, harm: DROPS_HOOK };
   if (ELSEWHERE_FLAGS.has(name)) return { what: name, harm: RUNS_ELSEWHERE };
   const hookSwitch = name === "--managed-settings" ? HOOK_SWITCHES.exec(values.join())?.[1] : undefined;

@@ -1,9 +1,10 @@
 import { quote } from "shell-quote";
 import type { Fields } from "../../../model/json";
+import { LAUNCH_VARIABLE } from "../../../model/variables";
 import type { Mode } from "../../../model/verdict";
 import type { Stage } from "../../../policy/policy";
 import { hooksFor, pinnedCommand } from "../registration/registration";
-import { LAUNCH_VARIABLE } from "../switches";
+import { HOOKLESS_VARIABLES } from "../switches";
 import { type Anchors, nativeRules } from "./rules";
 
 export interface LaunchRequest extends Anchors {
@@ -20,9 +21,6 @@ export interface Launch {
   readonly permissionMode?: string;
   readonly settings: Fields;
 }
-
-/** Either one switches every hook off. In `--settings`, a value beats the environment and the user's settings. */
-export const HOOKLESS_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] as const;
 
 /** Whether the client takes a variable's value for "on". */
 export function isSwitchedOn(value: unknown): boolean {

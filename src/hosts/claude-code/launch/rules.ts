@@ -1,4 +1,4 @@
-import type { Rule } from "../../../policy/policy";
+import type { Rule } from "../../../rules/rule";
 
 /** Where our path rules are anchored, and where Claude Code anchors those of its flags. */
 export interface Anchors {
@@ -41,10 +41,10 @@ function isPathReadAlike(path: string, rule: Rule, list: List, { root, cwd }: An
 }
 
 function isReadAlike(rule: Rule, list: List, anchors: Anchors): boolean {
+  if (!("specifier" in rule)) return rule.kind === "tool";
   const { tool, specifier } = rule;
-  if (specifier === undefined) return true;
   if (!SCOPED_NATIVELY.has(tool) || BREAKS_THE_LIST.test(specifier)) return false;
-  if (tool === "Read" || tool === "Edit") return isPathReadAlike(specifier, rule, list, anchors);
+  if (rule.kind === "path") return isPathReadAlike(specifier, rule, list, anchors);
   return !(tool === "Bash" && CANONICAL_FORM.test(specifier));
 }
 

@@ -1,8 +1,10 @@
-import type { Files, Machine } from "../../../model/files";
+import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf, isObject, parseJson } from "../../../model/json";
-import { foldersUpFrom, repositoryRoot, resolvePath } from "../../../model/path";
-import type { Rule, RuleSource } from "../../../policy/policy";
+import { resolvePath } from "../../../model/path";
+import { servingFolders } from "../../../model/project";
+import { decodeText } from "../../../model/text";
 import { parseRule } from "../../../rules/parse";
+import type { Rule, RuleSource } from "../../../rules/rule";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -32,10 +34,7 @@ export function configFolder(machine: Machine): string {
 
 /** The folders whose `.claude` serves the project, nearest first: from where Claude Code started up to the repository's root. */
 export function projectFolders(machine: Machine, root: string): string[] {
-  const start = resolvePath(root, machine.env.CLAUDE_PROJECT_DIR || ".");
-  const chain = foldersUpFrom(start);
-  const top = chain.indexOf(repositoryRoot(start, machine.files) ?? start);
-  return [...new Set([...chain.slice(0, top + 1), root])];
+  return servingFolders({ machine, root, start: resolvePath(root, machine.env.CLAUDE_PROJECT_DIR || ".") });
 }
 
 /** Every place where a settings file could be, the one that overrides the others first. */
@@ -49,17 +48,12 @@ export function settingsPlaces(machine: Machine, root: string): SettingsFile[] {
   return [...inProject.filter((place) => place.path !== path), { path, scope: "user", anchor: user }];
 }
 
-/** Windows PowerShell's `>` writes little-endian UTF-16, which Claude Code loads. */
-function textIn(path: string, files: Files): string | undefined {
-  const text = files.text(path, MAX_BYTES);
-  return text?.includes("\0") ? new TextDecoder("utf-16le").decode(files.bytes(path, MAX_BYTES)) : text;
-}
-
 /** The settings files that exist, the one that overrides the others first. */
 export function readSettings(machine: Machine, root: string): SettingsFile[] {
   return settingsPlaces(machine, root).flatMap((place): SettingsFile[] => {
     if (machine.files.kind(place.path) === undefined) return [];
-    const text = textIn(place.path, machine.files);
+    const bytes = machine.files.bytes(place.path, MAX_BYTES);
+    const text = bytes && decodeText(bytes);
     if (text === undefined) return [{ ...place, problem: "it cannot be read" }];
     const value = text.trim() === "" ? {} : parseJson(text);
     return [isObject(value) ? { ...place, text, value } : { ...place, text, problem: "it is not a JSON object" }];

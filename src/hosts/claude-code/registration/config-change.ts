@@ -1,15 +1,15 @@
 // Claude Code reloads its settings while it runs, and asks its ConfigChange hooks first. A blocked change stays on
 // disk, and the next change that passes loads it too. So all the files are judged together, whichever one changed.
 
-import { FENCE_VARIABLES } from "../../../judge/protection/commands";
 import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf } from "../../../model/json";
 import { resolvePath } from "../../../model/path";
 import { printable } from "../../../model/printable";
+import { LAUNCH_VARIABLE } from "../../../model/variables";
 import { REGISTERED } from "../../setup/hooks-shape";
 import { readSettings, type SettingsFile } from "../native/settings";
 import { readAsHost } from "../native/skipped-file";
-import { LAUNCH_VARIABLE } from "../switches";
+import { FENCE_VARIABLES } from "../switches";
 import { INLINE_COMMAND, portableCommand } from "./commands";
 import { guardingEvents, type Registration, registrationsIn } from "./registration";
 

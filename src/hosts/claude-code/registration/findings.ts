@@ -2,7 +2,8 @@ import type { Machine } from "../../../model/files";
 import { fieldsOf } from "../../../model/json";
 import type { Mode } from "../../../model/verdict";
 import { type SetupFinding, type Site, scopeFlag } from "../../setup/setup";
-import { HOOKLESS_VARIABLES, isSwitchedOn } from "../launch/launch";
+import { isSwitchedOn } from "../launch/launch";
+import { HOOKLESS_VARIABLES } from "../switches";
 import { guardingEvents, registrationsIn } from "./registration";
 import { type LoadedSettings, type PlacedRegistration, registrationsOf } from "./settings-files";
 

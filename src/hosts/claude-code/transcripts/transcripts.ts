@@ -1,8 +1,8 @@
-import { MAX_META_BYTES } from "../../../judge/agents/descent";
 import type { Machine } from "../../../model/files";
 import { parseJson } from "../../../model/json";
 import { baseName, isWithin } from "../../../model/path";
 import type { RecordedCall, TranscriptFiles, Transcripts } from "../../transcripts";
+import { MAX_META_BYTES } from "../native/lineage";
 import { configFolder } from "../native/settings";
 import { callOf } from "../wire/tools";
 import { mayTellOfAgents, metaClue, type TranscriptLine, transcriptFolderName, transcriptLine } from "./line";

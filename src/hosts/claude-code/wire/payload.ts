@@ -1,60 +1,73 @@
-import type { Call } from "../../../model/call";
-import { Fault } from "../../../model/fault";
-import { isObject, parseJson } from "../../../model/json";
+import * as z from "zod/mini";
+import type { CallContext } from "../../../model/call";
+import { asFault } from "../../../model/fault";
+import type { Machine } from "../../../model/files";
+import { type Fields, fieldsOf, parseJson } from "../../../model/json";
+import { isWindowsPath } from "../../../model/path";
+import type { Host, HostEvent, Request } from "../../host";
+import { checkPayload, parsePayload } from "../../payload";
+import { judgeConfigChange } from "../registration/config-change";
 import { callOf } from "./tools";
 
-/** The events that announce a call. A skill's inline command skips PreToolUse. */
-const CALL_EVENTS: readonly string[] = ["PreToolUse", "PreSkillShellCommand"];
+const text = z.nullish(z.string());
 
-export type Payload = Readonly<Record<string, unknown>>;
+const EVENT = z.object({ hook_event_name: text });
+const TOOL_USE = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
+const CONTEXT = z.object({
+  cwd: text,
+  session_id: text,
+  transcript_path: text,
+  tool_use_id: text,
+  agent_type: text,
+  agent_id: text,
+  permission_mode: z.catch(text, undefined),
+});
 
-const HOW_TO_SEND = 'Send one JSON object, as Claude Code does, with "tool_name" and "tool_input".';
-
-export function parsePayload(text: string): unknown {
-  if (text.trim() === "") throw new Fault("payload", "The hook's input is empty.", HOW_TO_SEND);
-  const value = parseJson(text);
-  if (value !== undefined) return value;
-  // The parser's own message quotes the input, which may hold a secret.
-  throw new Fault("payload", "The hook's input is not valid JSON; it may have been cut short.", HOW_TO_SEND);
+function absolute(folder: unknown): string | undefined {
+  return typeof folder === "string" && (folder.startsWith("/") || isWindowsPath(folder)) ? folder : undefined;
 }
 
-export function asPayload(value: unknown): Payload {
-  if (isObject(value)) return value;
-  throw new Fault("payload", "The hook's input is not a JSON object.", HOW_TO_SEND);
+/** The payload's `cwd` follows the agent's `cd`, so it only serves a hook that is run without the client. */
+export const projectFolder: Host["projectFolder"] = ({ env, cwd, input }) =>
+  env.CLAUDE_PROJECT_DIR || absolute(fieldsOf(parseJson(input)).cwd) || cwd;
+
+function contextIn(payload: Fields, { env, cwd }: Request): CallContext {
+  const fields = checkPayload(CONTEXT, payload);
+  return {
+    cwd: absolute(fields.cwd) ?? projectFolder({ env, cwd }),
+    conversation: fields.session_id ?? undefined,
+    transcript: fields.transcript_path ?? undefined,
+    id: fields.tool_use_id ?? undefined,
+    agentType: fields.agent_type || undefined,
+    agentId: fields.agent_id || undefined,
+    permissionMode: fields.permission_mode ?? undefined,
+  };
 }
 
-export function eventOf({ hook_event_name: event }: Payload): string {
-  if (event == null || typeof event === "string") return event || "PreToolUse";
-  throw new Fault("payload", 'The payload\'s "hook_event_name" is not a string.', HOW_TO_SEND);
+function eventNamed(name: string, payload: Fields, request: Request, machine: Machine): HostEvent {
+  switch (name) {
+    // A skill's inline command skips PreToolUse.
+    case "PreSkillShellCommand":
+    case "PreToolUse": {
+      const { tool_name, tool_input } = checkPayload(TOOL_USE, payload);
+      return { kind: "call", name, call: callOf(tool_name, tool_input, contextIn(payload, request)) };
+    }
+    case "ConfigChange": {
+      const objection = judgeConfigChange(payload, { machine, stageFlag: request.flags.stage });
+      return { kind: "settings-change", name, objection };
+    }
+    default:
+      return { kind: "other", name };
+  }
 }
 
-export function announcesCall(event: string): boolean {
-  return CALL_EVENTS.includes(event);
-}
-
-/** Unknown fields are no error: new ones appear often. `folder` serves when the payload gives no `cwd`. */
-export function callIn(payload: Payload, folder: string): Call {
-  const { tool_name: tool, tool_input: input } = payload;
-  if (typeof tool !== "string") throw fieldFault(payload, "tool_name", "a string");
-  if (!isObject(input)) throw fieldFault(payload, "tool_input", "an object");
-  const cwd = optionalText(payload, "cwd");
-  return callOf(tool, input, {
-    cwd: cwd?.startsWith("/") ? cwd : folder,
-    conversation: optionalText(payload, "session_id"),
-    transcript: optionalText(payload, "transcript_path"),
-    id: optionalText(payload, "tool_use_id"),
-    agentType: optionalText(payload, "agent_type") || undefined,
-    agentId: optionalText(payload, "agent_id") || undefined,
-  });
-}
-
-function optionalText(payload: Payload, field: string): string | undefined {
-  const value = payload[field] ?? undefined;
-  if (value === undefined || typeof value === "string") return value;
-  throw fieldFault(payload, field, "a string");
-}
-
-function fieldFault(payload: Payload, field: string, wanted: string): Fault {
-  const fault = payload[field] === undefined ? "is missing" : `is not ${wanted}`;
-  return new Fault("payload", `The payload's "${field}" ${fault}.`, HOW_TO_SEND);
+export function eventIn(request: Request, machine: Machine): HostEvent {
+  let name = "PreToolUse";
+  try {
+    const payload = parsePayload(request.input);
+    name = checkPayload(EVENT, payload).hook_event_name || name;
+    return eventNamed(name, payload, request, machine);
+  } catch (error) {
+    return { kind: "unreadable", name, fault: asFault(error) };
+  }
 }

@@ -1,36 +1,22 @@
 import type { Decision } from "../../../judge/decision";
 import type { Verdict } from "../../../model/verdict";
+import { type HostEvent, type Outcome, type Reply, SILENCE } from "../../host";
 
-export interface HookOutput {
-  readonly hookSpecificOutput: {
-    readonly hookEventName: string;
-    readonly permissionDecision: Verdict;
-    readonly permissionDecisionReason: string;
-  };
-}
-
-export interface Answer {
-  /** For stdout, as JSON. */
-  readonly output?: HookOutput;
-  readonly stderr: string;
-  /** Never 1, which the host takes for a crash and lets through. */
-  readonly exitCode: 0 | 2;
-}
-
-/** Leaves the call to the user's own rules and prompts. */
-export const NO_ANSWER: Answer = { stderr: "", exitCode: 0 };
-
-export function answerFor({ verdict, mode, approved, message, stage }: Decision, event: string): Answer {
-  const say = (permissionDecision: Verdict, permissionDecisionReason: string): HookOutput => ({
-    hookSpecificOutput: { hookEventName: event, permissionDecision, permissionDecisionReason },
-  });
-  if (approved)
-    return {
-      ...NO_ANSWER,
-      output: say("allow", `stagefence: granted by ${stage ? `stage "${stage}"` : "the agent's stage"}.`),
-    };
-  if (mode === "audit" || verdict === "allow") return NO_ANSWER;
+function replyWithDecision({ verdict, mode, approved, message, stage }: Decision, event: string): Reply {
+  const say = (permissionDecision: Verdict, permissionDecisionReason: string): string =>
+    `${JSON.stringify({ hookSpecificOutput: { hookEventName: event, permissionDecision, permissionDecisionReason } })}\n`;
+  if (approved) return { ...SILENCE, stdout: say("allow", `stagefence: granted by stage "${stage}".`) };
+  if (mode === "audit" || verdict === "allow") return SILENCE;
   // Only exit 2 is known to stop a skill's inline command, so there an `ask` blocks.
-  if (verdict === "ask" && event === "PreToolUse") return { ...NO_ANSWER, output: say("ask", message) };
-  return { output: say("deny", message), stderr: `${message}\n`, exitCode: 2 };
+  if (verdict === "ask" && event === "PreToolUse") return { ...SILENCE, stdout: say("ask", message) };
+  return { stdout: say("deny", message), stderr: `${message}\n`, exitCode: 2 };
+}
+
+export function replyTo({ name }: HostEvent, outcome: Outcome): Reply {
+  switch (outcome.kind) {
+    case "decision":
+      return replyWithDecision(outcome.decision, name);
+    case "objection":
+      return { stdout: "", stderr: `${outcome.reason}\n`, exitCode: 2 };
+  }
 }

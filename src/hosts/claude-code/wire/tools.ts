@@ -1,13 +1,9 @@
-import type { Call, Caller, Intent } from "../../../model/call";
+import type { Call, CallContext, Intent } from "../../../model/call";
 import { Fault } from "../../../model/fault";
+import { callFor } from "../../../rules/calls";
 import { canonicalTool } from "../../../rules/tools";
 
 type Input = Readonly<Record<string, unknown>>;
-
-export interface CallContext extends Caller {
-  readonly id?: string;
-  readonly cwd: string;
-}
 
 /** The field that says what each tool acts on. */
 const SUBJECT_FIELDS: Readonly<Record<string, string>> = {
@@ -31,16 +27,12 @@ const OPTIONAL_SUBJECT: ReadonlySet<string> = new Set(["Monitor", "Grep", "Glob"
 /** A call from the host's tool name and input. Throws a `payload` fault if a field that we need is unusable. */
 export function callOf(toolName: string, input: Input, context: CallContext): Call {
   const tool = canonicalTool(toolName) ?? toolName;
-  const subject = subjectOf(tool, input);
-  return { ...context, tool, subject: subject ?? "", intents: intentsOf(tool, subject, input) };
-}
-
-/** A call from the tool and its subject alone, as `check`, examples and the audit log give it. */
-export function callFor(toolName: string, subject: string, context: CallContext): Call {
-  const tool = canonicalTool(toolName) ?? toolName;
-  const field = fieldOf(tool);
-  const isLeftOut = field === undefined || (subject === "" && OPTIONAL_SUBJECT.has(tool));
-  return callOf(tool, isLeftOut ? {} : { [field]: subject }, context);
+  const call = callFor(tool, subjectOf(tool, input) ?? "", context);
+  const glob = typeof input.glob === "string" && input.glob !== "" ? input.glob : undefined;
+  const intents = call.intents.map((intent) =>
+    intent.kind === "read" && intent.search ? { ...intent, search: { glob } } : intent,
+  );
+  return { ...call, intents: [...intents, ...furtherIntents(call, input)] };
 }
 
 function fieldOf(tool: string): string | undefined {
@@ -59,37 +51,23 @@ function subjectOf(tool: string, input: Input): string | undefined {
   );
 }
 
-function intentsOf(tool: string, subject: string | undefined, input: Input): Intent[] {
-  const use: Intent = { kind: "tool", name: tool, subject };
+/** What a call does besides what its subject says. */
+function furtherIntents({ tool, subject }: Call, input: Input): Intent[] {
   switch (tool) {
-    case "Bash":
     case "Monitor":
-      if (subject === undefined) return [use];
-      // Monitor's other source is a WebSocket, which its command does not account for.
-      return [{ kind: "shell", command: subject }, ...(tool === "Monitor" && input.ws != null ? [use] : [])];
-    case "PowerShell":
-      return [{ kind: "powershell", command: subject ?? "" }];
-    case "Read":
-    case "Glob":
-      return [{ kind: "read", path: subject || "." }];
-    case "Grep":
-      return grepped(subject || ".", input.glob).map((path) => ({ kind: "read", path }));
-    case "Write":
-    case "Edit":
-    case "NotebookEdit":
-      return [{ kind: "write", path: subject ?? "" }];
-    case "Agent": {
-      const start: Intent = { ...use, subject: subject || "general-purpose" };
-      return input.isolation == null ? [start] : [start, { kind: "tool", name: "EnterWorktree" }];
+      // Its other source is a WebSocket, which its command does not account for.
+      return subject !== "" && input.ws != null ? [{ kind: "tool", name: tool, subject }] : [];
+    case "Grep": {
+      // `glob: "*.pem"` singles files out as surely as a path does.
+      const { glob } = input;
+      const singlesOut = typeof glob === "string" && glob !== "" && !glob.startsWith("!");
+      return singlesOut ? [{ kind: "read", path: `${subject || "."}/${glob}` }] : [];
     }
+    case "Agent":
+      return input.isolation == null ? [] : [{ kind: "tool", name: "EnterWorktree" }];
     case "CronCreate":
-      return input.durable === true ? [use, { kind: "write", path: ".claude/scheduled_tasks.json" }] : [use];
+      return input.durable === true ? [{ kind: "write", path: ".claude/scheduled_tasks.json" }] : [];
     default:
-      return [use];
+      return [];
   }
-}
-
-/** `glob: "*.pem"` singles files out as surely as a path does. */
-function grepped(path: string, glob: unknown): string[] {
-  return typeof glob === "string" && glob !== "" && !glob.startsWith("!") ? [path, `${path}/${glob}`] : [path];
 }

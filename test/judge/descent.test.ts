@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { agentFile, fencedProject } from "./project";
+import { agentFile, fencedProject } from "../support/fenced";
 
 const FILES = {
   ".claude/agents/reviewer.md": agentFile("reviewer", "disallowedTools: Write, Edit"),

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { withAskThatHolds } from "../../src/hosts/claude-code/wire/bypass";
-import { agentFile, fencedProject } from "./project";
+import { answerIn } from "../support/deciding";
+import { agentFile, fencedProject } from "../support/fenced";
 
 const project = fencedProject({
   ".claude/stagefence.json": {
@@ -91,6 +91,12 @@ const NEEDS_A_PERSON = [
   "node node_modules/stagefence/dist/cli.cjs stage release",
   "npm uninstall stagefence",
   "npm i -g stagefence@0.0.1",
+  "npm in stagefence@0.0.1",
+  "npm isntall stagefence@0.0.1",
+  "yarn global add stagefence@0.0.1",
+  "stagefence frobnicate",
+  "echo {} | stagefence hook",
+  "echo {} | node node_modules/stagefence/dist/hook.cjs",
   "pnpm remove @acme/policy",
   "claude -p hi --bare",
   "claude --safe-mode",
@@ -207,5 +213,7 @@ test.each([
   ["touch .git/x", "bypassPermissions", "allow"],
   ["Edit:.claude/stagefence.json", "acceptEdits", "ask"],
 ])("%j, where Claude Code runs under %s: %s", (step, mode, verdict) => {
-  expect(withAskThatHolds(project.decide(step), mode).verdict).toBe(verdict);
+  const [tool, input] = step.startsWith("Edit:") ? ["Edit", { file_path: step.slice(5) }] : ["Bash", { command: step }];
+  const { output } = answerIn(project, project.payload(tool, input, { permission_mode: mode }));
+  expect(output?.hookSpecificOutput.permissionDecision ?? "allow").toBe(verdict);
 });

@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { openFence } from "../../src/fence/fence";
-import { callFor } from "../../src/hosts/claude-code/wire/tools";
-import { scratchProject, writeFiles } from "../support/scratch";
+import { callFor } from "../../src/rules/calls";
+import { keepNote } from "../../src/state/notes";
+import { scratchProject, writeFiles } from "./scratch";
 
 export const agentFile = (name, lines) => `---\nname: ${name}\ndescription: An agent\n${lines}\n---\nWork.\n`;
 
@@ -15,7 +16,9 @@ export function fencedProject(files = {}) {
     const env = { ...project.env, CLAUDE_PROJECT_DIR: project.root, ...options.env };
     const fence = openFence({ cwd: project.root, live: true, ...options, env });
     const context = { cwd: project.root, conversation: "talk", transcript, ...caller };
-    return fence.decide(callFor(tool, subject.replace(/^~/, project.home), context));
+    const decision = fence.decide(callFor(tool, subject.replace(/^~/, project.home), context));
+    if (decision.note && options.live !== false) keepNote(fence.stateFolder, context.conversation, decision.note);
+    return decision;
   };
   let count = 0;
   return {

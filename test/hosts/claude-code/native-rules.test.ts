@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { agentFile, fencedProject } from "./project";
+import { agentFile, fencedProject } from "../../support/fenced";
 
 const NO_WRITES = "disallowedTools: Write, Edit";
 const AGENT = { agentType: "agent" };

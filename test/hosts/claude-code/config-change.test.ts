@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { judgeConfigChange } from "../../src/hosts/claude-code/registration/config-change";
-import { hooksFor, pinnedCommand, portableCommand } from "../../src/hosts/claude-code/registration/registration";
-import { thisMachine } from "../../src/system/disk";
-import { scratchProject } from "../support/scratch";
+import { judgeConfigChange } from "../../../src/hosts/claude-code/registration/config-change";
+import { hooksFor, pinnedCommand, portableCommand } from "../../../src/hosts/claude-code/registration/registration";
+import { thisMachine } from "../../../src/system/disk";
+import { scratchProject } from "../../support/scratch";
 
 const PATHS = {
   project: ".claude/settings.json",
@@ -48,7 +48,7 @@ test.each([
     "altered",
   ],
   ["the hook only audits", { project: registering(portableCommand("audit")) }, "altered"],
-  ["the hook gets a stage", { project: registering(COMMAND.replace('node "$h"', "$& --stage release")) }, "altered"],
+  ["the hook gets a stage", { project: registering(COMMAND.replace('" hook', "$& --stage release")) }, "altered"],
   ["the command is cut short", { project: registering(COMMAND.replace(";", "; exit;")) }, "altered"],
 ])("blocks when %s", (_, files, reason) => expect(judge(files)).toContain(reason));
 

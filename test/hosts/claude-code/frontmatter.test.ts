@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { listField, readFrontmatter, textField } from "../../src/hosts/claude-code/native/frontmatter";
-import { fuzz } from "../support/fuzz";
+import { listField, readFrontmatter, textField } from "../../../src/hosts/claude-code/native/frontmatter";
+import { fuzz } from "../../support/fuzz";
 
 const fenced = (lines) => `---\n${lines}\n---\nBody.\n`;
 const toolsIn = (text) => listField(readFrontmatter(text) ?? new Map(), "tools");

@@ -3,10 +3,10 @@ import { appendFileSync, readdirSync, statSync, symlinkSync, utimesSync, writeFi
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { stateFolder } from "../../src/state/folders";
-import { descentNotes } from "../../src/state/notes";
+import { keepNote, readNotes } from "../../src/state/notes";
 import { thisMachine } from "../../src/system/disk";
+import { agentFile } from "../support/fenced";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
-import { agentFile } from "./project";
 
 const LEAD = { agent: "lead", main: false };
 
@@ -34,7 +34,7 @@ describe("a project's state folder", () => {
 describe("descent notes", () => {
   const noted = (...conversations) => {
     const state = scratchFolder();
-    const notes = descentNotes(state, true);
+    const notes = { add: (talk, note) => keepNote(state, talk, note), read: (talk) => readNotes(state, talk, true) };
     for (const conversation of conversations) notes.add(conversation, LEAD);
     return { notes, files: readdirSync(`${state}/descent`).map((name) => `${state}/descent/${name}`) };
   };
@@ -70,7 +70,7 @@ describe("descent notes", () => {
       return hook;
     });
     await Promise.all(hooks);
-    const notes = descentNotes(stateFolder(thisMachine(env), root), false).read("conversation");
+    const notes = readNotes(stateFolder(thisMachine(env), root), "conversation", false);
     expect(notes.map(({ agent }) => agent).sort()).toEqual(types.sort());
   });
 });

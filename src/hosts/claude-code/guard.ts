@@ -1,0 +1,89 @@
+import { hasOption } from "../../judge/protection/commands";
+import { type ClientCommand, type GuardedPlace, HOOK, type HostGuard, POLICY } from "../../judge/protection/guarded";
+import type { Reading } from "../../model/effect";
+import { fieldsOf, isObject, parseJson } from "../../model/json";
+import type { Project } from "../../model/project";
+import { flatten, maySpill, showWord } from "../../model/word";
+import { guardedReading } from "../../programs/invoke";
+import { agentFolders, contentsOf } from "./native/agent-files";
+import { configFolder, settingsPlaces } from "./native/settings";
+import { FENCE_VARIABLES, HOOKLESS_FLAGS } from "./switches";
+
+const SETTINGS = "Claude Code's settings";
+const AGENTS = "an agent's definition";
+
+/** Only Markdown files define agents. A name with no ending may be a folder. */
+const NO_AGENT_FILE = /\.(?!md$)\w+$/;
+
+const SETTING_SOURCES = ["user", "project", "local"];
+
+function places({ machine, root }: Project): GuardedPlace[] {
+  const folders = agentFolders(machine, root).map(({ folder }) => folder);
+  // Dotfile managers link single agent files and folders into place, so their targets count too.
+  const linked = folders
+    .flatMap((folder) => Object.values(contentsOf(folder, machine.files)).flat())
+    .filter((path) => machine.files.linkTarget(path) !== undefined);
+  return [
+    { path: `${configFolder(machine)}/stagefence.json`, what: POLICY },
+    { path: `${configFolder(machine)}/stagefence.sh`, what: HOOK },
+    ...settingsPlaces(machine, root).map(({ path }) => ({ path, what: SETTINGS })),
+    ...folders.map((path) => ({ path, what: AGENTS, except: NO_AGENT_FILE })),
+    ...linked.map((path) => ({ path, what: AGENTS })),
+  ];
+}
+
+function valuesOf(option: string, { options }: Reading): string[] {
+  return options.filter(({ names }) => names.includes(option)).map(({ value = [] }) => flatten(value));
+}
+
+/** Settings in a file may change before Claude Code reads them, so only inline ones can be known to be harmless. */
+function areHarmlessSettings(text: string): boolean {
+  const settings = parseJson(text);
+  if (!isObject(settings) || settings.disableAllHooks) return false;
+  return !FENCE_VARIABLES.some((name) => name in fieldsOf(settings.env));
+}
+
+function looseningFlag({ args }: ClientCommand, reading: Reading): string | undefined {
+  const dropsSource = (sources: string): boolean => SETTING_SOURCES.some((name) => !sources.split(",").includes(name));
+  const values = reading.options.map(({ value = [] }) => flatten(value));
+  return (
+    HOOKLESS_FLAGS.find((flag) => hasOption(reading, flag) || values.includes(flag)) ??
+    ["--restricted", "--managed-settings"].find((flag) => hasOption(reading, flag)) ??
+    (valuesOf("--setting-sources", reading).some(dropsSource) ? "--setting-sources" : undefined) ??
+    (valuesOf("--settings", reading).every(areHarmlessSettings) ? undefined : "--settings") ??
+    args
+      .filter(maySpill)
+      .map(showWord)
+      .find((text) => text.includes("stagefence"))
+  );
+}
+
+function change(command: ClientCommand): string | undefined {
+  const reading = guardedReading("claude", command.args);
+  if (command.args.length <= 3 && hasOption(reading, "--help", "--version")) return undefined;
+  // Its spec lists only the subcommands that change settings, and those that hold them.
+  const subcommands = reading.positionals.filter(({ place }) => place === "subcommand").length;
+  if (subcommands > 0) return subcommands > 1 ? `changes ${SETTINGS}` : undefined;
+  const variable = command.variables.find((name) => name === "*" || FENCE_VARIABLES.includes(name));
+  const cause =
+    variable === "*" ? "an emptied environment" : variable ? `another ${variable}` : looseningFlag(command, reading);
+  return cause && `starts Claude Code with ${cause}, which can drop the hook or change the stage`;
+}
+
+export const GUARD: HostGuard = {
+  folder: ".claude",
+  names: [
+    { pattern: /\/\.claude\/settings(?:\.local)?\.json$|\/managed-settings(?:\.json$|\.d(?:\/|$))/, what: SETTINGS },
+    { pattern: /\/\.claude\/agents(?:\/|$)/, what: AGENTS, except: NO_AGENT_FILE },
+    { pattern: /\/\.claude$/, what: `a folder that holds ${SETTINGS}` },
+    {
+      // A forged one would hide a subagent's ancestors. A missing one does not, since they are noted.
+      pattern: /\/subagents\/(?:workflows\/[^/]+\/)?agent-[^/]+\.meta\.json$/,
+      what: "Claude Code's record of which agent started which",
+      isRecord: true,
+    },
+  ],
+  places,
+  program: /(?:^|\/)claude(?:@[^/]*|-code(?:@[^/]*)?(?:\/[\w./-]+)?)?$/,
+  change,
+};

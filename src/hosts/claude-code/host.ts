@@ -1,0 +1,19 @@
+import type { Host } from "../host";
+import { GUARD } from "./guard";
+import { nativeLimits } from "./native/limits";
+import { skipsQuestion } from "./wire/bypass";
+import { eventIn, projectFolder } from "./wire/payload";
+import { replyTo } from "./wire/reply";
+
+export const claudeCode: Host = {
+  name: "claude-code",
+  title: "Claude Code",
+  can: { ask: true, rewrite: true, nameCaller: true, passVariables: true },
+  worktrees: ".claude/worktrees",
+  guard: GUARD,
+  limits: nativeLimits,
+  projectFolder,
+  read: eventIn,
+  skipsQuestion,
+  reply: replyTo,
+};

@@ -1,0 +1,74 @@
+import type { Decision } from "../judge/decision";
+import type { NativeSource } from "../judge/native";
+import type { HostGuard } from "../judge/protection/guarded";
+import type { Call } from "../model/call";
+import type { Fault } from "../model/fault";
+import type { Environment, Machine } from "../model/files";
+
+export interface HookFlags {
+  readonly stage?: string;
+  readonly audit?: boolean;
+  /** Lets a call through when it cannot be decided. */
+  readonly failOpen?: boolean;
+}
+
+/** One message from a host, with all that its answer may depend on besides the disk. */
+export interface Request {
+  /** The payload's text. */
+  readonly input: string;
+  readonly env: Environment;
+  /** The folder that the hook's process is in. */
+  readonly cwd: string;
+  /** In milliseconds since 1970. */
+  readonly time: number;
+  readonly flags: HookFlags;
+}
+
+export interface Reply {
+  readonly stdout: string;
+  readonly stderr: string;
+  /** Never 1, which a host takes for a crash and lets through. */
+  readonly exitCode: 0 | 2;
+}
+
+/** What a request is about. `name` is the host's own word for it, which goes into the log and the reply. */
+export type HostEvent = { readonly name: string } & (
+  | { readonly kind: "call"; readonly call: Call }
+  /** The host is about to load changed settings. `objection` says why it must not. */
+  | { readonly kind: "settings-change"; readonly objection?: string }
+  | { readonly kind: "unreadable"; readonly fault: Fault }
+  | { readonly kind: "other" }
+);
+
+/** What stagefence has to say to an event. */
+export type Outcome =
+  { readonly kind: "decision"; readonly decision: Decision } | { readonly kind: "objection"; readonly reason: string };
+
+/** Leaves the event to the host's own rules and prompts. */
+export const SILENCE: Reply = { stdout: "", stderr: "", exitCode: 0 };
+
+/** A coding agent's client. Its wire format, variables and folders are known in its own folder and nowhere else. */
+export interface Host extends NativeSource {
+  /** As `--host` takes it. */
+  readonly name: string;
+  /** As a message calls it. */
+  readonly title: string;
+  readonly can: {
+    /** Put a question to the user. Otherwise `ask` denies. */
+    readonly ask: boolean;
+    /** Run a changed command in place of the call's. */
+    readonly rewrite: boolean;
+    /** Tell a subagent's calls from the main agent's. */
+    readonly nameCaller: boolean;
+    /** Hand the hook the environment that the user started it with. Otherwise `STAGEFENCE_STAGE` is ignored. */
+    readonly passVariables: boolean;
+  };
+  readonly guard: HostGuard;
+  /** Where the search for a policy starts. Nothing that the model controls may move it. The CLI has no `input`. */
+  projectFolder(request: Pick<Request, "env" | "cwd"> & { readonly input?: string }): string;
+  /** It never throws: a payload that cannot be used is an `unreadable` event. */
+  read(request: Request, machine: Machine): HostEvent;
+  /** Why a host that can ask would let this call through unasked, as a sentence for the model. */
+  skipsQuestion?(call: Call, decision: Decision): string | undefined;
+  reply(event: HostEvent, outcome: Outcome, request: Request): Reply;
+}

@@ -1,0 +1,28 @@
+import type { Project } from "../model/project";
+import type { Mode } from "../model/verdict";
+import type { Policy, Stage } from "../policy/policy";
+import type { MatchContext } from "../rules/grade";
+import type { Note } from "./agents/descent";
+import type { NativeSource } from "./native";
+import type { HostGuard, Install } from "./protection/guarded";
+
+/** All that a verdict depends on besides the call. */
+export interface Setting extends Project {
+  readonly host: NativeSource;
+  /** Those of every host, since one client can change another's hooks. */
+  readonly guards: readonly HostGuard[];
+  readonly install: Install;
+  readonly policy: Policy;
+  readonly stage: Stage | undefined;
+  readonly mode: Mode;
+  /** `--audit` was given, which silences even a layer that has a mode of its own. */
+  readonly forcedAudit: boolean;
+  /** Our own record of descent. Nothing when notes may be missing, because they are damaged or cannot be kept. */
+  notes(conversation: string): readonly Note[] | undefined;
+  /** Runs work that must not outlast the time limit. */
+  guard<Result>(work: () => Result): Result;
+}
+
+export function matchContext({ root, machine, policy, host }: Setting): MatchContext {
+  return { root, machine, programs: policy.programs, worktrees: host.worktrees && `${root}/${host.worktrees}` };
+}

@@ -1,0 +1,13 @@
+export const STAGE_VARIABLE = "STAGEFENCE_STAGE";
+
+/** Set in a client that `run` or `flags` gave a hook of its own, pinned to a stage. */
+export const LAUNCH_VARIABLE = "STAGEFENCE_LAUNCHED";
+
+/** Each tells the hook which stage, state or cache to use. */
+export const OWN_VARIABLES: readonly string[] = [
+  STAGE_VARIABLE,
+  LAUNCH_VARIABLE,
+  "XDG_STATE_HOME",
+  "XDG_CACHE_HOME",
+  "HOME",
+];

@@ -1,0 +1,42 @@
+import picomatch from "picomatch/posix";
+import { matchesWildcard } from "../../model/wildcard";
+
+/** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
+export interface PathPattern {
+  /** Where it starts: `//path`, `~/path`, `/path` (the project, or a settings file's own folder), or any other. */
+  readonly anchor: "disk" | "home" | "source" | "project";
+  /** From the anchor. */
+  readonly folder: string;
+  /** Empty when the rule is the folder itself. */
+  readonly glob: string;
+  /** Takes a path from the folder. */
+  readonly matches: (relative: string) => boolean;
+}
+
+export function pathPattern(specifier: string): PathPattern {
+  const [mark = ""] = /^(\/\/|~(\/|$)|\/|\.\/)?/.exec(specifier) ?? [];
+  const text = specifier.slice(mark.length).replace(/\/+$/, "");
+  // As in gitignore, a name with no slash matches at any depth.
+  const segments = (mark === "" && !text.includes("/") && !/^\.{0,2}$/.test(text) ? `**/${text}` : text).split("/");
+  while (segments.at(-1) === "**") segments.pop();
+  const wild = segments.findIndex((segment) => /[*?[{\\]/.test(segment));
+  const glob = wild < 0 ? "" : segments.slice(wild).join("/");
+  return {
+    anchor: mark === "//" ? "disk" : mark[0] === "~" ? "home" : mark === "/" ? "source" : "project",
+    folder: segments.slice(0, wild < 0 ? undefined : wild).join("/"),
+    glob,
+    matches: glob === "" ? () => true : globMatcher(glob),
+  };
+}
+
+function globMatcher(glob: string): (relative: string) => boolean {
+  // A glob's regular expression can backtrack, so it sees only the paths that have the glob's plain text in order.
+  const outline = `${glob.replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`;
+  const escaped = glob.replace(/[()|]/g, "\\$&");
+  let test: ((path: string) => boolean) | undefined;
+  return (relative) => {
+    if (relative === "" || !matchesWildcard(outline, relative)) return false;
+    test ??= picomatch([escaped, `${escaped}/**`], { dot: true, noextglob: true, nonegate: true, flags: "s" });
+    return test(relative);
+  };
+}
