@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { projectLog } from "../audit/log/losses";
+import { recordFor } from "../audit/replay/rejudge";
 import { fileCount, projectTranscripts, type Sources, sourcesAt, TRANSCRIPT_READERS } from "../audit/replay/sources";
 import { Report } from "../audit/report/report";
 import type { Fence } from "../fence/fence";
@@ -7,7 +8,7 @@ import { emptyLogMessage } from "./log/chosen-log";
 import { withFilterOptions } from "./log/options";
 import { openProjectFence } from "./open";
 import { plain, UsageError } from "./output";
-import { recordFor, rejudge } from "./replay/rejudge";
+import { rejudgeAloud } from "./replay/watch";
 import { deliver, type ReportOptions, withReportOptions } from "./report/deliver";
 
 interface Input {
@@ -36,7 +37,7 @@ function replay(paths: readonly string[], options: ReportOptions & { readonly lo
   const fence = openProjectFence({ stage: options.stage });
   const { sources, whenEmpty } = inputOf(paths, fence, options.log === true);
   const report = new Report("replay", options.html);
-  const gaps = rejudge(sources, fence, options, (result) => report.add(recordFor(result)));
+  const gaps = rejudgeAloud(sources, fence, options, (result) => report.add(recordFor(result)));
   deliver(report.finish(fileCount(sources), gaps), options, whenEmpty);
 }
 

@@ -4,13 +4,13 @@ import type { Filter } from "../audit/log/filter";
 import { projectLog } from "../audit/log/losses";
 import { fileCount, projectTranscripts, type Sources, sourcesAt } from "../audit/replay/sources";
 import { gapNotes } from "../audit/report/wording";
+import { type Left, type Proposal, Proposer } from "../audit/suggest/proposals";
 import type { Fence } from "../fence/fence";
 import { emptyLogMessage } from "./log/chosen-log";
 import { parseCount, withFilterOptions } from "./log/options";
 import { openProjectFence } from "./open";
 import { colour, counted, plain, print, printJson, table } from "./output";
-import { rejudge } from "./replay/rejudge";
-import { type Left, type Proposal, Proposer } from "./suggest/proposals";
+import { rejudgeAloud } from "./replay/watch";
 
 const MAX_RULE_COLUMN = 48;
 
@@ -35,9 +35,9 @@ function suggest(paths: readonly string[], options: SuggestOptions): void {
   const fence = openProjectFence({ stage: options.stage });
   const sources = paths.length > 0 ? sourcesAt(paths, fence.machine) : projectSources(fence);
   const proposer = new Proposer(fence);
-  const gaps = rejudge(sources, fence, options, (result) => proposer.add(result));
-  const suggestions = proposer.proposals().filter(({ calls }) => calls >= options.min);
-  const { calls, left } = proposer;
+  const gaps = rejudgeAloud(sources, fence, options, (result) => proposer.add(result));
+  const { calls, left, proposals } = proposer.finish();
+  const suggestions = proposals.filter((proposal) => proposal.calls >= options.min);
   if (options.json) {
     printJson({ version: 1, calls, suggestions, policy: policyOf(suggestions), left, gaps });
   } else if (paths.length === 0 && fileCount(sources) === 0) {
@@ -96,11 +96,13 @@ function printProposals(proposals: readonly Proposal[], judged: string): void {
   printJson(policyOf(proposals));
 }
 
-function leftNotes({ stopped, tooWide }: Left): string[] {
+function leftNotes({ stopped, tooWide, unlisted }: Left): string[] {
   return [
     stopped > 0 &&
       `No rule for ${counted(stopped, "call")} that a deny or ask rule, a guard or an unknown value stops.`,
     tooWide > 0 &&
       `No rule for ${counted(tooWide, "call")} that only a wide one would allow, such as a bare interpreter.`,
+    unlisted > 0 &&
+      `The list is cut: it lacks the rarest rules, for ${counted(unlisted, "call")}. Add these and run it again, or narrow it with --tool or --since.`,
   ].filter((note) => note !== false);
 }

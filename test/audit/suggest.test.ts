@@ -154,3 +154,15 @@ test("by default it reads the log, ranks by count, and ends in JSON to paste", a
     { rule: "Bash(npm test)", calls: 2 },
   ]);
 });
+
+test.each([
+  [Array.from({ length: 12 }, (_, index) => `acme example.com/${index}`), 2],
+  [Array.from({ length: 501 }, (_, index) => [`mcp__db__tool${index}`, {}]), 100],
+])("a list that is cut says for how many calls it has no rule (%#)", async (steps, unlisted) => {
+  const project = projectWith(steps);
+  const { suggestions, left } = await project.json("suggest", "talk.jsonl");
+  expect([suggestions.length, left.unlisted]).toEqual([steps.length - unlisted, unlisted]);
+  expect((await project.run(["suggest", "talk.jsonl"])).stdout).toContain(
+    `The list is cut: it lacks the rarest rules, for ${unlisted} calls.`,
+  );
+});

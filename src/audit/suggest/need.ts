@@ -1,11 +1,11 @@
-import { beforeAnySecret } from "../../audit/redact/might-be-secret";
-import { withoutSecrets } from "../../audit/redact/secrets";
-import { SECRET_STAND_IN } from "../../audit/replay/past-calls";
 import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effect";
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
 import type { MatchContext } from "../../rules/grade";
 import { takesCommand } from "../../rules/tools";
+import { beforeAnySecret } from "../redact/might-be-secret";
+import { withoutSecrets } from "../redact/secrets";
+import { SECRET_STAND_IN } from "../replay/past-calls";
 import { isChecker, isInlineCodeOption, isInterpreter, isLauncher, isRemoteShell } from "./programs";
 
 const MAX_WORDS = 12;

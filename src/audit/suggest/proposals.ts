@@ -1,17 +1,18 @@
-import { callText, shorten } from "../../audit/log/describe";
-import type { Fence } from "../../fence/fence";
 import { decide } from "../../judge/decide";
 import { judge } from "../../judge/rulings";
+import { matchContext, type Setting } from "../../judge/setting";
 import type { Effect } from "../../model/effect";
 import type { Stage } from "../../policy/policy";
 import type { MatchContext } from "../../rules/grade";
 import { grants } from "../../rules/match";
 import { parseRule } from "../../rules/parse";
 import type { Rule } from "../../rules/rule";
+import { callText, shorten } from "../log/describe";
 import { type Rejudged, recordFor } from "../replay/rejudge";
 import { type Need, needOf, prefixRule } from "./need";
 import { runsProjectCode } from "./programs";
 
+/** These bound the memory for a history of any length. */
 const MAX_FAMILIES = 500;
 const MAX_FORMS = 10;
 /** So many files of one folder earn a rule for the folder. */
@@ -33,6 +34,8 @@ export interface Left {
   stopped: number;
   /** Only a rule as wide as a shell would allow them. */
   tooWide: number;
+  /** There is a rule for them, but it fell outside the bounds of the list. */
+  unlisted: number;
 }
 
 /** One narrowest rule, with an effect that it grants. */
@@ -64,13 +67,13 @@ function widened(stage: Stage, rules: readonly Rule[]): Stage {
 
 /** Gathers what refused calls lack. No rule is proposed until a second judgement shows that it is enough. */
 export class Proposer {
-  readonly left: Left = { stopped: 0, tooWide: 0 };
-  calls = 0;
+  private readonly left: Left = { stopped: 0, tooWide: 0, unlisted: 0 };
+  private calls = 0;
   private readonly families = new Map<string, Family>();
   private readonly context: MatchContext;
 
-  constructor({ policy, machine }: Fence) {
-    this.context = { root: policy.root, machine, programs: policy.programs };
+  constructor(setting: Setting) {
+    this.context = matchContext(setting);
   }
 
   add(result: Rejudged): void {
@@ -95,11 +98,12 @@ export class Proposer {
     for (const tally of touched) tally.calls++;
   }
 
-  /** Commonest first. */
-  proposals(): Proposal[] {
-    return [...this.families.values()]
+  /** The proposals come commonest first. */
+  finish(): { calls: number; left: Left; proposals: Proposal[] } {
+    const proposals = [...this.families.values()]
       .flatMap((family) => this.proposalsFor(family))
       .sort((left, right) => right.calls - left.calls || (left.rule < right.rule ? -1 : 1));
+    return { calls: this.calls, left: this.left, proposals };
   }
 
   private allows(stage: Stage, effect: Effect): boolean {
@@ -135,7 +139,10 @@ export class Proposer {
 
   private dropRarest(): void {
     const ranked = [...this.families].sort(([, left], [, right]) => right.calls - left.calls);
-    for (const [key] of ranked.slice(MAX_FAMILIES * 0.8)) this.families.delete(key);
+    for (const [key, { calls }] of ranked.slice(MAX_FAMILIES * 0.8)) {
+      this.families.delete(key);
+      this.left.unlisted += calls;
+    }
   }
 
   private proposalsFor({ stage, forms: byRule, shared, calls }: Family): Proposal[] {
@@ -151,6 +158,7 @@ export class Proposer {
     if (common && forms.every(({ effect }) => this.allows(widened(stage, [common]), effect))) {
       return [proposal(common.text, calls, forms)];
     }
+    this.left.unlisted += Math.max(calls - forms.reduce((sum, form) => sum + form.calls, 0), 0);
     return forms.map((form) => proposal(form.need.rule, form.calls, [form]));
   }
 }
@@ -166,14 +174,14 @@ function commonRule(forms: readonly Form[], shared: readonly string[]): Rule | u
  * Judges the whole call again with the rules in every stage, since one layer's default may have hidden another's deny.
  * If that allows it, gives the stages that bind the call: the active one, and those of its agent and ancestors.
  */
-function stagesIfAllowed({ call, fence }: Rejudged, wanted: readonly Wanted[]): Stage[] | undefined {
+function stagesIfAllowed({ call, setting }: Rejudged, wanted: readonly Wanted[]): Stage[] | undefined {
   const rules = wanted.map(({ rule }) => rule);
   const binding = new Map<string, Stage>();
   const widen = (stage: Stage): Stage => {
     binding.set(stage.name, stage);
     return widened(stage, rules);
   };
-  const policy = { ...fence.policy, stage: (name: string) => widen(fence.policy.stage(name)) };
-  const { verdict } = decide(call, { ...fence, policy, stage: fence.stage && widen(fence.stage) });
+  const policy = { ...setting.policy, stage: (name: string) => widen(setting.policy.stage(name)) };
+  const { verdict } = decide(call, { ...setting, policy, stage: setting.stage && widen(setting.stage) });
   return verdict === "allow" ? [...binding.values()] : undefined;
 }

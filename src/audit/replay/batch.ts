@@ -1,0 +1,39 @@
+import { decide } from "../../judge/decide";
+import type { Decision } from "../../judge/decision";
+import type { Setting } from "../../judge/setting";
+import type { Call } from "../../model/call";
+import { withDeadline } from "../../system/deadline";
+
+const MAX_CALLS = 32;
+const MAX_CHARACTERS = 64 * 1024;
+
+interface Job {
+  readonly call: Call;
+  readonly setting: Setting;
+}
+
+type Decided<Given> = Given & { readonly decision: Decision };
+
+/** Each job with its decision, in order. Setting a time limit costs more than judging most calls, so they share one. */
+export function* decided<Given extends Job>(jobs: Iterable<Given>): Generator<Decided<Given>> {
+  let batch: Given[] = [];
+  let characters = 0;
+  for (const job of jobs) {
+    characters += job.call.subject.length;
+    if (batch.push(job) < MAX_CALLS && characters < MAX_CHARACTERS) continue;
+    yield* decideTogether(batch);
+    batch = [];
+    characters = 0;
+  }
+  yield* decideTogether(batch);
+}
+
+function decideTogether<Given extends Job>(batch: readonly Given[]): Decided<Given>[] {
+  const guard: Setting["guard"] = (work) => work();
+  try {
+    return withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.setting, guard }) })));
+  } catch {
+    // Out of time: each call gets the limit to itself, as in the hook.
+    return batch.map((job) => ({ ...job, decision: decide(job.call, job.setting) }));
+  }
+}
