@@ -21,6 +21,8 @@ function effectsOfIntent(intent: Intent, call: Call, machine: Machine, teamSpecs
       return powerShellEffects(intent.command);
     case "tool":
       return [{ kind: "tool", origin, name: intent.name, subject: intent.subject }];
+    case "unknown":
+      return [{ kind: "unknown", origin, reason: intent.reason }];
     case "read":
     case "write": {
       const path = withHome(intent.path, machine.home);

@@ -5,7 +5,9 @@ export type Intent =
   /** With `search`, it opens the files beneath the path, or those that match a glob. */
   | { readonly kind: "read"; readonly path: string; readonly search?: { readonly glob?: string } }
   | { readonly kind: "write"; readonly path: string }
-  | { readonly kind: "tool"; readonly name: string; readonly subject?: string };
+  | { readonly kind: "tool"; readonly name: string; readonly subject?: string }
+  /** The host cannot tell what the tool would do. The reason is a clause: "the patch does not parse". */
+  | { readonly kind: "unknown"; readonly reason: string };
 
 /** Who makes a call. The main agent has no `agentId`, and an `agentType` only under `--agent`. */
 export interface Caller {

@@ -84,6 +84,10 @@ export interface RunEffect {
   readonly publishes?: boolean;
   /** It only shows what it would do: `--help`, `--dry-run`. */
   readonly rehearses?: boolean;
+  /** What a cloud tool's verb does: `read`, `secret`, `change` or `local`. */
+  readonly access?: Word;
+  /** The context, profile, workspace or namespace that it acts on. */
+  readonly targets?: readonly Word[];
 }
 
 /** Which files beneath a folder a search or a copy opens. */
@@ -93,6 +97,13 @@ export interface Sweep {
   readonly exclude: readonly string[];
   readonly skipsIgnored: boolean;
   readonly skipsHidden: boolean;
+  readonly followsLinks?: boolean;
+  /** `exclude` leaves out files only, so a folder of that name is still searched. */
+  readonly entersExcluded?: boolean;
+  /** Ignored and hidden files are skipped even if `include` names them. */
+  readonly skipsFirst?: boolean;
+  /** The narrowing option must come after the other arguments. */
+  readonly narrowsLast?: boolean;
   /** The option that leaves a file out, with `{}` for its name: `--exclude={}`. */
   readonly narrowing?: string;
 }
@@ -112,6 +123,10 @@ export interface PathEffect {
   readonly program?: string;
   /** It reads the files beneath the path. */
   readonly sweep?: Sweep;
+  /** The path is only named, in inline code or as a word that may not be a file. It is evidence for a path rule alone. */
+  readonly mentioned?: boolean;
+  /** It is, or lies in, what mktemp made in this call. That needs no grant, and only a rule with a path sees it. */
+  readonly temporary?: boolean;
 }
 
 /** A remote branch is updated or deleted. It needs no grant of its own: the command that does it does. */
@@ -146,6 +161,8 @@ export interface UnknownEffect {
   readonly origin: Origin;
   /** Why track was lost, as a clause: "`$X` is only known at run time". */
   readonly reason: string;
+  /** The cause is a variable that the call hands to a program. An allow rule may vouch for it. */
+  readonly variable?: { readonly name: string; readonly value: Word; readonly run: RunEffect };
 }
 
 export type Effect = RunEffect | PathEffect | PushEffect | NetworkEffect | ToolEffect | UnknownEffect;
