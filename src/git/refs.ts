@@ -8,11 +8,6 @@ const MAX_LOOSE_REFS = 5000;
 
 export const UNKNOWN_BRANCH: Word = hole("<branch>", "operand");
 
-/** The name under which a switch of branch is noted for later clauses of the call. An empty value is a detached HEAD. */
-export function branchKey({ own }: GitDirectories): string {
-  return `git branch ${own}`;
-}
-
 /** The full name that a symbolic ref such as `HEAD` points to. */
 export function symbolicTarget(path: string, files: Files): string | undefined {
   return /^ref:\s*(\S+)/.exec(files.text(path, MAX_POINTER_BYTES) ?? "")?.[1];
@@ -24,35 +19,24 @@ function hasReftable({ common }: GitDirectories, files: Files): boolean {
 }
 
 /** The branch that is checked out. Nothing when HEAD is detached, and a hole when it cannot be read. */
-export function currentBranch(directories: GitDirectories, files: Files): Word | undefined {
+function currentBranch(directories: GitDirectories, files: Files): Word | undefined {
   const head = `${directories.own}/HEAD`;
   if (/^[\da-f]{40,64}\s*$/.test(files.text(head, MAX_POINTER_BYTES) ?? "")) return undefined;
   const name = /^refs\/heads\/(.+)/.exec(symbolicTarget(head, files) ?? "")?.[1];
   return name === undefined || hasReftable(directories, files) ? UNKNOWN_BRANCH : literal(name);
 }
 
-/**
- * The branch of the repository that holds a folder, after the switches that `recall` has noted. Nothing outside a
- * repository or when HEAD is detached; a hole when it, or the folder, is not known.
- */
-export function branchAt(
-  folder: string | undefined,
-  files: Files,
-  recall: (key: string) => Word | undefined = () => undefined,
-): Word | undefined {
+/** The same for the repository that holds a folder. Nothing outside one, and a hole when the folder is not known. */
+export function branchAt(folder: string | undefined, files: Files): Word | undefined {
   if (folder === undefined) return UNKNOWN_BRANCH;
   const entry = findGitEntry(folder, files);
-  return entry === undefined ? undefined : branchOf(gitDirectories(entry, files), files, recall);
+  return entry === undefined ? undefined : currentBranch(gitDirectories(entry, files), files);
 }
 
-export function branchOf(
-  directories: GitDirectories,
-  files: Files,
-  recall: (key: string) => Word | undefined,
-): Word | undefined {
-  const noted = recall(branchKey(directories));
-  if (!noted) return currentBranch(directories, files);
-  return noted.length > 0 ? noted : undefined;
+/** The branch that `git switch -` returns to, by HEAD's log. */
+export function previousBranch({ own }: GitDirectories, files: Files): string | undefined {
+  const log = files.text(`${own}/logs/HEAD`, MAX_PACKED_BYTES) ?? "";
+  return /^\tcheckout: moving from (\S+)/.exec(log.slice(log.lastIndexOf("\tcheckout: moving from ")))?.[1];
 }
 
 /** The names beneath a prefix such as `refs/heads/`, without it. Nothing when they cannot all be read. */

@@ -40,8 +40,6 @@ test.each([
   [".", undefined],
 ])("the branch of %s", (folder, branch) => expect(branchAt(`${top}/${folder}`, DISK)).toEqual(branch));
 
-test("a switch earlier in the call wins", () => expect(branchAt(`${top}/clone`, DISK, () => ["x"])).toEqual(["x"]));
-
 test("branches are found loose and packed", () => {
   expect(refsUnder("refs/heads/", clone, DISK)).toEqual(["fix/deep/loose", "release/packed", "topic", "trunk"]);
   const found = ["release/packed", "release", "topic", "nothing"].map((name) =>

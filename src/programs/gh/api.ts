@@ -2,6 +2,7 @@ import {
   dropPrefix,
   flatten,
   holesOf,
+  join,
   literal,
   maySpill,
   prefixOf,
@@ -9,13 +10,14 @@ import {
   textOf,
   type Word,
 } from "../../model/word";
-import { unknown } from "../spec/actions";
-import { amountsTo } from "../spec/amend";
+import { hostOfUrl, reach, UNKNOWN_HOST } from "../network/address";
+import { extended, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { contentOf, isStdin } from "../spec/paths";
-import { disguiseOf, type Endpoint, readEndpoint, routeOf } from "./endpoint";
-import { readGraphql } from "./graphql";
+import { disguiseOf, type Endpoint, isOneName, readEndpoint, routeOf } from "./endpoint";
+import { type Document, readGraphql } from "./graphql";
+import { UNSEEN_BODY, withMutations, withRestRequest } from "./requests";
 
 interface Field {
   /** Absent when a hole hides it. */
@@ -28,34 +30,8 @@ interface Field {
 const READING_METHOD = /^(?:GET|HEAD)$/;
 const VERB = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|QUERY|MUTATION)$/;
 
-/** Requests that do what another command does, by `METHOD /route`. */
-const REST_EQUIVALENTS: readonly (readonly [RegExp, string])[] = [
-  [/^(?:PUT|POST) .*\/(?:pulls\/[^/]+\/merge|merges)$/, "gh pr merge"],
-  [/^POST .*\/releases$/, "gh release create"],
-  [/^(?:PATCH|POST) .*\/releases\/(?:\d+|\0)$/, "gh release edit"],
-  [/^DELETE .*\/releases\/(?:\d+|\0)$/, "gh release delete"],
-  [/^DELETE \/repos\/[^/]+\/[^/]+$/, "gh repo delete"],
-  [/^(?:PATCH|POST) .*\/git\/refs(?:\/|$)/, "git push"],
-  [/^(?:PUT|DELETE) .*\/contents\/./, "git push"],
-  [/^DELETE .*\/git\/refs\/./, "git push --delete"],
-];
-
-const GRAPHQL_EQUIVALENTS: Readonly<Record<string, string>> = {
-  mergePullRequest: "gh pr merge",
-  enablePullRequestAutoMerge: "gh pr merge",
-  enqueuePullRequest: "gh pr merge",
-  mergeBranch: "gh pr merge",
-  createRelease: "gh release create",
-  updateRef: "git push",
-  updateRefs: "git push",
-  createRef: "git push",
-  createCommitOnBranch: "git push",
-  deleteRef: "git push --delete",
-};
-
 /** Reduces `gh api` to `gh api METHOD endpoint`, so that no appended option can ride on a grant. */
-export const recogniseApi: Recogniser = (base, given, surroundings) => {
-  const parsed = withoutEqualsSigns(given);
+export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
   const fields = fieldsOf(parsed);
   const files = [...fields.flatMap(({ file }) => (file ? [file] : [])), ...valuesOf(parsed, "--input")];
   const reads = files.filter((path) => textOf(path) !== "-").map((path): Action => ({ kind: "read", path }));
@@ -64,34 +40,24 @@ export const recogniseApi: Recogniser = (base, given, surroundings) => {
   const method = methodOf(parsed, fields);
   const doubt = doubtOf(parsed, method);
   const lost = (invocation: Invocation, reason: string | undefined): Invocation =>
-    reason ? { ...invocation, role: "foreign", actions: [...reads, unknown(reason)] } : invocation;
+    reason ? { ...invocation, role: "foreign", actions: [...invocation.actions, unknown(reason)] } : invocation;
   // gh takes one endpoint. Anything else is a rule's text: `gh api`, `gh api *` or `gh api POST repos/*`.
   const isOpenRule = (!operand || textOf(operand) === "*") && !hasOption(parsed, "--method");
   if (extra || isOpenRule || !method || VERB.test(textOf(operand) ?? "")) return lost(request, doubt);
   const endpoint = readEndpoint(operand ?? []);
-  const isGraphql = /^\/(?:api\/)?graphql$/.test(routeOf(endpoint));
-  const { verb, commands } = isGraphql
+  const operation = /^\/(?:api\/)?graphql$/i.test(routeOf(endpoint))
     ? readOperation(endpoint, fields, parsed, surroundings)
-    : { verb: method, commands: restEquivalents(method, endpoint, fields) };
-  const canonical = [...["gh", "api", verb].map(literal), ...(operand ? [endpoint.path] : [])];
-  const onlyReads = isGraphql ? verb === "QUERY" : READING_METHOD.test(method);
+    : undefined;
+  const canonical = [...["gh", "api", operation?.verb ?? method].map(literal), ...(operand ? [endpoint.path] : [])];
+  const onlyReads = operation ? operation.verb === "QUERY" : READING_METHOD.test(method);
   const role = onlyReads && !endpoint.isElsewhere ? "reader" : "foreign";
-  const known = commands.reduce<Invocation>((invocation, command) => amountsTo(invocation, command), {
-    ...request,
-    role,
-    canonical,
-    equivalents: [canonical],
-  });
+  const elsewhere = endpoint.isElsewhere ? reach([hostOfUrl(operand ?? []) ?? UNKNOWN_HOST], false) : [];
+  const sent: Invocation = { ...extended(request, elsewhere), role, canonical, equivalents: [canonical] };
+  const known = operation
+    ? withMutations(sent, operation.documents)
+    : withRestRequest(sent, method, routeOf(endpoint), bodiesOf(fields, parsed, surroundings));
   return lost(known, doubt ?? (onlyReads ? undefined : redirectionOf(endpoint, fields, parsed)));
 };
-
-/** gh reads `-X=PUT` as `-X PUT`. */
-function withoutEqualsSigns(parsed: Parsed): Parsed {
-  const options = parsed.options.map((option) =>
-    option.value && prefixOf(option.value).startsWith("=") ? { ...option, value: dropPrefix(option.value, 1) } : option,
-  );
-  return { ...parsed, options };
-}
 
 function fieldsOf(parsed: Parsed): Field[] {
   return optionsNamed(parsed, "-f", "-F").map(({ names, value: word = [] }) => {
@@ -143,12 +109,12 @@ function redirectionOf(endpoint: Endpoint, fields: readonly Field[], parsed: Par
   return hasMethodField ? "`_method` may change the method" : undefined;
 }
 
-function restEquivalents(method: string, endpoint: Endpoint, fields: readonly Field[]): string[] {
-  const request = `${method} ${routeOf(endpoint)}`;
-  const forces = fields.some(({ key, value }) => key === "force" && textOf(value) !== "false");
-  return REST_EQUIVALENTS.filter(([pattern]) => pattern.test(request)).map(([, command]) =>
-    command === "git push" && forces ? "git push --force" : command,
-  );
+/** The fields, and the JSON that `--input` holds. */
+function bodiesOf(fields: readonly Field[], parsed: Parsed, surroundings: Surroundings): Word[] {
+  return [
+    ...fields.map(({ key, value }) => (key === undefined ? UNSEEN_BODY : join(key, "=", value))),
+    ...valuesOf(parsed, "--input").map((file) => contentOf(file, surroundings) ?? UNSEEN_BODY),
+  ];
 }
 
 /** A GraphQL request is a query only when all of its text is in the call. A file's text serves deny rules alone. */
@@ -157,10 +123,10 @@ function readOperation(
   fields: readonly Field[],
   parsed: Parsed,
   surroundings: Surroundings,
-): { verb: string; commands: string[] } {
+): { verb: string; documents: Document[] } {
   let isKnown = endpoint.query === "" && fields.every(({ key }) => key !== undefined && !key.startsWith("query["));
   const fromWord = (word: Word): string => {
-    if (holesOf(word).some(({ shape }) => shape !== "number")) isKnown = false;
+    if (!holesOf(word).every(isOneName)) isKnown = false;
     return flatten(word).replaceAll("\0", "0");
   };
   const fromFile = (name: Word): string => {
@@ -177,11 +143,8 @@ function readOperation(
     ...fields.filter(({ key }) => key === "query").map(({ value, file }) => (file ? fromFile(file) : fromWord(value))),
     ...valuesOf(parsed, "--input").map(fromBody),
   ].map(readGraphql);
-  if (isKnown && documents.every(({ onlyQueries }) => onlyQueries)) return { verb: "QUERY", commands: [] };
-  const commands = Object.entries(GRAPHQL_EQUIVALENTS)
-    .filter(([mutation]) => documents.some(({ names }) => names.has(mutation)))
-    .map(([, command]) => command);
-  return { verb: "MUTATION", commands: [...new Set(commands)] };
+  if (isKnown && documents.every(({ onlyQueries }) => onlyQueries)) return { verb: "QUERY", documents: [] };
+  return { verb: "MUTATION", documents };
 }
 
 function queryIn(body: string): string | undefined {

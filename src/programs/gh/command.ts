@@ -1,22 +1,18 @@
-import { literal, maySpill, showWord, textOf } from "../../model/word";
+import { UNKNOWN_BRANCH } from "../../git/refs";
+import { dropPrefix, literal, maySpill, prefixOf, showWord, textOf } from "../../model/word";
+import { leavesBranch } from "../git/branches";
+import { pushesBranches } from "../git/push";
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
 import { amountsTo, asForeign } from "../spec/amend";
 import { hasOption, valuesOf } from "../spec/argv";
 import type { Output } from "../spec/format";
-import type { Recogniser } from "../spec/invocation";
+import type { Action, Recogniser } from "../spec/invocation";
 
-/** `gh co` is an alias that every new install has, and `gh pr merge --help` only prints. */
-export const recogniseGh: Recogniser = (base, parsed) => {
-  const { argv, specs, operands } = parsed;
-  // `--list=false` switches a reading mode off again.
-  if (valuesOf(parsed, "--list", "--view", "--no-browser").length > 0) return asForeign(base);
-  const words = argv.slice(1).map((word) => textOf(word) ?? "-");
-  const asksForHelp = words.at(-1) === "--help" && words.slice(0, -1).every((word) => /^[a-z][a-z-]*$/.test(word));
-  // An extension or an alias gets `--help` as an argument, and may do anything with it.
-  const isOwn = specs.length > 1 && words.length <= 3 && !/^ext/.test(words[0] ?? "");
-  if (asksForHelp && isOwn) return { role: "reader", reading: base.reading, actions: [] };
+/** `gh co` is an alias that every new install has. */
+export const recogniseGh: Recogniser = (base, parsed, surroundings) => {
+  const { specs, operands } = parsed;
   const isCheckout = specs.length === 1 && textOf(operands[0]) === "co";
-  return isCheckout ? amountsTo(base, "gh pr checkout", operands.slice(1)) : base;
+  return isCheckout ? amountsTo(leavesBranch(base, parsed, surroundings), "gh pr checkout", operands.slice(1)) : base;
 };
 
 const FIELD = /^(?:\.\[\d*\](?: ?\| ?)?)?\.([\w.]+)(?: \/\/ empty)?$/;
@@ -43,8 +39,37 @@ export const downloadsHere: Recogniser = (base, parsed) => {
   return extended(base, [{ kind: "write", path: output ?? inside(CURRENT_FOLDER) }]);
 };
 
-export const createsRepository: Recogniser = (base, parsed) =>
-  hasOption(parsed, "--push") ? amountsTo(base, "git push") : base;
+const pushesCurrent = pushesBranches((_, current) => [current]);
+
+export const createsRepository: Recogniser = (base, parsed, surroundings) =>
+  hasOption(parsed, "--push") ? pushesCurrent(base, parsed, surroundings) : base;
+
+const pushesNamed = pushesBranches((parsed) => [valuesOf(parsed, "--branch").at(-1) ?? UNKNOWN_BRANCH]);
+
+/** With a repository named it updates a branch there. With none it only pulls. */
+export const syncsRepository: Recogniser = (base, parsed, surroundings) =>
+  parsed.operands.length > 0 ? { ...pushesNamed(base, parsed, surroundings), publishes: true } : base;
+
+/** `-F name=@file` sends the file. */
+export const sendsFields: Recogniser = (base, parsed) => {
+  const files = valuesOf(parsed, "--field").flatMap((field) => {
+    const start = /^[^=]*=@(?!-$)/.exec(prefixOf(field))?.[0];
+    return start ? [dropPrefix(field, start.length)] : [];
+  });
+  return extended(
+    base,
+    files.map((path) => ({ kind: "read", path })),
+  );
+};
+
+/** An asset may have a label: `dist/app.zip#The app`. */
+export const uploadsFiles: Recogniser = (base) => {
+  const withoutLabel = (action: Action): Action =>
+    action.kind === "read" && prefixOf(action.path).includes("#")
+      ? { ...action, path: literal(prefixOf(action.path).replace(/#.*/s, "")) }
+      : action;
+  return { ...base, actions: base.actions.flatMap((action) => [...new Set([action, withoutLabel(action)])]) };
+};
 
 /** Changing an old comment is not posting one, so a grant of `gh pr comment` does not cover it. */
 export const recogniseComment: Recogniser = (base, parsed) => {

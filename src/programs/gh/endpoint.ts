@@ -1,5 +1,5 @@
 import { resolvePath } from "../../model/path";
-import { dropPrefix, flatten, holesOf, join, prefixOf, type Word } from "../../model/word";
+import { dropPrefix, flatten, type Hole, holesOf, join, prefixOf, type Word } from "../../model/word";
 
 export interface Endpoint {
   /** Without GitHub's host, a leading slash, a query or a fragment. */
@@ -25,7 +25,12 @@ export function routeOf({ path }: Endpoint): string {
   const decoded = flatten(path).replace(/%([0-7][\da-f])/gi, (_, code) =>
     String.fromCharCode(Number.parseInt(code, 16)),
   );
-  return resolvePath("/", decoded.toLowerCase());
+  return resolvePath("/", decoded);
+}
+
+/** A number, or a name that GitHub gave: it adds no segment to a path and no syntax to a query. */
+export function isOneName({ shape, oneLevel }: Hole): boolean {
+  return shape === "number" || (shape === "operand" && oneLevel === true);
 }
 
 const DISCUSSION = /^repos\/[^/]+\/[^/]+\/(?:pulls|issues)\/(?:[^/]+\/)?(?:(?:reviews|comments)\/[^/]+\/)?[^/]+$/;
@@ -34,7 +39,7 @@ const DISCUSSION = /^repos\/[^/]+\/[^/]+\/(?:pulls|issues)\/(?:[^/]+\/)?(?:(?:re
 export function disguiseOf({ path, isElsewhere }: Endpoint): string | undefined {
   const text = flatten(path);
   if (isElsewhere) return "is on another host";
-  if (holesOf(path).some(({ shape }) => shape !== "number") || /[{:]branch\b/.test(text)) {
+  if (!holesOf(path).every(isOneName) || /[{:]branch\b/.test(text)) {
     return "is only known at run time";
   }
   if (/(?:^|\/)\.\.?(?:\/|$)|\/\/|[%\\;\s]/.test(text)) return "has `..`, an escape or an empty segment";

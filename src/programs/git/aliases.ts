@@ -1,18 +1,19 @@
+import { possibleValues } from "../../git/config";
 import { dropPrefix, flatten, join, joinAll, literal, type Piece, prefixOf, textOf, type Word } from "../../model/word";
 import { shellWith } from "../spec/amend";
 import type { Parsed } from "../spec/argv";
+import { findByAlias } from "../spec/compile";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { findByAlias } from "../spec/option-table";
 import { workTree } from "./repository";
-import { noteKey, readConfiguration, type Setting, settingsInOptions } from "./settings";
+import { notedSettings, readConfiguration, settingsInOptions } from "./settings";
 
 /** git's own commands that have no spec. An alias of such a name is never used. */
 const OTHER_COMMANDS =
-  " backfill bugreport checkout--worker commit-graph commit-tree credential credential-cache credential-store daemon" +
-  " diagnose fast-export fast-import fetch-pack fmt-merge-msg hook http-backend http-fetch imap-send index-pack" +
+  " backfill bugreport checkout--worker commit-tree credential credential-cache credential-store daemon" +
+  " diagnose fast-export fast-import fmt-merge-msg hook http-backend http-fetch imap-send index-pack" +
   " instaweb mailinfo mailsplit maintenance merge-index merge-octopus merge-one-file merge-ours merge-recursive" +
-  " merge-resolve merge-subtree mergetool mktag mktree multi-pack-index pack-objects pack-redundant pack-refs" +
-  " prune-packed quiltimport receive-pack refs remote-ext remote-fd repack replay request-pull submodule--helper" +
+  " merge-resolve merge-subtree mergetool mktag mktree pack-objects pack-redundant pack-refs" +
+  " prune-packed quiltimport receive-pack remote-ext remote-fd repack replay request-pull submodule--helper" +
   " unpack-file unpack-objects update-server-info upload-archive upload-pack write-tree ";
 
 /** Turns `git st` into the command that it stands for. Gives nothing if the subcommand is no alias. */
@@ -23,7 +24,10 @@ export function resolveAlias(base: Invocation, parsed: Parsed, surroundings: Sur
     OTHER_COMMANDS.includes(` ${command} `) || findByAlias(parsed.specs[0]?.subcommands ?? {}, command) !== undefined;
   if (!word || !name || isOwn(flatten(word))) return undefined;
   const { settings, isComplete } = readConfiguration(parsed, surroundings);
-  const meaningsOf = (alias: string): Word[] => candidates(`alias.${alias}`, settings, surroundings);
+  const meaningsOf = (alias: string): Word[] =>
+    possibleValues(`alias.${alias}`, [...settings, ...notedSettings(`alias.${alias}`, surroundings)]).filter(
+      (meaning) => meaning !== undefined,
+    );
   const meanings = meaningsOf(name);
   if (meanings.length === 0 || leadsToLoop(name, (alias) => (isOwn(alias) ? [] : meaningsOf(alias)))) return undefined;
   const inner = { via: `git ${textOf(word)}`, word };
@@ -37,14 +41,6 @@ export function resolveAlias(base: Invocation, parsed: Parsed, surroundings: Sur
   });
   // Where a file could not be read, it may hold another meaning.
   return { ...base, role: isComplete ? "plumbing" : "foreign", actions: [...base.actions, ...actions] };
-}
-
-/** The last meaning that surely holds, and each that may override it. An earlier clause may not have run. */
-function candidates(key: string, settings: readonly Setting[], { recall }: Surroundings): Word[] {
-  const found = settings.filter((setting) => setting.key === key);
-  const lastSure = found.findLastIndex(({ conditional }) => !conditional);
-  const noted = recall(noteKey(key));
-  return [...found.slice(Math.max(lastSure, 0)).map(({ value }) => value), ...(noted ? [noted] : [])];
 }
 
 const MAX_CHAIN = 100;

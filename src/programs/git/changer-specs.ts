@@ -1,6 +1,7 @@
+import { inTurn } from "../spec/amend";
 import { CHANGE } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { pushesSubtree, recognisePush, recogniseSwitch } from "./equivalents";
+import { clones, rebasesBranch, recogniseSwitch, updatesRef } from "./branches";
 import { runsAtTop, runsHelper, runsInEachRepository } from "./inner-commands";
 import { DRY_RUN } from "./mode-specs";
 import {
@@ -12,20 +13,24 @@ import {
   recogniseRestore,
   recogniseRm,
 } from "./paths";
+import { pushesSubtree, recognisePush } from "./push";
+import { fetches, recogniseFetch } from "./remotes";
 
 const NOISE = "-q|--quiet -v|--verbose --progress";
-const PATHSPEC_FILE = "--pathspec-from-file= --pathspec-file-nul";
+const PATHSPEC_FILE = { "--pathspec-from-file=": "read" } as const;
+const REHEARSAL = { "-n|--dry-run": "dry-run" } as const;
 const STRATEGY = "-X|--strategy-option= -S|--gpg-sign=? --continue --abort --skip --quit --cleanup=";
-const SWITCHING = `${NOISE} -f|--force -m|--merge -d|--detach -t|--track=? --orphan= --conflict=`;
+const SWITCHING = `${NOISE} -f|--force -m|--merge -d|--detach -t|--track=? --no-track --guess --no-guess --orphan= --conflict=`;
 const FETCHING = `${NOISE} --all -f|--force -t|--tags -p|--prune --depth= --deepen= --shallow-since= --shallow-exclude=
-  --filter= --refmap= -o|--server-option= --upload-pack=`;
+  --unshallow --filter= -n|--no-tags --dry-run --atomic --upload-pack=`;
 
 const PUSH: BuiltInSpec = {
   ignore: `${NOISE} -f|--force --force-with-lease=? --force-if-includes -d|--delete --mirror --prune --all|--branches
-    --tags --follow-tags -u|--set-upstream -n|--dry-run --no-verify --verify --atomic --porcelain --signed=? --thin
+    --tags --follow-tags -u|--set-upstream --stdin --no-verify --verify --atomic --porcelain --signed=? --thin
     --repo= -o|--push-option= --recurse-submodules= --receive-pack|--exec= -4|--ipv4 -6|--ipv6`,
+  options: REHEARSAL,
   operands: "text...",
-  recognise: recognisePush,
+  recognise: inTurn(runsHelper, recognisePush),
 };
 
 const PICK: BuiltInSpec = {
@@ -36,18 +41,27 @@ const PICK: BuiltInSpec = {
 /** Their options are listed so that a deny rule knows each by all its names, and a message is never an operand. */
 export const GIT_CHANGERS: BuiltInSpecs = {
   "add|stage": {
-    ignore: `-n|--dry-run -v|--verbose -A|--all -u|--update -f|--force --renormalize --sparse
-      --ignore-errors --ignore-missing --chmod= ${PATHSPEC_FILE}`,
-    options: { "-i|--interactive -p|--patch -e|--edit --refresh -N|--intent-to-add": "foreign" },
+    ignore: `-v|--verbose -A|--all -u|--update -f|--force --renormalize --sparse
+      --ignore-errors --ignore-missing --chmod= --pathspec-file-nul`,
+    options: {
+      ...PATHSPEC_FILE,
+      ...REHEARSAL,
+      "-i|--interactive -p|--patch -e|--edit --refresh -N|--intent-to-add": "foreign",
+    },
     operands: "text...",
     when: DRY_RUN,
   },
   commit: {
     ignore: `-q|--quiet -v|--verbose -m|--message= --amend -n|--no-verify --verify --no-edit -e|--edit --author=
       --date= -c|--reedit-message= -C|--reuse-message= --fixup= --squash= --trailer= -s|--signoff -S|--gpg-sign=?
-      --no-gpg-sign --cleanup= -i|--include -o|--only --allow-empty --allow-empty-message --reset-author --dry-run
-      --short --branch --porcelain --long -z|--null -u|--untracked-files=? ${PATHSPEC_FILE}`,
-    options: { "-F|--file= -t|--template=": "read", "-a|--all -p|--patch --interactive": "foreign" },
+      --no-gpg-sign --cleanup= -i|--include -o|--only --allow-empty --allow-empty-message --reset-author
+      --short --branch --porcelain --long -z|--null -u|--untracked-files=? --pathspec-file-nul`,
+    options: {
+      ...PATHSPEC_FILE,
+      "--dry-run": "dry-run",
+      "-F|--file= -t|--template=": "read",
+      "-a|--all -p|--patch --interactive": "foreign",
+    },
     operands: "text...",
     // With files to add, even a dry run stores them.
     when: { "0 --dry-run": { is: "reader" } },
@@ -57,15 +71,34 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   "http-push": PUSH,
   subtree: {
     ignore: "-P|--prefix= -m|--message= -b|--branch= --annotate= --onto= -q|--quiet -d|--debug --squash --rejoin",
-    subcommands: { push: { operands: "text...", recognise: pushesSubtree } },
+    subcommands: {
+      push: { operands: "text...", recognise: pushesSubtree },
+      "add|pull": { operands: "text...", recognise: fetches },
+    },
   },
-  fetch: { ignore: `${FETCHING} -j|--jobs= -P|--prune-tags`, operands: "text...", recognise: runsHelper },
-  pull: { ignore: `${FETCHING} ${STRATEGY} -s|--strategy= -r|--rebase=?`, operands: "text...", recognise: runsHelper },
+  fetch: {
+    ignore: `${FETCHING} -j|--jobs= -m|--multiple -a|--append --no-prune --no-recurse-submodules --no-write-fetch-head
+      --no-auto-gc|--no-auto-maintenance --no-progress --porcelain --update-shallow --refetch`,
+    options: { "-P|--prune-tags --refmap= -o|--server-option= -u|--update-head-ok --set-upstream --stdin": "foreign" },
+    operands: "text...",
+    recognise: inTurn(runsHelper, recogniseFetch),
+  },
+  pull: {
+    ignore: `${FETCHING} ${STRATEGY} -s|--strategy= -r|--rebase=? -o|--server-option= --refmap=`,
+    operands: "text...",
+    recognise: inTurn(runsHelper, fetches),
+  },
+  "fetch-pack": {
+    ignore: "--upload-pack|--exec= --depth=",
+    operands: "text...",
+    recognise: inTurn(runsHelper, fetches),
+  },
   clone: {
     ignore: `${NOISE} -b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack= --depth= --filter= --template=
-      --reference= --separate-git-dir= -n|--no-checkout`,
+      --reference= --reference-if-able= --separate-git-dir= --shallow-since= --shallow-exclude= --revision= --bundle-uri=
+      --ref-format= --server-option= -n|--no-checkout`,
     operands: "text...",
-    recognise: runsHelper,
+    recognise: inTurn(runsHelper, fetches, clones),
   },
   merge: {
     ignore: `${NOISE} ${STRATEGY} -s|--strategy= -m|--message= -e|--edit --into-name= --no-verify --ff --ff-only`,
@@ -74,10 +107,10 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   },
   rebase: {
     ignore: `${NOISE} ${STRATEGY} -s|--strategy= -i|--interactive --onto= -f|--force-rebase -m|--merge -C= --no-verify
-      -r|--rebase-merges=? --empty= --whitespace=`,
+      -r|--rebase-merges=? --empty= --whitespace= --root`,
     options: { "-x|--exec=": "shell" },
     operands: "text...",
-    recognise: runsAtTop,
+    recognise: inTurn(runsAtTop, rebasesBranch),
   },
   "cherry-pick": PICK,
   revert: PICK,
@@ -87,35 +120,40 @@ export const GIT_CHANGERS: BuiltInSpecs = {
     recognise: recogniseSwitch,
   },
   checkout: {
-    ignore: `${SWITCHING} -b= -B= -2|--ours -3|--theirs -p|--patch ${PATHSPEC_FILE}`,
+    ignore: `${SWITCHING} -b= -B= -2|--ours -3|--theirs -p|--patch --pathspec-file-nul`,
+    options: PATHSPEC_FILE,
     operands: "text...",
     recognise: recogniseCheckout,
   },
   restore: {
-    ignore: `${NOISE} -s|--source= -S|--staged -W|--worktree -p|--patch -m|--merge --conflict= ${PATHSPEC_FILE}`,
+    ignore: `${NOISE} -s|--source= -S|--staged -W|--worktree -p|--patch -m|--merge --conflict= --pathspec-file-nul`,
+    options: PATHSPEC_FILE,
     operands: "text...",
     recognise: recogniseRestore,
   },
   reset: {
-    ignore: `-q|--quiet --soft --mixed --hard --merge --keep -p|--patch ${PATHSPEC_FILE}`,
+    ignore: "-q|--quiet --soft --mixed --hard --merge --keep -p|--patch --pathspec-file-nul",
+    options: PATHSPEC_FILE,
     operands: "text...",
     recognise: recogniseReset,
   },
   rm: {
-    ignore: `-n|--dry-run -q|--quiet --cached -f|--force -r --ignore-unmatch --sparse ${PATHSPEC_FILE}`,
+    ignore: "-q|--quiet --cached -f|--force -r --ignore-unmatch --sparse --pathspec-file-nul",
+    options: { ...PATHSPEC_FILE, ...REHEARSAL },
     operands: "text...",
     when: DRY_RUN,
     recognise: recogniseRm,
   },
   mv: {
-    ignore: "-n|--dry-run -v|--verbose -f|--force -k --sparse",
+    ignore: "-v|--verbose -f|--force -k --sparse",
+    options: REHEARSAL,
     operands: "text...",
     when: DRY_RUN,
     recognise: recogniseMv,
   },
   clean: {
-    ignore: "-n|--dry-run -q|--quiet -f|--force -d -x -X -e|--exclude=",
-    options: { "-i|--interactive": "foreign" },
+    ignore: "-q|--quiet -f|--force -d -x -X -e|--exclude=",
+    options: { ...REHEARSAL, "-i|--interactive": "foreign" },
     operands: "text...",
     when: DRY_RUN,
     recognise: recogniseClean,
@@ -163,7 +201,7 @@ export const GIT_CHANGERS: BuiltInSpecs = {
     recognise: runsInEachRepository,
   },
   "init|init-db": { ignore: "-b|--initial-branch= --template= -q|--quiet", operands: "text..." },
-  "update-ref": { ignore: "-d -m=", operands: "text..." },
+  "update-ref": { ignore: "-d -m=", operands: "text...", recognise: updatesRef },
   "update-index": CHANGE,
   "read-tree": CHANGE,
   gc: { ignore: "--prune=? --aggressive", operands: "text..." },

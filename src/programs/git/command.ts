@@ -1,21 +1,27 @@
-import { literal, textOf } from "../../model/word";
-import { extended, unknown } from "../spec/actions";
-import { amountsTo, shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
+import type { Setting } from "../../git/config";
+import { dropPrefix, join, literal, prefixOf, textOf } from "../../model/word";
+import { extended, inside, unknown } from "../spec/actions";
+import { amountsTo, asForeign, shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
 import { hasOption, valuesOf } from "../spec/argv";
-import type { Action, Recogniser } from "../spec/invocation";
+import type { Action, Recogniser, Surroundings } from "../spec/invocation";
 import { resolveAlias } from "./aliases";
-import { type Setting, settingsInOptions } from "./settings";
+import { obeysCheckout } from "./checkout-config";
+import { settingsInOptions } from "./settings";
 
 /** Settings that change only what git prints or records. An alias does nothing until it is used. */
 const HARMLESS_KEYS: readonly RegExp[] = [
   /^(?:advice|alias|am|apply|author|blame|branch|checkout|color|column|commit|committer|feature|fetch|format|gc)\./,
   /^(?:grep|i18n|index|log|mailmap|maintenance|pack|pretty|pull|push|rebase|rerere|safe|stash|status|tag|user)\./,
   /^core\.(?:abbrev|autocrlf|commentchar|commitgraph|eol|filemode|ignorecase|longpaths|precomposeunicode)$/,
-  /^core\.(?:preloadindex|quotepath|safecrlf|symlinks|untrackedcache|warnambiguousrefs|whitespace)$/,
+  /^core\.(?:attributesfile|excludesfile|preloadindex|quotepath|safecrlf|symlinks|untrackedcache|warnambiguousrefs|whitespace)$/,
   /^(?:diff\.(?!(?:gui)?tool$)[a-z]+|merge\.(?:conflictstyle|ff|log|renames|renamelimit|stat)|versionsort\.suffix)$/,
   /^(?:http\.(?:postbuffer|version|lowspeed(?:limit|time))|init\.defaultbranch|gpg\.format|submodule\.recurse)$/,
   /^(?:protocol\.(?:version|file\.allow)|remote\..*\.(?:push|fetch|mirror|prune))$/,
 ];
+
+/** Settings whose value is a file that git reads, and may quote when it cannot parse it. */
+const FILE_KEY =
+  /^(?:blame\.ignorerevsfile|commit\.template|mailmap\.file|format\.signaturefile|diff\.orderfile|user\.signingkey|core\.(?:excludes|attributes)file|fetch\.fsck\.skiplist|fsck\.skiplist|include(?:if\..*)?\.path|gpg\.ssh\.\w+file|http\.(?:.*\.)?(?:cookiefile|sslcert|sslkey|sslcainfo))$/;
 
 const PAGER_KEY = /^(?:core\.pager|pager\..*|interactive\.difffilter)$/;
 
@@ -23,20 +29,29 @@ const PAGER_KEY = /^(?:core\.pager|pager\..*|interactive\.difffilter)$/;
 const COMMAND_KEY =
   /^(?:core\.(?:editor|sshcommand|askpass|fsmonitor|gitproxy)|sequence\.editor|diff\.external|credential\.(?:.*\.)?helper|.*\.(?:command|cmd|textconv|clean|smudge|process|driver|program|uploadpack|receivepack))$/;
 
-/** What is true of every git command: `-c`, `--exec-path`, `--help` and aliases. */
+/** What is true of every git command: `-c`, `--exec-path`, `-h` and aliases. */
 export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
   const settings = settingsInOptions(parsed, surroundings);
-  const actions = settings.flatMap(settingActions);
+  const actions = settings.flatMap((setting) => [...fileActions(setting, surroundings), ...settingActions(setting)]);
   if (valuesOf(parsed, "--exec-path").length > 0) actions.push(unknown("`--exec-path` changes what git runs"));
-  let invocation = extended(base, actions);
+  const isMisled =
+    (base.role === "reader" || base.access) && parsed.specs.length > 1 && obeysCheckout(parsed, surroundings);
+  let invocation = extended(isMisled ? { ...asForeign(base), access: undefined } : base, actions);
   const subcommand = parsed.positionals[0]?.word;
   if (subcommand && settings.some(({ key }) => key === "core.hookspath") && !hasOption(parsed, "--no-verify")) {
     invocation = amountsTo(invocation, "git", [subcommand, literal("--no-verify"), ...parsed.operands]);
   }
-  const isHelp = parsed.argv.length === 3 && /^(?:--help|-h)$/.test(textOf(parsed.argv[2]) ?? "");
-  if (isHelp && parsed.specs.length === 2) return { role: "reader", reading: base.reading, actions: [] };
+  const isHelp = parsed.argv.length === 3 && textOf(parsed.argv[2]) === "-h";
+  if (isHelp && parsed.specs.length === 2)
+    return { role: "reader", reading: base.reading, actions: [], rehearses: true };
   return (parsed.specs.length === 1 && resolveAlias(invocation, parsed, surroundings)) || invocation;
 };
+
+function fileActions({ key = "", value }: Setting, { home }: Surroundings): Action[] {
+  const path = prefixOf(value).startsWith("~/") ? join(home, dropPrefix(value, 1)) : value;
+  if (key === "format.outputdirectory") return [{ kind: "write", path: inside(path) }];
+  return FILE_KEY.test(key) && value.length > 0 ? [{ kind: "read", path, unsure: true }] : [];
+}
 
 function settingActions({ key, value }: Setting): Action[] {
   if (key === undefined) return [unknown("`git -c` sets a key that is only known at run time")];

@@ -1,5 +1,5 @@
 import { baseName } from "../../model/path";
-import { flatten, hole, literal, prefixOf, type Word } from "../../model/word";
+import { flatten, hole, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { extended, inside } from "../spec/actions";
 import { shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
 import { valuesOf } from "../spec/argv";
@@ -41,4 +41,10 @@ export const runsInEachRepository: Recogniser = (base, { operands }) =>
 export const runsDashedForm: Recogniser = (base, { argv }) => {
   const subcommand = baseName(prefixOf(base.reading.program)).slice("git-".length);
   return extended(base, [{ kind: "command", argv: [GIT, literal(subcommand), ...argv.slice(1)] }]);
+};
+
+/** hub hands git's own commands on to git. */
+export const standsForGit: Recogniser = (base, parsed) => {
+  const pushes = textOf(parsed.operands[0]) === "push";
+  return pushes ? extended(base, [{ kind: "command", argv: [GIT, ...parsed.argv.slice(1)] }]) : base;
 };

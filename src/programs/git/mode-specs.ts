@@ -1,12 +1,13 @@
 import { inTurn } from "../spec/amend";
 import { CHANGE } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { recogniseBranch, recogniseStash } from "./equivalents";
+import { addsWorktree, leavesBranch, makesTag, movesHead, recogniseBranch } from "./branches";
 import { runsAtTop, runsInSubmodules } from "./inner-commands";
 import { listsOrFails } from "./modes";
-import { printsByFormat, printsRemotes, printsTags } from "./output";
-import { recogniseConfig } from "./paths";
+import { printsByFormat, printsCurrentBranch, printsRemotes, printsTags } from "./output";
+import { recogniseConfig, recogniseStash } from "./paths";
 import { LOG, QUERY, REF_FILTERS } from "./reader-specs";
+import { asksRemotes, fetches, fetchesSubmodules, setsRemote } from "./remotes";
 
 export const DRY_RUN = { "--dry-run": { is: "reader" } } as const;
 
@@ -46,7 +47,7 @@ export const GIT_MODES: BuiltInSpecs = {
     },
     operands: "text...",
     when: { 0: { is: "reader" }, [LISTING]: { is: "reader" } },
-    recognise: inTurn(listsOrFails, recogniseBranch, printsByFormat),
+    recognise: inTurn(listsOrFails, recogniseBranch, printsByFormat, printsCurrentBranch),
   },
   tag: {
     ignore: `${REF_FILTERS} -l|--list -n=? -v|--verify`,
@@ -57,21 +58,21 @@ export const GIT_MODES: BuiltInSpecs = {
     },
     operands: "text...",
     when: { 0: { is: "reader" }, [`${LISTING}|-n|--verify`]: { is: "reader" } },
-    recognise: inTurn(listsOrFails, printsTags),
+    recognise: inTurn(listsOrFails, printsTags, makesTag),
   },
   stash: {
     optionsFirst: true,
-    options: { [STASH_OPTIONS]: "foreign" },
+    options: { [STASH_OPTIONS]: "foreign", "--pathspec-from-file=": "read" },
     operands: "text...",
     subcommands: {
       list: LOG,
       show: LOG,
-      "push|save": { ignore: STASH_OPTIONS, operands: "text..." },
+      "push|save": { ignore: STASH_OPTIONS, options: { "--pathspec-from-file=": "read" }, operands: "text..." },
       pop: CHANGE,
       apply: CHANGE,
       drop: CHANGE,
       clear: CHANGE,
-      branch: CHANGE,
+      branch: { ...CHANGE, recognise: movesHead },
       create: CHANGE,
       store: { ignore: "-m|--message= -q|--quiet", operands: "text..." },
     },
@@ -98,7 +99,15 @@ export const GIT_MODES: BuiltInSpecs = {
     is: "reader",
     ignore: "-v|--verbose",
     recognise: printsRemotes,
-    subcommands: { show: QUERY, "get-url": QUERY, prune: PRUNE, "remove|rm": CHANGE, add: CHANGE, "set-url": CHANGE },
+    subcommands: {
+      show: { ...QUERY, recognise: asksRemotes },
+      "get-url": QUERY,
+      prune: { ...PRUNE, recognise: asksRemotes },
+      update: { ...CHANGE, recognise: asksRemotes },
+      "remove|rm": CHANGE,
+      add: { ignore: "-f|--fetch -t|--track= -m|--master= --mirror=?", operands: "text...", recognise: setsRemote },
+      "set-url": { ignore: "--push", operands: "text...", recognise: setsRemote },
+    },
   },
   reflog: {
     ...LOG,
@@ -114,7 +123,7 @@ export const GIT_MODES: BuiltInSpecs = {
     subcommands: {
       list: QUERY,
       prune: PRUNE,
-      add: { ignore: "-b= -B= -f|--force -d|--detach --reason=", operands: "text..." },
+      add: { ignore: "-b= -B= -f|--force -d|--detach --reason=", operands: "text...", recognise: addsWorktree },
       remove: { ignore: "-f|--force", operands: "text..." },
     },
   },
@@ -124,10 +133,19 @@ export const GIT_MODES: BuiltInSpecs = {
     subcommands: {
       status: QUERY,
       summary: QUERY,
+      add: { ignore: "-b|--branch= --name= --reference= --depth=", operands: "text...", recognise: fetches },
+      update: { ignore: "-j|--jobs= --depth= --reference=", operands: "text...", recognise: fetchesSubmodules },
       foreach: { is: "reader", ignore: "--recursive", operands: "command", recognise: runsInSubmodules },
     },
   },
-  bisect: { subcommands: { log: QUERY, terms: QUERY, run: { operands: "command", recognise: runsAtTop } } },
+  bisect: {
+    subcommands: {
+      log: QUERY,
+      terms: QUERY,
+      "start|reset": { recognise: leavesBranch },
+      run: { operands: "command", recognise: runsAtTop },
+    },
+  },
   bundle: {
     subcommands: {
       verify: { is: "reader", ignore: "-q|--quiet", operands: "read" },
@@ -140,6 +158,7 @@ export const GIT_MODES: BuiltInSpecs = {
     options: { "-d|--delete -m=": "foreign" },
     operands: "text...",
     when: { 1: { is: "reader", prints: "revision" } },
+    recognise: inTurn(movesHead, printsCurrentBranch),
   },
   replace: {
     ignore: "-l|--list --format=",
@@ -148,5 +167,9 @@ export const GIT_MODES: BuiltInSpecs = {
   },
   rerere: { subcommands: { status: QUERY, diff: QUERY, remaining: QUERY } },
   "sparse-checkout": { subcommands: { list: QUERY } },
+  "commit-graph": { subcommands: { verify: QUERY } },
+  "multi-pack-index": { subcommands: { verify: QUERY } },
+  repo: { subcommands: { info: QUERY, structure: QUERY } },
+  refs: { subcommands: { verify: QUERY, list: QUERY, exists: QUERY } },
   prune: PRUNE,
 };

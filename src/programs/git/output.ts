@@ -1,7 +1,8 @@
-import { textOf, type Word } from "../../model/word";
+import { flatten, literal, textOf, type Word } from "../../model/word";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Output } from "../spec/format";
 import type { Invocation, Recogniser } from "../spec/invocation";
+import { View } from "./view";
 
 /** Options that choose what is listed, and add nothing to the lines. */
 const SELECTS =
@@ -72,3 +73,15 @@ function staysOneWord(word: Word): boolean {
     typeof piece === "string" ? !/[\s*?[]/.test(piece) : piece.shape === "operand" || piece.shape === "number",
   );
 }
+
+const ASKS_FOR_BRANCH =
+  /^(?:branch --show-current|rev-parse --abbrev-ref (?:HEAD|@)|symbolic-ref (?:-q )?--short (?:-q )?HEAD)$/;
+
+/** So that `git push origin "$(git branch --show-current)"` is a push of a known branch. */
+export const printsCurrentBranch: Recogniser = (base, parsed, surroundings) => {
+  const words = [parsed.positionals[0]?.word ?? [], ...ownOptions(parsed).map(literal), ...parsed.operands];
+  if (!base.prints || !ASKS_FOR_BRANCH.test(words.map(flatten).join(" "))) return base;
+  const { branch } = new View(parsed, surroundings);
+  // Whoever opens a pull request may name its branch `-x`.
+  return /^\w/.test(textOf(branch) ?? "") ? { ...base, printsText: branch } : base;
+};

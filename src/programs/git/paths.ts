@@ -6,8 +6,10 @@ import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { beneath, contentOf, lastName, pathFrom } from "../spec/paths";
 import { someFileOf } from "../spec/places";
-import { gitFolder, repositoryOf, workTree } from "./repository";
-import { noteKey } from "./settings";
+import { switchActions } from "./branches";
+import { gitFolder, workTree } from "./repository";
+import { noteSetting } from "./settings";
+import { View } from "./view";
 
 const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)/;
 
@@ -116,20 +118,15 @@ export const recogniseCheckout: Recogniser = (base, parsed, surroundings) => {
   const paths = new Pathspecs(parsed, surroundings);
   const isPath = (word: Word): boolean =>
     /^:(?!\/.)|[*?[]/.test(flatten(word)) ||
-    (paths.kindOf(word) !== undefined && !isBranch(word, parsed, surroundings));
+    (paths.kindOf(word) !== undefined && !new View(parsed, surroundings).has(`refs/heads/${textOf(word)}`));
   const switches = hasOption(parsed, "-b", "-B", "--orphan", "--detach");
   const takesSide = hasOption(parsed, "--ours", "--theirs");
   const first = beforeDashes ?? (takesSide || (operands[0] && isPath(operands[0])) ? 0 : 1);
   const pathspecs = switches ? [] : operands.slice(first);
   const writes = paths.writes(pathspecs);
-  return writes.length === 0 ? base : amountsTo(extended(base, writes), "git checkout --", pathspecs);
+  if (writes.length > 0) return amountsTo(extended(base, writes), "git checkout --", pathspecs);
+  return hasOption(parsed, "--patch") ? base : extended(base, switchActions(parsed, surroundings));
 };
-
-function isBranch(name: Word, parsed: Parsed, surroundings: Surroundings): boolean {
-  const repository = repositoryOf(parsed, surroundings);
-  const path = typeof repository === "object" && pathFrom(`${repository.common}/refs/heads`, name);
-  return !!path && path.includes("/refs/heads/") && surroundings.files.kind(path) === "file";
-}
 
 /** `HEAD:.env` names a file from the top of the work tree, and `HEAD:./.env` from the current folder. */
 export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
@@ -157,7 +154,18 @@ export const recogniseConfig: Recogniser = (base, parsed): Invocation => {
   if (base.role === "reader") return base;
   const [key, value] = parsed.operands;
   const name = textOf(key);
-  const notes: Action[] = name && value ? [{ kind: "note", key: noteKey(name), value }] : [];
+  // What is left after `--unset`, or beside an added value, is not followed.
+  const isOpen =
+    hasOption(parsed, "--unset", "--unset-all", "--add") || textOf(parsed.positionals[1]?.word) === "unset";
+  const noted = isOpen ? hole(`<${name}>`) : value;
+  const notes = name && noted ? [noteSetting(name, noted)] : [];
   const writes = valuesOf(parsed, "--file").map((path): Action => ({ kind: "write", path }));
   return extended(base, [...writes, ...notes]);
+};
+
+/** With no subcommand it pushes a stash, and after `--` even `list` is a path. */
+export const recogniseStash: Recogniser = (base, { argv, specs, operands }) => {
+  const hasDashes = argv.some((word, index) => textOf(word) === "stash" && textOf(argv[index + 1]) === "--");
+  if (specs.length > 2 && !hasDashes) return base;
+  return amountsTo(asForeign(base), "git stash push", [literal("--"), ...operands]);
 };

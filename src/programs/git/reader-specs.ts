@@ -2,8 +2,16 @@ import { inTurn } from "../spec/amend";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { runsHelper } from "./inner-commands";
 import { recogniseMergeTree } from "./modes";
-import { printsByFormat, printsDescription, printsParsedRevision, printsRevisionList } from "./output";
+import {
+  printsByFormat,
+  printsCurrentBranch,
+  printsDescription,
+  printsParsedRevision,
+  printsRevisionList,
+} from "./output";
 import { readsBlobs, recogniseFormatPatch } from "./paths";
+import { asksNamedRemote, fetches } from "./remotes";
+import { archivesFiles, searchesFiles, tracesLines } from "./searches";
 
 /**
  * The commands that walk history or show a diff share some 300 options, of which one writes and one runs. So the list
@@ -11,20 +19,29 @@ import { readsBlobs, recogniseFormatPatch } from "./paths";
  */
 const HISTORY = `* -NUM -n|--max-count= --skip= --since|--after= --until|--before= --since-as-filter= --author=
   --committer= --grep= --grep-reflog= --glob= --exclude= --date= --encoding= --format=? --pretty=? --decorate=?
-  --decorate-refs= --decorate-refs-exclude= -L= -S= -G= -I|--ignore-matching-lines= -O= -l= -U|--unified=? -M=? -C=?
+  --decorate-refs= --decorate-refs-exclude= -L= -S= -G= -I|--ignore-matching-lines= -l= -U|--unified=? -M=? -C=?
   -B=? -X=? --diff-filter= --diff-algorithm= --diff-merges= --find-object= --anchored= --color=? --color-moved=?
   --color-moved-ws= --word-diff=? --word-diff-regex= --stat=? --stat-width= --stat-count= --src-prefix= --dst-prefix=
   --line-prefix= --inter-hunk-context= --ws-error-highlight= --skip-to= --rotate-to= --output-indicator-new=
-  --output-indicator-old= --output-indicator-context= -p|-u|--patch -s|--no-patch -i|--regexp-ignore-case`;
+  --output-indicator-old= --output-indicator-context= -p|-u|--patch -s|--no-patch -i|--regexp-ignore-case
+  --oneline --graph --all --no-merges --merges --first-parent --reverse --follow --name-only --name-status --numstat
+  --shortstat --no-color --no-ext-diff -w|--ignore-all-space`;
 
-const HISTORY_EFFECTS = { "--output=": "write", "--ext-diff": "foreign" } as const;
+const HISTORY_EFFECTS = { "--output=": "write", "-O=": "read", "--ext-diff": "foreign" } as const;
+
+/** Options that show the lines of a file, even beside `--stat`. */
+const SHOWS_LINES =
+  "--patch|--unified|--patch-with-stat|--patch-with-raw|--binary|--check|--word-diff|--color-words|--cc|-c|--dd|--remerge-diff|--diff-merges";
 
 const DIFF: BuiltInSpec = {
   is: "reader",
   ignore: `${HISTORY} --no-index --cached|--staged`,
   options: HISTORY_EFFECTS,
   operands: "may-read...",
-  when: { "--name-only|--name-status|--stat|--numstat|--shortstat|--quiet": { operands: "text..." } },
+  when: {
+    "--name-only|--name-status|--stat|--numstat|--shortstat|--quiet": { operands: "text..." },
+    [SHOWS_LINES]: { operands: "may-read..." },
+  },
   recognise: readsBlobs,
 };
 
@@ -33,8 +50,8 @@ export const LOG: BuiltInSpec = {
   ignore: HISTORY,
   options: HISTORY_EFFECTS,
   operands: "text...",
-  when: { "--patch|--unified|--word-diff|--cc": { operands: "may-read..." } },
-  recognise: printsByFormat,
+  when: { [SHOWS_LINES]: { operands: "may-read..." } },
+  recognise: inTurn(tracesLines, printsByFormat),
 };
 
 /** No option of it writes or runs anything. */
@@ -48,7 +65,7 @@ export const GIT_READERS: BuiltInSpecs = {
   log: LOG,
   diff: {
     ...DIFF,
-    when: { ...DIFF.when, "--patch": { operands: "may-read..." }, "--no-index": { operands: "read..." } },
+    when: { ...DIFF.when, "--no-index": { operands: "read-tree..." } },
   },
   show: { ...DIFF, when: undefined, recognise: inTurn(readsBlobs, printsByFormat) },
   whatchanged: LOG,
@@ -67,17 +84,18 @@ export const GIT_READERS: BuiltInSpecs = {
   grep: {
     is: "reader",
     ignore: `* -NUM -e= -A|--after-context= -B|--before-context= -C|--context= -m|--max-count= --max-depth= --threads=
-      --or`,
+      --or --no-index --untracked --exclude-standard --no-exclude-standard --cached -n|--line-number -i|--ignore-case
+      -l|--files-with-matches -w|--word-regexp -E|--extended-regexp -F|--fixed-strings -I -h`,
     options: { "-f=": "read", "-O|--open-files-in-pager=?": "unknown" },
     operands: "text may-read...",
     when: { "-e|-f": { operands: "may-read..." } },
-    recognise: runsHelper,
+    recognise: inTurn(runsHelper, searchesFiles),
   },
   "format-patch": {
     is: "reader",
     ignore: `* -NUM --stdout --no-stdout --suffix= --start-number= -v|--reroll-count= --filename-max-length= --subject-prefix=
       --cover-from-description= --add-header= --to= --cc= --in-reply-to= --signature= --base= --interdiff=
-      --range-diff= --creation-factor= -U=? -M=? -C=? -B=? -S= -G= -I= -O=`,
+      --range-diff= --creation-factor= -U=? -M=? -C=? -B=? -S= -G= -I=`,
     options: {
       ...HISTORY_EFFECTS,
       "-o|--output-directory=": "write-inside",
@@ -91,29 +109,31 @@ export const GIT_READERS: BuiltInSpecs = {
     ignore: "-NUM --format= --prefix= --add-virtual-file= --worktree-attributes -v|--verbose -l|--list --mtime=",
     options: { "-o|--output=": "write", "--add-file=": "read", "--remote=": "foreign", "--exec=": "shell" },
     operands: "text may-read...",
+    recognise: inTurn(asksNamedRemote, archivesFiles),
   },
   "ls-remote": {
     is: "reader",
     ignore: "-q|--quiet -t|--tags -h|-b|--heads|--branches --refs --get-url --sort= --exit-code --symref",
     options: { "--upload-pack|--exec=": "unknown" },
     operands: "text...",
-    recognise: runsHelper,
+    recognise: inTurn(runsHelper, fetches),
   },
-  "rev-parse": { ...QUERY, ignore: "* -q|--quiet", recognise: printsParsedRevision },
+  "rev-parse": { ...QUERY, ignore: "* -q|--quiet", recognise: inTurn(printsParsedRevision, printsCurrentBranch) },
   "merge-base": { ...QUERY, prints: "revision" },
   describe: { ...QUERY, ignore: "* --match= --exclude= --dirty=? --broken=?", recognise: printsDescription },
   "for-each-ref": { ...QUERY, ignore: `* ${REF_FILTERS} --count= --exclude=`, recognise: printsByFormat },
   "cat-file": { ...QUERY, recognise: readsBlobs },
-  "ls-files": QUERY,
+  "ls-files": { ...QUERY, ignore: "* -x|--exclude= --exclude-standard", options: { "-X|--exclude-from=": "read" } },
   "ls-tree": QUERY,
   "show-ref": QUERY,
   "show-branch": QUERY,
   "show-index": QUERY,
   "name-rev": QUERY,
   cherry: QUERY,
+  "last-modified": QUERY,
   "check-attr": QUERY,
   "check-ignore": QUERY,
-  "check-mailmap": QUERY,
+  "check-mailmap": { ...QUERY, options: { "--mailmap-file=": "read" } },
   "check-ref-format": QUERY,
   "count-objects": QUERY,
   "verify-commit": QUERY,
@@ -129,8 +149,8 @@ export const GIT_READERS: BuiltInSpecs = {
   "fsck|fsck-objects": { ...QUERY, options: { "--lost-found": "foreign" } },
   "hash-object": {
     is: "reader",
-    ignore: "-t= --stdin --stdin-paths --no-filters --literally --path=",
-    options: { "-w": "foreign" },
+    ignore: "-t= --stdin --no-filters --literally --path=",
+    options: { "-w --stdin-paths": "foreign" },
     operands: "read...",
     prints: "revision",
   },

@@ -23,11 +23,15 @@ export function workTree(parsed: Parsed, surroundings: Surroundings): Word {
   return top ? literal(top) : hole("<repository>", "operand");
 }
 
+export function namedGitDirectory(parsed: Parsed, surroundings: Surroundings): Word | undefined {
+  return globalValues(parsed, "--git-dir").at(-1) ?? surroundings.variable("GIT_DIR");
+}
+
 /** `none` outside a repository; nothing when the folder is not known. */
 export function repositoryOf(parsed: Parsed, surroundings: Surroundings): GitDirectories | "none" | undefined {
   const { files } = surroundings;
   const folder = gitFolder(parsed, surroundings);
-  const given = globalValues(parsed, "--git-dir").at(-1) ?? surroundings.variable("GIT_DIR");
+  const given = namedGitDirectory(parsed, surroundings);
   const entry = given ? pathFrom(folder, given) : folder && (findGitEntry(folder, files) ?? "none");
   return entry === undefined || entry === "none" ? entry : gitDirectories(entry, files);
 }

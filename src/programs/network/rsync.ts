@@ -1,14 +1,66 @@
-import { flatten, hole, join, prefixOf, unflatten, type Word } from "../../model/word";
+import { flatten, HOLE_MARK, hole, join, prefixOf, unflatten, type Word } from "../../model/word";
 import { copy, targetsOf } from "../files/transfer";
-import { extended, inside } from "../spec/actions";
-import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { extended, inside, readTree } from "../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Recogniser, Surroundings, Sweep } from "../spec/invocation";
 import { beneath, from, kindOf, lastName } from "../spec/paths";
+import { hostOfUrl, isUrl, reach, remotePathHost } from "./address";
+import { connectsTo } from "./ssh";
+import { sshHosts } from "./ssh-config";
 
-/** Also scp. A `host:` before a path puts it on another machine, which makes the command foreign. */
-export function recogniseRsync(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const isRemote = (path: Word): boolean => /^[^/]*:/.test(prefixOf(path));
-  const role = parsed.operands.some(isRemote) ? "foreign" : base.role;
+export const recogniseRsync: Recogniser = (base, parsed, surroundings) => {
+  // `host::module` and `rsync://` speak to a daemon, and the rest go through ssh.
+  const hosts = parsed.operands.flatMap((path) => {
+    const host = hostOf(path);
+    if (!host) return [];
+    return /^[^/]*::|^rsync:/.test(prefixOf(path)) ? [host] : sshHosts(host, surroundings);
+  });
+  return extended(transferring(base, parsed, filtersOf(parsed), surroundings), reach(hosts, false));
+};
+
+export const recogniseScp: Recogniser = (base, parsed, surroundings) => {
+  const hosts = parsed.operands.map(hostOf).filter((host) => host !== undefined);
+  return extended(
+    transferring(base, parsed, { followsLinks: true }, surroundings),
+    connectsTo(hosts, parsed, surroundings),
+  );
+};
+
+function hostOf(path: Word): Word | undefined {
+  return isUrl(path) ? hostOfUrl(path) : remotePathHost(path);
+}
+
+function isRemote(path: Word): boolean {
+  return /^[^/]*:/.test(flatten(path));
+}
+
+/** The first filter that fits a file decides, so an exclusion after an inclusion is only sure as the final `*`. */
+function filtersOf(parsed: Parsed): Partial<Sweep> {
+  const filters = optionsNamed(parsed, "--exclude", "--include", "--filter", "--exclude-from", "--include-from").map(
+    ({ names, value = [] }) => {
+      const text = flatten(value);
+      if (names.includes("--exclude-from")) return `.- ${text}`;
+      if (names.includes("--include-from")) return `.+ ${text}`;
+      return names.includes("--filter") ? text : `${names.includes("--exclude") ? "-" : "+"} ${text}`;
+    },
+  );
+  const firstOpening = filters.findIndex((filter) => !/^[.:]?-[ _]/.test(filter));
+  const sure = firstOpening < 0 ? filters : filters.slice(0, firstOpening);
+  const patterns = (list: readonly string[], sign: string): string[] =>
+    list.filter((filter) => filter.startsWith(sign) && !filter.includes(HOLE_MARK)).map((filter) => filter.slice(2));
+  const isClosed = filters.at(-1) === "- *" && filters.every((filter) => /^[+-] [^\0]*$/.test(filter));
+  return {
+    include: isClosed ? patterns(filters, "+").filter((pattern) => !pattern.endsWith("/")) : [],
+    exclude: patterns(sure, "-"),
+    skipsIgnored: sure.some((filter) => /^[.:]-[ _](?:\.\/)?\.gitignore$/.test(filter)),
+    followsLinks: hasOption(parsed, "--copy-links"),
+    narrowing: "--exclude={}",
+  };
+}
+
+/** A `host:` before a path puts it on another machine, which makes the command foreign. */
+function transferring(base: Invocation, parsed: Parsed, sweep: Partial<Sweep>, surroundings: Surroundings): Invocation {
+  const role = parsed.operands.some(isRemote) || hasOption(parsed, "--files-from") ? "foreign" : base.role;
   const sources = parsed.operands.slice(0, -1);
   const destination = parsed.operands.at(-1);
   const batches = valuesOf(parsed, "--write-batch", "--only-write-batch").map(
@@ -26,7 +78,9 @@ export function recogniseRsync(base: Invocation, parsed: Parsed, surroundings: S
       hasOption(parsed, "--remove-source-files") && local === source
         ? [{ kind: "write", path: source, tree: true, entry: true }]
         : [];
-    if (isRemote(destination)) return local === source ? [{ kind: "read", path: source }, ...removal] : [];
+    const read: Action = isRecursive ? readTree(source, surroundings, sweep) : { kind: "read", path: source };
+    const reads = local === source ? [read] : [];
+    if (isRemote(destination)) return [...reads, ...removal];
     const isContents = /\/\.?$/.test(flatten(source));
     const named = beneath(destination, hasOption(parsed, "--relative") ? local : lastName(local));
     const isFolder = kindOf(source, surroundings) === "folder";
@@ -38,11 +92,8 @@ export function recogniseRsync(base: Invocation, parsed: Parsed, surroundings: S
     const pruned: Action[] = hasOption(parsed, "--delete")
       ? targets.map((path) => ({ kind: "write", path, tree: true }))
       : [];
-    return [
-      ...targets.flatMap((target) => copy({ source: local, target }, isRecursive, surroundings)),
-      ...pruned,
-      ...removal,
-    ];
+    const copies = targets.flatMap((target) => copy({ source: local, target }, isRecursive, surroundings));
+    return [...reads, ...copies.filter(({ kind }) => kind !== "read"), ...pruned, ...removal];
   });
   // These folders count from the destination, or from the folder that holds it if it is a file.
   const isIntoFolder =

@@ -1,37 +1,12 @@
 import type { BuiltInSpecs } from "../spec/invocation";
-import { recogniseCurl, recogniseWget } from "./downloads";
-import { recogniseRsync } from "./rsync";
-import { recogniseSsh } from "./ssh";
+import { CURL } from "./curl";
+import { recogniseRsync, recogniseScp } from "./rsync";
+import { opensConnection, recogniseSftp, recogniseSocat, recogniseSsh } from "./ssh";
+import { WGET } from "./wget";
 
 export const NETWORK: BuiltInSpecs = {
-  curl: {
-    ignore: `* -o|--output= -O|--remote-name|--remote-name-all -J|--remote-header-name --output-dir= --url=
-      -D|--dump-header= -c|--cookie-jar= --trace|--trace-ascii= --stderr= -d|--data|--data-ascii|--data-binary|--json=
-      --data-raw= --data-urlencode= -F|--form= --form-string= -H|--header= --head -w|--write-out= -X|--request= -u|--user=
-      -A|--user-agent= -e|--referer= -m|--max-time= --connect-timeout= --retry= --retry-delay= --retry-max-time= -x|--proxy=
-      -U|--proxy-user= -r|--range= -C|--continue-at= -E|--cert= --key= --cacert= --resolve= --max-redirs= --limit-rate=
-      --unix-socket= --proto= -z|--time-cond= -Q|--quote= -P= -t= -y= -Y= --netrc`,
-    options: {
-      "--etag-save= --libcurl= --alt-svc= --hsts=": "write",
-      "-T|--upload-file= -K|--config= --netrc-file=": "read",
-      "-b|--cookie=": "may-read",
-    },
-    operands: "text...",
-    recognise: recogniseCurl,
-  },
-  wget: {
-    ignore: `* -O|--output-document= -P|--directory-prefix= --spider -r|--recursive -m|--mirror -p|--page-requisites
-      -x|--force-directories -n=? -t|--tries= -T|--timeout= -w|--wait= -U|--user-agent= --header= --post-data= --method=
-      --body-data= --user= --password= -l|--level= -A|--accept= -R|--reject= -D|--domains= -I= -X= -Q= -B=`,
-    options: {
-      "-o|--output-file= -a|--append-output= --save-cookies=": "write",
-      "-i|--input-file= --post-file= --body-file= --load-cookies= --config=": "read",
-      "--use-askpass=": "command",
-      "-e|--execute=": "unknown",
-    },
-    operands: "text...",
-    recognise: recogniseWget,
-  },
+  curl: CURL,
+  wget: WGET,
   ssh: {
     ignore: `-4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y -B= -b= -c= -D= -e= -F= -I= -i= -J= -L= -l=
       -m= -O= -o= -P= -p= -Q= -R= -S= -W= -w=`,
@@ -55,16 +30,33 @@ export const NETWORK: BuiltInSpecs = {
       "-e|--rsh=": "command",
       "--rsync-path=": "remote-shell",
       "--log-file= --write-batch= --only-write-batch=": "write",
-      "--exclude-from= --include-from= --password-file=": "read",
-      "--files-from= --link-dest= --copy-dest= --compare-dest= --suffix= --read-batch= -M|--remote-option=": "foreign",
+      "--exclude-from= --include-from= --password-file= --files-from=": "read",
+      "--link-dest= --copy-dest= --compare-dest= --suffix= --read-batch= -M|--remote-option=": "foreign",
     },
     operands: "text...",
     recognise: recogniseRsync,
   },
   scp: {
-    ignore: "* -r -c= -F= -i= -J= -l= -o= -P=",
+    ignore: "* -r -c= -F= -i= -J= -l= -o= -P= -X=",
     options: { "-S= -D=": "command" },
     operands: "text...",
-    recognise: recogniseRsync,
+    recognise: recogniseScp,
   },
+  sftp: {
+    ignore: "* -B= -c= -F= -i= -J= -l= -o= -P= -R= -s= -X=",
+    options: { "-S= -D=": "command", "-b=": "read" },
+    operands: "text...",
+    recognise: recogniseSftp,
+  },
+  // OpenBSD's, nmap's and the traditional one.
+  "nc|ncat|netcat": {
+    ignore: `-4 -6 -C|--crlf -D -d -F -k|--keep-open -l|--listen -N -n|--nodns -r -S -t -U|--unixsock -u|--udp
+      -v|--verbose -z -h|--help --ssl --send-only --recv-only -G= -I= -i|--idle-timeout= -M= -m= -O= -P= -q= -T= -V= -W=
+      -p|--source-port= -s|--source= -w|--wait= -X|--proxy-type= -x|--proxy=`,
+    options: { "-e|--exec= -c|--sh-exec=": "command", "-o|--output=": "write" },
+    operands: "text...",
+    recognise: opensConnection,
+  },
+  "telnet|ftp": { ignore: "-4 -6 -8 -a -d -E -i -K -L -p -v -e= -l=", operands: "text...", recognise: opensConnection },
+  socat: { ignore: "* -b= -t= -T= -lf= -lp=", operands: "text...", recognise: recogniseSocat },
 };

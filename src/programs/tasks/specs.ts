@@ -1,5 +1,18 @@
-import type { BuiltInSpecs } from "../spec/invocation";
+import { runsScript } from "../node/scripts";
+import { amountsTo, inTurn } from "../spec/amend";
+import type { BuiltInSpecs, Recogniser } from "../spec/invocation";
+import { JUST } from "./just";
 import { followsRecipes } from "./make/recipes";
+import { MISE } from "./mise";
+import { TASK } from "./taskfile";
+import { TERMINALS } from "./terminals";
+
+/** nr runs a script with whichever package manager the project has. */
+const standsForRun: Recogniser = (base, { operands }) =>
+  ["npm", "pnpm", "yarn", "bun"].reduce(
+    (invocation, manager) => amountsTo(invocation, `${manager} run`, operands),
+    base,
+  );
 
 export const TASK_RUNNERS: BuiltInSpecs = {
   "make|gmake": {
@@ -12,5 +25,15 @@ export const TASK_RUNNERS: BuiltInSpecs = {
     when: { "0 --version|--help": { is: "reader" } },
     recognise: followsRecipes,
   },
-  just: { ignore: "--version", when: { "0 --version": { is: "reader" } } },
+  just: JUST,
+  "task|go-task": TASK,
+  nr: {
+    optionsFirst: true,
+    ignore: "--if-present",
+    options: { "-C=": "chdir" },
+    operands: "text...",
+    recognise: inTurn(runsScript, standsForRun),
+  },
+  "mise|rtx": MISE,
+  ...TERMINALS,
 };

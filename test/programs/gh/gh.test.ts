@@ -19,8 +19,8 @@ describe("subcommands", () =>
     gh auth status -t → foreign
     gh auth token → foreign
     gh config get -h github.com oauth_token → foreign
-    gh pr merge --help → reader
-    gh pr merge -b --help → foreign
+    gh pr merge --help → reader; rehearses
+    gh pr merge -b --help → foreign; publishes
     gh extension exec --help → foreign
     gh pr create -t x -F body.md → foreign; read body.md
     gh pr review $X --body-file - → foreign
@@ -29,11 +29,11 @@ describe("subcommands", () =>
     gh issue develop --list=false 1 → foreign
     gh pr comment $X -b x → foreign
     gh pr comment 1 $X → foreign; unknown
-    gh co 1 → foreign; = gh pr checkout 1
+    gh co 1 → foreign; switch; = gh pr checkout 1
     gh run download 1 → foreign; write ./…
     gh release download -D out → foreign; write out/…
     gh release download -O a.zip → foreign; write a.zip
-    gh repo create x --source . --push → foreign; = git push
+    gh repo create x --source . --push → foreign; push <branch>; = git push
     gh pr view --json number -q .number → reader; prints number
     gh pr list --json number --jq '.[].number' → reader; prints number
     gh pr view --json headRefOid -q .headRefOid → reader; prints revision
@@ -47,7 +47,7 @@ describe("the method and endpoint of gh api", () =>
     `
     gh api '/repos/o/r/pulls?state=all' --paginate → reader; as gh api GET repos/o/r/pulls
     gh api 'https://api.github.com/user#x' → reader; as gh api GET user
-    gh api https://example.com/user → foreign; as gh api GET https://example.com/user
+    gh api https://example.com/user → foreign; network example.com; as gh api GET https://example.com/user
     gh api repos/$X/pulls → reader; as gh api GET repos/$X/pulls
     gh api $X --jq .a → reader; as gh api GET $X
     gh api repos/$MANY → foreign; unknown; as gh api GET repos/$MANY
@@ -105,12 +105,12 @@ describe("what a request amounts to", () =>
   cases(
     project,
     `
-    gh api -X PUT repos/o/r/pulls/1/merge → foreign; = gh pr merge; as gh api PUT repos/o/r/pulls/1/merge
-    gh api -X PUT repos/$X/pulls/$X/%6derge/ → foreign; unknown; = gh pr merge; as gh api PUT repos/$X/pulls/$X/%6derge/
+    gh api -X PUT repos/o/r/pulls/1/merge → foreign; = gh pr merge; as gh api PUT repos/o/r/pulls/1/merge; publishes
+    gh api -X PUT repos/$X/pulls/$X/%6derge/ → foreign; unknown; = gh pr merge; as gh api PUT repos/$X/pulls/$X/%6derge/; publishes
     gh api repos/o/r/pulls/1/merge → reader; as gh api GET repos/o/r/pulls/1/merge
-    gh api repos/o/r/releases -f tag_name=v1 → foreign; = gh release create; as gh api POST repos/o/r/releases
+    gh api repos/o/r/releases -f tag_name=v1 → foreign; = gh release create; as gh api POST repos/o/r/releases; publishes
     gh api -X POST repos/o/r/releases/generate-notes → foreign; as gh api POST repos/o/r/releases/generate-notes
-    gh api -X PATCH repos/o/r/git/refs/heads/a -F force=true → foreign; = git push --force; as gh api PATCH repos/o/r/git/refs/heads/a`,
+    gh api -X PATCH repos/o/r/git/refs/heads/a -F force=true → foreign; push a; = git push --force; as gh api PATCH repos/o/r/git/refs/heads/a`,
   ));
 
 describe("GraphQL", () => {
@@ -125,7 +125,7 @@ describe("GraphQL", () => {
     gh api graphql -f 'query={ a }' -f $X → foreign; as gh api MUTATION graphql
     gh api graphql -f "query={ $X }" → foreign; as gh api MUTATION graphql
     gh api graphql -F query=@q.graphql → foreign; read q.graphql; as gh api MUTATION graphql
-    gh api graphql -F query=@m.graphql → foreign; read m.graphql; = gh pr merge; as gh api MUTATION graphql
+    gh api graphql -F query=@m.graphql → foreign; read m.graphql; = gh pr merge; as gh api MUTATION graphql; publishes
     gh api graphql '-f=query=mutation { b }' → foreign; as gh api MUTATION graphql
     gh api graphql --input - → foreign; as gh api MUTATION graphql`,
   );

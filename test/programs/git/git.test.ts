@@ -28,14 +28,14 @@ describe("reading", () =>
     git -C $MANY status → reader; chdir $MANY; unknown
     git diff --output-indicator-new=x .env → reader; may-read .env
     git diff --stat .env → reader
-    git diff --no-index a b → reader; read a; read b
+    git diff --no-index a b → reader; sweep a; sweep b
     git diff --ext-diff → foreign
     git show HEAD:.env → reader; may-read HEAD:.env; may-read ROOT/.env
     git cat-file -p :0:./.env → reader; may-read ./.env
     git blame -L 1,3 --output=x a → reader; write x; may-read a
     git shortlog --output x → reader; write x
-    git grep -n -e -O src → reader; may-read src
-    git grep -nOvim x → reader; unknown; shell vim "$@" <…>
+    git grep -n -e -O src → reader; may-read src; sweep src -(ignored)
+    git grep -nOvim x → reader; unknown; shell vim "$@" <…>; sweep . -(ignored)
     git ls-remote --heads origin → reader
     git ls-remote --upload-pack=evil . → reader; unknown; shell evil "$@" <…>
     git format-patch -1 --stdout → reader
@@ -43,8 +43,8 @@ describe("reading", () =>
     git format-patch -1 → foreign; write ….patch
     git format-patch -1 --to --stdout → foreign; write ….patch
     git format-patch -o out main → reader; write out/…
-    git archive HEAD → reader
-    git archive -o a.tar HEAD → reader; write a.tar
+    git archive HEAD → reader; sweep . -(ignored)
+    git archive -o a.tar HEAD → reader; write a.tar; sweep . -(ignored)
     git bundle verify a.bundle → reader; read a.bundle
     git bundle create - HEAD → reader
     git bundle create a.bundle HEAD → reader; write a.bundle
@@ -53,7 +53,7 @@ describe("reading", () =>
     git merge-tree a b → foreign
     git merge-tree $SHA a b → reader
     git interpret-trailers --in-place m → foreign; write m
-    git commit --help → reader
+    git commit --help → reader; rehearses
     git commit -m --help → foreign
     git --exec-path=/tmp status → reader; unknown
     git frobnicate → foreign`,
@@ -67,22 +67,22 @@ describe("modes", () =>
     git branch --list 'f*' → reader
     git branch -r --contains HEAD~1 → reader
     git branch --merged → reader
-    git branch -v new → foreign
-    git branch --list --no-list new → foreign
+    git branch -v new → foreign; note git refs  refs/heads/new
+    git branch --list --no-list new → foreign; note git refs  refs/heads/new
     git branch --unset-upstream → foreign
-    git branch --sort=refname new → foreign
-    git branch $X → foreign
+    git branch --sort=refname new → foreign; note git refs  refs/heads/new
+    git branch $X → foreign; note git refs  refs/heads/$X
     git branch --list $X → reader
-    git branch --list $X new → foreign
-    git tag -l $MANY → foreign
+    git branch --list $X new → foreign; note git refs  refs/heads/$X
+    git tag -l $MANY → foreign; note git refs  refs/tags/$MANY
     git config --get $X → reader
     git branch -D old → foreign; = git branch --delete --force old
     git branch -df old → foreign; = git branch -D old
     git tag -n5 'v*' → reader
     git tag -v v1 → reader
     git tag --sort=-v:refname → reader; prints revision
-    git tag v2 → foreign
-    git tag -a x -m --list → foreign
+    git tag v2 → foreign; note git refs  refs/tags/v2
+    git tag -a x -m --list → foreign; note git refs  refs/tags/x
     git tag -l -d v1 → foreign
     git stash show -p → reader
     git stash list --output=x → reader; write x
@@ -95,7 +95,7 @@ describe("modes", () =>
     git config get --all user.name → reader
     git config -f .env --list → reader; read .env
     git config user.name --list → foreign; note git config user.name --list
-    git config --unset user.name → foreign
+    git config --unset user.name → foreign; note git config user.name <user.name>
     git config -e → foreign
     git config $MANY → foreign
     git config set Alias.P push → foreign; note git config alias.p push
@@ -112,18 +112,18 @@ describe("modes", () =>
     git notes → reader
     git notes remove → foreign
     git worktree list --porcelain → reader
-    git worktree add ../x → foreign
+    git worktree add ../x → foreign; switch; note git refs  refs/heads/x
     git submodule status → reader
     git submodule update → foreign
-    git symbolic-ref HEAD refs/heads/x → foreign
+    git symbolic-ref HEAD refs/heads/x → foreign; switch; note git previous branch <branch>; note git refs  refs/heads/x
     git symbolic-ref -d HEAD → foreign
     git bisect log → reader
-    git add -n . → reader
+    git add -n . → reader; rehearses
     git add -n --no-dry-run . → foreign
     git add $X → foreign
-    git commit --dry-run → reader
-    git commit --dry-run -a → foreign
-    git add -nN . → foreign
+    git commit --dry-run → reader; rehearses
+    git commit --dry-run -a → foreign; rehearses
+    git add -nN . → foreign; rehearses
     git commit -n -m 'git push' → foreign
     git commit -F notes.txt → foreign; read notes.txt
     git fetch --dry-run → foreign`,
@@ -166,25 +166,25 @@ describe("changes to the work tree", () =>
     git rm 'docs/*.md' ':!docs/a.md' → foreign; write docs/…
     git rm :/docs/a.md → foreign; write ROOT/docs/a.md
     git rm ':!a' → foreign; write ROOT/…
-    git rm --pathspec-from-file=list → foreign; write ROOT/…
+    git rm --pathspec-from-file=list → foreign; read list; write ROOT/…
     git rm --cached src/a.ts → foreign
-    git rm -n src/a.ts → reader
+    git rm -n src/a.ts → reader; rehearses
     git --work-tree=/srv rm a → foreign; write /srv/a
     git mv src/a.ts docs → foreign; write src/a.ts; write docs/a.ts
     git mv docs manual → foreign; write docs/…; write manual/…
     git restore --staged . → foreign
     git restore -SW -s HEAD~1 src/a.ts → foreign; write src/a.ts; = git checkout -- src/a.ts
-    git checkout main → foreign
-    git checkout release → foreign
-    git checkout -b docs main → foreign
+    git checkout main → foreign; switch; note git previous branch <branch>; note git refs  refs/heads/main
+    git checkout release → foreign; switch; note git previous branch <branch>; note git refs  refs/heads/release
+    git checkout -b docs main → foreign; switch; note git previous branch <branch>; note git refs  refs/heads/docs
     git checkout . → foreign; write ./…; = git checkout -- .
     git -C src checkout a.ts → foreign; chdir src; write a.ts; = git checkout -- a.ts
     git checkout main gone.ts → foreign; write gone.ts; = git checkout -- gone.ts
     git checkout -- gone.ts → foreign; write gone.ts; = git checkout -- gone.ts
-    git switch --discard-changes main → foreign; = git checkout --force main
+    git switch --discard-changes main → foreign; switch; note git previous branch <branch>; note git refs  refs/heads/main; = git checkout --force main
     git reset HEAD~1 → foreign
     git reset --hard → foreign; write ROOT/…
-    git clean -nd → reader
+    git clean -nd → reader; rehearses
     git clean -fd docs → foreign; write docs/…
     git clean -e -n → foreign; write ./…; = git clean --force
     git apply --check a.patch → reader; read a.patch
@@ -197,21 +197,21 @@ describe("pushes", () =>
   cases(
     project,
     `
-    git push -f origin main → foreign
-    git push origin $MANY → foreign
-    git push origin +main → foreign; = git push --force origin main
-    git push origin +$X → foreign; = git push --force origin $X
-    git push origin HEAD:refs/heads/main → foreign; = git push origin main
-    git push --force-with-lease=main:abc → foreign; = git push --force
-    git push --force-if-includes → foreign
-    git push --mirr → foreign; = git push --force --delete
-    git push origin :old → foreign; = git push --delete origin old
-    git -c remote.origin.push=+main push → foreign; = git push --force
-    git -c remote.origin.mirror push → foreign; = git push --force --delete
-    git push --receive-pack=evil → foreign; shell evil "$@" <…>
-    git send-pack --force ../r main → foreign; = git push --force ../r main
-    git http-push url → foreign; = git push url
-    git subtree -P docs push origin pages → foreign; = git push origin pages
+    git push -f origin main → foreign; push main
+    git push origin $MANY → foreign; push <branch>; delete-branch <branch>
+    git push origin +main → foreign; push main; = git push --force origin main
+    git push origin +$X → foreign; push $X; = git push --force origin $X
+    git push origin HEAD:refs/heads/main → foreign; push main; = git push origin main
+    git push --force-with-lease=main:abc → foreign; push <branch>; = git push --force
+    git push --force-if-includes → foreign; push <branch>
+    git push --mirr → foreign; push release; delete-branch <branch>; = git push --force --delete
+    git push origin :old → foreign; delete-branch old; = git push --delete origin old
+    git -c remote.origin.push=+main push → foreign; push main; = git push --force
+    git -c remote.origin.mirror push → foreign; push release; delete-branch <branch>; = git push --force --delete
+    git push --receive-pack=evil → foreign; shell evil "$@" <…>; push <branch>
+    git send-pack --force ../r main → foreign; push main; = git push --force ../r main
+    git http-push url → foreign; push release; = git push url
+    git subtree -P docs push origin pages → foreign; push pages; = git push origin pages
     git subtree split -P push → foreign
     /usr/lib/git-core/git-push -f → foreign; command git push -f`,
   ));
@@ -242,7 +242,7 @@ describe("settings on the command line", () =>
     git -c diff.js.textconv=rm diff → reader; shell rm "$@" <…>
     git -c 'credential.helper=!evil' ls-remote → reader; shell evil "$@" <…>
     git --config-env=core.pager=P log → reader; shell $P
-    git -c include.path=/tmp/x status → reader; unknown
+    git -c include.path=/tmp/x status → reader; may-read /tmp/x; unknown
     git -c trace2.eventTarget=/tmp/x status → reader; unknown
     git -c protocol.ext.allow=always ls-remote x → reader; unknown
     git -c $X status → reader; unknown

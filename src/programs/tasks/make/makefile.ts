@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../model/limits";
 import type { ScriptPlace } from "../../spec/invocation";
-import { NOT_PLAIN, referenceEnd, Variables } from "./variables";
+import { NOT_PLAIN } from "../steps";
+import { referenceEnd, Variables } from "./variables";
 
 export interface Line {
   readonly text: string;

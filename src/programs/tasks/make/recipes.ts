@@ -1,21 +1,18 @@
 import { LIMITS } from "../../../model/limits";
 import { resolvePath } from "../../../model/path";
-import { flatten, hole, literal, textOf, type Word } from "../../../model/word";
+import { flatten, literal, textOf, type Word } from "../../../model/word";
 import { extended } from "../../spec/actions";
 import { hasOption, isAssignment, type Parsed, valuesOf } from "../../spec/argv";
 import type { Action, Recogniser, Surroundings } from "../../spec/invocation";
 import { contentOf } from "../../spec/paths";
 import { folderOf } from "../../spec/places";
+import { MAX_LINES, NOT_PLAIN, plainText, SHELL_ARGUMENTS } from "../steps";
 import { type Line, Makefile, type Rule } from "./makefile";
-import { NOT_PLAIN } from "./variables";
 
 /** Past these, the rest of the build is not followed: make is a foreign program in any case. */
-const MAX_LINES = 150;
 const MAX_VISITS = 2000;
 const MAX_DEPTH = 100;
 const MAX_PATTERNS = 100;
-
-const SHELL_ARGUMENTS: readonly Word[] = [literal("sh"), hole("$(…)")];
 
 /** Follows the recipes of the goals and of their prerequisites, whether or not they are up to date. */
 export const followsRecipes: Recogniser = (base, parsed, surroundings) => {
@@ -32,10 +29,6 @@ export const followsRecipes: Recogniser = (base, parsed, surroundings) => {
   if (goals.length === 0 && defaultGoal) build.visit(defaultGoal, undefined);
   return extended(base, build.actions);
 };
-
-function plainText(word: Word): string {
-  return flatten(word).replaceAll("\0", () => NOT_PLAIN);
-}
 
 function readMakefiles(folder: string, goals: readonly Word[], parsed: Parsed, surroundings: Surroundings): Makefile {
   const { files } = surroundings;

@@ -1,5 +1,4 @@
-/** Stands in expanded text for what is not plain: the first argument of the shell that runs it, which is a hole. */
-export const NOT_PLAIN = "${1}";
+import { NOT_PLAIN } from "../steps";
 
 const MAX_DEPTH = 40;
 /** Characters looked at or made while expanding one Makefile. Past it, every reference is a hole. */

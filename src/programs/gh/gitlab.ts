@@ -1,0 +1,43 @@
+// The commands of glab 1.x that merge, push or release. The rest are a foreign program's.
+
+import { unflatten } from "../../model/word";
+import { pushesBranches } from "../git/push";
+import { methodOf } from "../network/http";
+import { hasOption, valuesOf } from "../spec/argv";
+import type { BuiltInSpec, Recogniser } from "../spec/invocation";
+import { readEndpoint, routeOf } from "./endpoint";
+import { withForgeRequest } from "./requests";
+
+const PUBLISHES: BuiltInSpec = { publishes: true };
+
+const pushesSource = pushesBranches((parsed, current) => [valuesOf(parsed, "--source-branch").at(-1) ?? current]);
+
+/** `--fill` turns `--push` on. */
+const createsRequest: Recogniser = (base, parsed, surroundings) =>
+  hasOption(parsed, "--push", "--fill") ? pushesSource(base, parsed, surroundings) : base;
+
+const sendsRequest: Recogniser = (base, parsed) => {
+  const implied = hasOption(parsed, "--field", "--input") ? "POST" : "GET";
+  const method = methodOf(valuesOf(parsed, "--method").at(-1), implied);
+  const route = routeOf(readEndpoint(parsed.operands[0] ?? []));
+  return withForgeRequest(base, method, unflatten(`/api/v4${route}`), []);
+};
+
+export const GLAB: BuiltInSpec = {
+  grammar: "pflag",
+  ignore: "-R|--repo=",
+  options: { "-h|--help": "help" },
+  subcommands: {
+    mr: {
+      subcommands: {
+        "merge|accept": PUBLISHES,
+        "create|new": {
+          ignore: "--push -f|--fill -s|--source-branch= -b|--target-branch= -t|--title= -d|--description=",
+          recognise: createsRequest,
+        },
+      },
+    },
+    release: { subcommands: { create: PUBLISHES, upload: PUBLISHES, delete: PUBLISHES } },
+    api: { ignore: "-X|--method= -F|--field|-f|--raw-field= -H|--header= --input=", recognise: sendsRequest },
+  },
+};
