@@ -1,8 +1,8 @@
 // Which paths git's ignore rules cover, as `git check-ignore --no-index` would say.
 import ignore, { type Ignore } from "ignore";
-import type { Machine } from "../model/files";
+import type { Files, Machine } from "../model/files";
 import { LIMITS } from "../model/limits";
-import { parentOf, resolvePath, withHome } from "../model/path";
+import { foldersUpFrom, parentOf, resolvePath, withHome } from "../model/path";
 import { literal, textOf } from "../model/word";
 import { type GitEnvironment, possibleValues, readGitConfig, userFolder } from "./config";
 import { gitDirectories } from "./repository";
@@ -31,8 +31,8 @@ export function ignoreTest(machine: Machine, start?: string): IgnoreTest {
   const folders = new Map<string, Folder>();
 
   const ruleFile = (path: string, base: string): RuleFile[] => {
-    const text = files.text(path, LIMITS.scriptBytes);
-    return text ? [{ base, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+    const rules = rulesOf(path, files);
+    return rules ? [{ base, rules }] : [];
   };
   const describe = (path: string): Folder => {
     const own = (): RuleFile[] => ruleFile(resolvePath(path, ".gitignore"), path);
@@ -77,4 +77,27 @@ function repositoryIgnoreFiles(root: string, { files, env, home }: Machine): str
   const named = textOf(possibleValues("core.excludesFile", readGitConfig(directories, environment).settings)[0]);
   const users = named === undefined ? `${userFolder(environment)}/ignore` : resolvePath(root, withHome(named, home));
   return [`${directories.common}/info/exclude`, users];
+}
+
+/** rg and fd read these too. A `!` line in one brings back a file that is hidden, or that git ignores. */
+const SEARCH_IGNORE_FILES = [".ignore", ".rgignore", ".fdignore"];
+
+/** Whether a `!` line shows a search tool a path that it would skip. Those of `.gitignore` only undo being hidden. */
+export function whitelistTest(files: Files): (path: string, isFolder: boolean, isIgnored: boolean) => boolean {
+  const read = new Map<string, Ignore | undefined>();
+  const rulesIn = (file: string): Ignore | undefined => {
+    if (!read.has(file)) read.set(file, rulesOf(file, files));
+    return read.get(file);
+  };
+  return (path, isFolder, isIgnored) =>
+    foldersUpFrom(parentOf(path)).some((base) => {
+      const relative = path.slice(base === "/" ? 1 : base.length + 1) + (isFolder ? "/" : "");
+      const names = isIgnored ? SEARCH_IGNORE_FILES : [...SEARCH_IGNORE_FILES, ".gitignore"];
+      return names.some((name) => rulesIn(resolvePath(base, name))?.test(relative).unignored);
+    });
+}
+
+function rulesOf(file: string, files: Files): Ignore | undefined {
+  const text = files.text(file, LIMITS.scriptBytes);
+  return text ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined;
 }

@@ -16,6 +16,10 @@ export interface Ruling {
   readonly rule?: Rule;
   /** A sentence for the model, where no rule gives one. */
   readonly reason?: string;
+  /** Sentences on the exceptions and conditions that decided, also where they kept a rule from firing. */
+  readonly notes?: readonly string[];
+  /** How to make a refused search or copy pass, as a sentence for the model. */
+  readonly advice?: string;
 }
 
 /** The effects that an `only` list binds. */
@@ -38,12 +42,17 @@ export interface OnlyLimits {
 
 export type Limits =
   | { readonly form: "stage"; readonly rules: Ruleset }
-  /** It only denies, and only on evidence. `vouchers` are the allow rules that may vouch for a script. */
-  | { readonly form: "deny"; readonly deny: readonly Rule[]; readonly vouchers: () => readonly Rule[] }
+  /** It grants nothing, and fires only on evidence. `vouchers` are the allow rules that may vouch for a script. */
+  | {
+      readonly form: "deny";
+      readonly deny: readonly Rule[];
+      readonly ask?: readonly Rule[];
+      readonly vouchers: () => readonly Rule[];
+    }
   | OnlyLimits
   | { readonly form: "protection"; readonly guarded: Guarded };
 
-export type LayerKind = "self-protection" | "policy" | "user-policy" | "settings" | "stage" | "agent";
+export type LayerKind = "self-protection" | "policy" | "user-policy" | "organisation" | "settings" | "stage" | "agent";
 
 /** One source of limits. Each is judged alone, so it can only narrow what the others allow. */
 export interface Layer {

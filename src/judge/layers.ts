@@ -1,5 +1,6 @@
 import type { CallContext } from "../model/call";
 import { once } from "../model/once";
+import type { Policy } from "../policy/policy";
 import type { Rule } from "../rules/rule";
 import { ancestorsOf, type Note } from "./agents/descent";
 import { type AgentSources, callerLayers, inheritedLayers } from "./agents/layers";
@@ -53,17 +54,35 @@ function denyLayer(heading: Omit<Layer, "limits">, deny: readonly Rule[], vouche
   return { ...heading, limits: { form: "deny", deny, vouchers } };
 }
 
-/** The layers that the policy files give to everyone: the top-level deny lists and the active stage. */
-function policyLayers({ policy: { deny, user }, stage }: Setting): Layer[] {
+/** The layers that the policy files give to everyone: the top-level lists and the active stage. */
+function policyLayers({ policy, stage }: Setting): Layer[] {
+  const { organisation, user } = policy;
   const layers: Layer[] = [];
-  if (deny.length > 0) {
-    layers.push(denyLayer({ kind: "policy", name: "the policy's deny list" }, deny, () => stage?.allow ?? []));
-  }
-  if (user) {
-    layers.push(
-      denyLayer({ kind: "user-policy", name: "the user's own deny list", mode: user.mode }, user.deny, () => []),
+  const add = (
+    heading: Omit<Layer, "limits">,
+    { deny, ask }: Pick<Policy, "deny" | "ask">,
+    vouchers: readonly Rule[] = [],
+  ): void => {
+    layers.push({ ...heading, limits: { form: "deny", deny, ask, vouchers: () => vouchers } });
+  };
+  if (organisation)
+    add({ kind: "organisation", name: "the organisation's policy", mode: organisation.mode }, organisation);
+  if (policy.deny.length + policy.ask.length > 0) {
+    add(
+      { kind: "policy", name: policy.ask.length > 0 ? "the policy's top-level rules" : "the policy's deny list" },
+      policy,
+      stage?.allow,
     );
   }
+  if (user)
+    add(
+      {
+        kind: "user-policy",
+        name: user.ask.length > 0 ? "the user's own rules" : "the user's own deny list",
+        mode: user.mode,
+      },
+      user,
+    );
   if (stage) {
     const { name, unattended } = stage;
     layers.push({ kind: "stage", name: `stage "${name}"`, unattended, limits: { form: "stage", rules: stage } });

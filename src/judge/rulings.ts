@@ -1,27 +1,32 @@
 import type { Effect } from "../model/effect";
 import type { Verdict } from "../model/verdict";
 import { vouchesFor } from "../rules/command/match";
-import { fires, type Grade, type MatchContext } from "../rules/grade";
-import { gradeOf, grants } from "../rules/match";
+import { fires, type MatchContext } from "../rules/grade";
+import { describeSweep } from "../rules/path/narrowing";
 import { mayChangeProject } from "../rules/path/project";
 import type { Rule, Ruleset } from "../rules/rule";
+import { grantOf, type Match, matchOf, surelyHolds } from "../rules/weigh";
 import type { Limits, OnlyLimits, Ruling, Scope } from "./layer";
 import { changeToFence } from "./protection/protection";
-
-interface Match {
-  readonly rule: Rule;
-  readonly grade: Grade;
-}
 
 const FREE: Ruling = { verdict: "allow", basis: "free" };
 
 /** All that one layer has to say of an effect. Nothing is weighed here: an `ask` stands beside a default deny. */
 export function judge(limits: Limits, effect: Effect, context: MatchContext): Ruling[] {
+  const heard = new Set<string>();
+  const rulings = judgeLimits(limits, effect, { ...context, note: (sentence) => heard.add(sentence) });
+  if (heard.size === 0) return rulings;
+  return (rulings.length > 0 ? rulings : [FREE]).map((ruling) => ({ ...ruling, notes: [...heard] }));
+}
+
+function judgeLimits(limits: Limits, effect: Effect, context: MatchContext): Ruling[] {
   switch (limits.form) {
     case "stage":
       return judgeRuleset(limits.rules, effect, context);
     case "deny":
-      return fired("deny", bestMatch(limits.deny, effect, limits.vouchers, context));
+      return (["deny", "ask"] as const).flatMap((verdict) =>
+        fired(verdict, bestMatch(limits[verdict] ?? [], effect, limits.vouchers, context), effect, context),
+      );
     case "only":
       return judgeOnly(limits, effect, context);
     case "protection": {
@@ -31,19 +36,23 @@ export function judge(limits: Limits, effect: Effect, context: MatchContext): Ru
   }
 }
 
-function fired(verdict: Verdict, match: Match | undefined): Ruling[] {
-  return match && fires(match.grade) ? [{ verdict, basis: "rule", rule: match.rule }] : [];
+function fired(verdict: Verdict, match: Match | undefined, effect: Effect, { root }: MatchContext): Ruling[] {
+  if (!match || !fires(match.grade)) return [];
+  const { rule, swept } = match;
+  return [{ verdict, basis: "rule", rule, ...(swept && effect.kind === "read" && describeSweep(swept, effect, root)) }];
 }
 
 function judgeRuleset(rules: Ruleset, effect: Effect, context: MatchContext): Ruling[] {
   const denied = bestMatch(rules.deny, effect, () => rules.allow, context);
   const asked = bestMatch(rules.ask, effect, () => rules.allow, context);
-  const rulings = [...fired("deny", denied), ...fired("ask", asked)];
+  const rulings = [...fired("deny", denied, effect, context), ...fired("ask", asked, effect, context)];
   if (effect.origin.denyOnly) return [...rulings, FREE];
   // An ask rule stands in for a grant only if it surely names the effect.
-  const grant = asked?.grade === "always" ? undefined : grantOf(rules, effect, context);
+  const grant = asked?.grade === "always" ? undefined : grantRuling(rules, effect, context);
   if (grant) rulings.push(grant);
-  if (rules.opaque === "allow") return rulings;
+  // A variable that a rule vouches for leaves nothing in doubt.
+  const isVouched = effect.kind === "unknown" && effect.variable && grant?.rule?.kind === "command";
+  if (rules.opaque === "allow" || isVouched) return rulings;
   if (denied?.grade === "possible") rulings.push({ verdict: rules.opaque, basis: "opaque", rule: denied.rule });
   if (asked?.grade === "possible") rulings.push({ verdict: "ask", basis: "opaque", rule: asked.rule });
   if (effect.kind === "unknown" && grant?.basis === "default") rulings.push({ verdict: rules.opaque, basis: "opaque" });
@@ -52,7 +61,7 @@ function judgeRuleset(rules: Ruleset, effect: Effect, context: MatchContext): Ru
 
 function judgeOnly({ allow, scope, reason }: OnlyLimits, effect: Effect, context: MatchContext): Ruling[] {
   if (effect.origin.denyOnly || needsNoGrant(effect) || !isInScope(scope, effect)) return [];
-  return allow.some((rule) => grants(rule, effect, context)) ? [] : [{ verdict: "deny", basis: "default", reason }];
+  return grantOf(allow, effect, context) ? [] : [{ verdict: "deny", basis: "default", reason }];
 }
 
 function isInScope({ tools, commands, shellReads, shellWrites }: Scope, effect: Effect): boolean {
@@ -73,9 +82,9 @@ function isInScope({ tools, commands, shellReads, shellWrites }: Scope, effect: 
   }
 }
 
-function grantOf(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
+function grantRuling(rules: Ruleset, effect: Effect, context: MatchContext): Ruling {
   if (needsNoGrant(effect)) return FREE;
-  const rule = rules.allow.find((candidate) => grants(candidate, effect, context));
+  const rule = grantOf(rules.allow, effect, context);
   if (rule) return { verdict: "allow", basis: "rule", rule };
   return rules.readOnlyCommands && onlyReads(effect, rules)
     ? { verdict: "allow", basis: "read-only" }
@@ -95,29 +104,26 @@ function onlyReads(effect: Effect, { allow }: Ruleset): boolean {
   return effect.kind === "read" && effect.tool === undefined && !allow.some(scopesReading);
 }
 
-/** The first rule that fires, or else the first that might. */
+/** The match among the rules that no allow rule vouches against. */
 function bestMatch(
   rules: readonly Rule[],
   effect: Effect,
   vouchers: () => readonly Rule[],
   context: MatchContext,
 ): Match | undefined {
-  let best: Match | undefined;
-  for (const rule of rules) {
-    const grade = gradeOf(rule, effect, context);
-    if (grade === "never" || (effect.origin.denyOnly && isVouchedFor(effect, rule, vouchers(), context))) continue;
-    if (grade === "always") return { rule, grade };
-    if (!best || (grade === "likely" && best.grade === "possible")) best = { rule, grade };
-  }
-  return best;
-}
-
-/** No allow rule of a repository lifts a deny that was shared with it. */
-function isVouchedFor(effect: Effect, { source }: Rule, vouchers: readonly Rule[], context: MatchContext): boolean {
-  return vouchers.some(
-    (voucher) =>
-      (!source.shared || source.file === voucher.source.file) &&
-      voucher.kind === "command" &&
-      vouchesFor(voucher.pattern, effect, context),
+  const match = matchOf(rules, effect, context);
+  if (!match || !effect.origin.denyOnly) return match;
+  const vouching = vouchers().filter(
+    (rule) =>
+      rule.kind === "command" && vouchesFor(rule.pattern, effect, context) && surelyHolds(rule, effect, context),
+  );
+  if (vouching.length === 0) return match;
+  // No allow rule of a repository lifts a deny that was shared with it.
+  const isLifted = ({ source }: Rule): boolean =>
+    vouching.some((voucher) => !source.shared || source.file === voucher.source.file);
+  return matchOf(
+    rules.filter((rule) => !isLifted(rule)),
+    effect,
+    context,
   );
 }

@@ -12,10 +12,14 @@ export type Grade = "always" | "likely" | "possible" | "never";
 export interface MatchContext {
   /** Where path rules are anchored. */
   readonly root: string;
+  /** Where the call is made, for the conditions of a tool that is no shell. Left out: the root. */
+  readonly cwd?: string;
   readonly machine: Machine;
   readonly programs: Specs;
   /** The folder in which the host makes worktrees. Each of them is the project over again. */
   readonly worktrees?: string;
+  /** Hears which exception or condition decided, as a sentence. */
+  readonly note?: (sentence: string) => void;
 }
 
 const RANK: Readonly<Record<Grade, number>> = { never: 0, possible: 1, likely: 2, always: 3 };

@@ -1,6 +1,6 @@
 import type { Rule, RuleSource } from "./rule";
 import { targetOf } from "./target";
-import { canonicalTool, properlyCased, takesCommand, takesPath } from "./tools";
+import { actNamed, canonicalTool, properlyCased, takesCommand, takesPath } from "./tools";
 
 export interface RuleProblem {
   /** What is wrong and how to mend it, as a clause that follows the rule's text. */
@@ -24,7 +24,8 @@ export function splitRules(text: string): string[] {
 function splitAtSpaces(text: string): string[] {
   if (!/^[^\s(]+\s+[^\s(]|\)\s+\S/.test(text)) return [text];
   const pieces = splitOutside(text, /\s/).filter((piece) => piece !== "");
-  const isRule = (piece: string): boolean => /^mcp__/i.test(piece) || !!canonicalTool(piece.split("(")[0] ?? "");
+  const isRule = (piece: string): boolean =>
+    /^mcp__/i.test(piece) || !!canonicalTool(piece.split("(")[0] ?? "") || /^(Push|Network|Publish)\b/.test(piece);
   return pieces.every(isRule) ? pieces : [text];
 }
 
@@ -65,13 +66,14 @@ export function parseRule(text: string, source: RuleSource, reason?: string): Ru
   const visible = text.replace(ZERO_WIDTH, "").trim();
   const [, written, inside] = RULE.exec(visible) ?? [];
   if (written === undefined) return { problem: shapeProblem(visible) };
-  const name = properlyCased(written) ?? written.replace(/^mcp__/i, "mcp__");
+  if (source.dialect === "native" && actNamed(written)) return { problem: "only a stagefence policy has such a rule" };
+  const name = properlyCased(written) ?? actNamed(written) ?? written.replace(/^mcp__/i, "mcp__");
   const tool = canonicalTool(name) ?? name;
   if (/^mcp_{0,2}$|^mcp__(_|.*__$)/i.test(name)) {
     return { problem: "an MCP rule is mcp__server, mcp__server__* or mcp__server__tool" };
   }
   const rule = (text: string, specifier?: string): Rule => ({
-    ...targetOf(tool, specifier),
+    ...targetOf(tool, specifier, source.dialect === "native"),
     text,
     tool,
     reason,
@@ -88,6 +90,7 @@ export function parseRule(text: string, source: RuleSource, reason?: string): Ru
 
 function tidy(tool: string, specifier: string): string {
   if (tool === "WebFetch") return specifier.replace(/^domain\s*:\s*/i, "domain:");
+  if (tool === "Network") return specifier.replace(/^(domain|host)\s*:\s*|^[a-z+]+:\/\/(?=[^/]*\/?$)|\/$/gi, "");
   // Between quotes and across lines, a command's spaces are its own.
   if (!takesCommand(tool) || /["'\\\n]/.test(specifier)) return specifier;
   return specifier.replace(/\s+/g, " ").replace(/ :\*$/, ":*");
@@ -96,7 +99,7 @@ function tidy(tool: string, specifier: string): string {
 function shapeProblem(text: string): string {
   if (text === "") return "it is empty";
   const [, name = "", rest = ""] = /^(\w*)\s*(.*)$/s.exec(text) ?? [];
-  const tool = properlyCased(name);
+  const tool = properlyCased(name) ?? actNamed(name);
   const close = text.lastIndexOf(")");
   if (rest.startsWith("(")) {
     if (close < 0) return `the closing parenthesis is missing; did you mean ${text})?`;
@@ -121,6 +124,12 @@ function specifierProblem(tool: string, specifier: string): string | undefined {
   }
   if (takesPath(tool) && specifier.endsWith(":*")) {
     return `":*" is for commands, and a path takes * and **; did you mean ${tool}(${specifier.slice(0, -2)})?`;
+  }
+  if (tool === "Publish") return "Publish takes no parentheses; for one command, write a Bash rule";
+  if (tool === "Push" && specifier.endsWith(":*"))
+    return `Push takes a branch; did you mean Push(${specifier.slice(0, -2)})?`;
+  if (tool === "Network" && specifier.includes("/")) {
+    return `Network takes a host; did you mean Network(${specifier.replace(/^\w+:\/\//, "").replace(/\/.*/s, "")})?`;
   }
   if (tool === "WebFetch" && !/^domain:[^\s/]+$/.test(specifier)) {
     const host = specifier.replace(/^(domain:|url:)?(\w+:\/\/)?/, "").replace(/[\s/].*/s, "");

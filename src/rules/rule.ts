@@ -10,6 +10,12 @@ export interface RuleSource {
   readonly shared: boolean;
   /** The folder that `/path` is anchored at. Left out: the project's root. */
   readonly anchor?: string;
+  /**
+   * Left out for a team's policy.
+   * - `native`: from the client's own files, so it means no more than it does to the client.
+   * - `bundled`: shipped with us, and aimed at acts, so `--help` and `--dry-run` pass it.
+   */
+  readonly dialect?: "native" | "bundled";
 }
 
 export type Access = "read" | "write";
@@ -19,11 +25,29 @@ export type Target =
   /** Any use of the tool, and any effect of the kinds in `covers`: a bare `Edit` is every change to a file. */
   | { readonly kind: "tool"; readonly covers: readonly ("run" | Access)[] }
   | { readonly kind: "command"; readonly specifier: string; readonly pattern: CommandPattern }
-  | { readonly kind: "path"; readonly specifier: string; readonly access: Access; readonly pattern: PathPattern }
+  | {
+      readonly kind: "path";
+      readonly specifier: string;
+      readonly access: Access;
+      readonly pattern: PathPattern;
+      /** The client's reading of the same text, where that differs. A deny or ask rule takes it in too. */
+      readonly wider?: PathPattern;
+    }
+  /** `WebFetch(domain:…)`, which is about that tool alone. */
   | { readonly kind: "domain"; readonly specifier: string; readonly host: string }
+  | { readonly kind: "network"; readonly specifier: string; readonly host: string }
+  | { readonly kind: "push"; readonly specifier: string; readonly branch: string }
+  | { readonly kind: "publish" }
   | { readonly kind: "subject"; readonly specifier: string; readonly pattern: SubjectPattern }
   /** Any write that may land in one of these folders. A host's own rule can mean this; a policy cannot write it. */
   | { readonly kind: "project"; readonly folders: readonly string[] };
+
+/** One entry of a rule's `when`. It holds if a glob matches, and none that starts with `!` does. */
+export interface Condition {
+  /** `$NAME` is a variable. */
+  readonly subject: "branch" | "cwd" | "access" | "target" | `$${string}`;
+  readonly globs: readonly string[];
+}
 
 export type Rule = Target & {
   /** As it was written, tidied: `Bash(git push:*)`. */
@@ -32,7 +56,26 @@ export type Rule = Target & {
   readonly tool: string;
   readonly reason?: string;
   readonly source: RuleSource;
+  /** What a deny or ask rule spares. */
+  readonly except?: readonly Rule[];
+  readonly when?: readonly Condition[];
+  /** It stands for a stage's `only` list, whose rules of one kind are its exceptions. */
+  readonly isOnly?: boolean;
 };
+
+/** Whether its text is all that there is to a rule: it has no exception and no condition. */
+export function isUnqualified({ except, when }: Rule): boolean {
+  return except === undefined && when === undefined;
+}
+
+/** A rule in full: `Bash(git commit:*) when branch is main or master`. */
+export function showRule({ text, except, when, isOnly }: Rule): string {
+  const conditions = when?.map(({ subject, globs }) => `${subject} is ${globs.join(" or ")}`);
+  const spared = isOnly ? undefined : except?.map((rule) => rule.text);
+  return [text, conditions && `when ${conditions.join(" and ")}`, spared && `except ${spared.join(", ")}`]
+    .filter(Boolean)
+    .join(" ");
+}
 
 export type RuleOf<Kind extends Rule["kind"]> = Extract<Rule, { readonly kind: Kind }>;
 
@@ -58,7 +101,11 @@ export function isAbout(rule: Rule, kind: "run" | Access): boolean {
       return rule.access === kind;
     case "project":
       return kind === "write";
+    case "publish":
+      return kind === "run";
     case "domain":
+    case "network":
+    case "push":
     case "subject":
       return false;
   }

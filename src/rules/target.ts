@@ -1,5 +1,5 @@
 import { commandPattern } from "./command/pattern";
-import { pathPattern } from "./path/pattern";
+import { pathPatterns } from "./path/pattern";
 import type { Access, Target } from "./rule";
 import { domainPattern, subjectPattern } from "./tool/pattern";
 import { changesFiles, takesPath } from "./tools";
@@ -13,14 +13,27 @@ const COVERS: ReadonlyMap<string, readonly ("run" | Access)[]> = new Map([
 ]);
 
 /** Compiles the two halves of `Tool(specifier)`. */
-export function targetOf(tool: string, specifier: string | undefined): Target {
+export function targetOf(tool: string, specifier: string | undefined, isNative = false): Target {
+  if (tool === "Publish") return { kind: "publish" };
+  if (tool === "Push") return { kind: "push", specifier: specifier ?? "*", branch: branchPattern(specifier ?? "*") };
+  if (tool === "Network")
+    return { kind: "network", specifier: specifier ?? "*", host: domainPattern(specifier ?? "*") };
   if (specifier === undefined) return { kind: "tool", covers: COVERS.get(tool) ?? [] };
   if (tool === "Bash" || tool === "Monitor" || tool === "*") {
     return { kind: "command", specifier, pattern: commandPattern(specifier) };
   }
   if (takesPath(tool)) {
-    return { kind: "path", specifier, access: changesFiles(tool) ? "write" : "read", pattern: pathPattern(specifier) };
+    return {
+      kind: "path",
+      specifier,
+      access: changesFiles(tool) ? "write" : "read",
+      ...pathPatterns(specifier, isNative),
+    };
   }
   if (tool === "WebFetch") return { kind: "domain", specifier, host: domainPattern(specifier.slice("domain:".length)) };
-  return { kind: "subject", specifier, pattern: subjectPattern(specifier) };
+  return { kind: "subject", specifier, pattern: subjectPattern(specifier, tool) };
+}
+
+function branchPattern(specifier: string): string {
+  return specifier.replace(/^refs\/heads\//, "");
 }

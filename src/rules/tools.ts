@@ -83,6 +83,13 @@ export function canonicalTool(name: string): string | undefined {
   return cased && (LEGACY_TOOLS[cased] ?? cased);
 }
 
+/** Rules that name an act, by whichever tool or command it is done. */
+export const ACTS: readonly string[] = ["Push", "Network", "Publish"];
+
+export function actNamed(name: string): string | undefined {
+  return ACTS.find((act) => act.toLowerCase() === name.toLowerCase());
+}
+
 export function takesCommand(tool: string): boolean {
   return tool === "Bash" || tool === "Monitor" || tool === "PowerShell";
 }

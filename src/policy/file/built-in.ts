@@ -20,7 +20,14 @@ function bundled(file: string, json: unknown, shared: boolean): PolicyFile {
 }
 
 export function builtInStages(): PolicyFile[] {
-  return [readOnly, plan, review, implement, release].map((json) => bundled(BUILT_IN, json, false));
+  // A review is posted in public, so it denies all that the secrets pack does.
+  const unread = { stages: { "review-posting": { deny: secrets.deny } } };
+  return [readOnly, plan, review, unread, implement, release].map((json) => bundled(BUILT_IN, json, false));
+}
+
+/** Whether a rule's file is one of ours. */
+export function isBundled(file: string): boolean {
+  return file === BUILT_IN || namesPack(file);
 }
 
 export function packNames(): string[] {

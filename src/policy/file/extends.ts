@@ -1,3 +1,4 @@
+import { mainCheckout } from "../../git/repository";
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
 import type { JsonPath } from "../../model/json";
@@ -38,7 +39,13 @@ interface Target {
 /** Throws a fault at the `extends` entry that is being followed. */
 type Complain = (cause: string, fix: string, missingFile?: string) => never;
 
-export function readFamily(file: string, machine: Machine, shared: boolean): Family {
+/** `packageFolders` are `node_modules` folders to search after those above each file. */
+export function readFamily(
+  file: string,
+  machine: Machine,
+  shared: boolean,
+  packageFolders: readonly string[] = [],
+): Family {
   const { files } = machine;
   const reached = new Map<string, { policyFile: PolicyFile; depth: number }>();
   const sources = new Set<string>();
@@ -65,7 +72,8 @@ export function readFamily(file: string, machine: Machine, shared: boolean): Fam
           ...new Set([policyFile.file, missingFile, file, ...above]),
         ]);
       };
-      const next = locate(specifier.trim(), [parentOf(real), parentOf(target.file)], machine, complainHere);
+      const from = [parentOf(real), parentOf(target.file)] as const;
+      const next = locate(specifier.trim(), from, packageFolders, machine, complainHere);
       visit(next, policyFile.shared, [...above, real], complainHere);
     }
     reached.set(real, { policyFile, depth: Math.min(above.length, known?.depth ?? above.length) });
@@ -77,12 +85,18 @@ export function readFamily(file: string, machine: Machine, shared: boolean): Fam
 }
 
 /** `from` holds the extending file's real folder, where pnpm keeps its dependencies, and then the spelled one. */
-function locate(specifier: string, from: readonly [string, string], machine: Machine, complain: Complain): Target {
+function locate(
+  specifier: string,
+  from: readonly [string, string],
+  packageFolders: readonly string[],
+  machine: Machine,
+  complain: Complain,
+): Target {
   const { files, home } = machine;
   if (namesPack(specifier)) {
     const bundled = shippedPack(specifier);
     if (bundled) return { file: bundled.file, bundled };
-    const fix = `${didYouMean(specifier, packNames())}The packs are ${packNames().join(" and ")}.`;
+    const fix = `${didYouMean(specifier, packNames())}The packs are ${packNames().join(", ")}.`;
     return complain(`stagefence ships no rule pack "${specifier}".`, `${fix} Built-in stages need no "extends".`);
   }
   const path = withHome(specifier.replaceAll("\\", "/"), home);
@@ -103,10 +117,14 @@ function locate(specifier: string, from: readonly [string, string], machine: Mac
       'Write a package\'s name, or a path that starts with "./".',
     );
   }
-  const packageFolder = findPackage(name, from, files);
+  const packageFolder =
+    findPackage(name, from, files) ??
+    packageFolders.map((folder) => `${folder}/${name}`).find((candidate) => files.kind(candidate) === "folder");
   if (packageFolder === undefined) {
     const isLocal = policyAt(resolvePath(from[0], path), files) !== undefined;
-    const fix = isLocal ? `Did you mean "./${specifier}"? A file's path starts with "./".` : missingPackageFix(name);
+    const fix = isLocal
+      ? `Did you mean "./${specifier}"? A file's path starts with "./".`
+      : missingPackageFix(name, packageFolders);
     return complain(`the package "${name}" is not installed.`, fix);
   }
   const file = policyAt(resolvePath(packageFolder, subpath), files);
@@ -116,13 +134,15 @@ function locate(specifier: string, from: readonly [string, string], machine: Mac
 }
 
 /** Nobody should be told to install a stranger's package because it has the name of one of our stages or packs. */
-function missingPackageFix(name: string): string {
+function missingPackageFix(name: string, packageFolders: readonly string[]): string {
   const pack = packNames().find((candidate) => candidate.endsWith(`/${name}.json`));
   if (pack !== undefined) return `Did you mean "${pack}"?`;
   if (name === "stagefence") return `Name one of its rule packs: ${packNames().join(" or ")}.`;
   if (builtInStages().some(({ json }) => Object.hasOwn(json.stages ?? {}, name))) {
     return `That is a built-in stage. Write "defaultStage": "${name}", or extend it inside a stage.`;
   }
+  if (packageFolders.length > 0)
+    return `Run npm install --global ${name}, so that it lies in ${packageFolders.join(" or ")}.`;
   return `Run npm install. If it is not among the project's dependencies, run npm install --save-dev ${name}.`;
 }
 
@@ -148,10 +168,6 @@ function findPackage(name: string, from: readonly string[], files: Files): strin
 
 /** The same folder in the main checkout, if this one lies in a linked git worktree, which starts with no packages. */
 function inMainCheckout(folder: string, files: Files): string | undefined {
-  const root = repositoryRoot(folder, files);
-  const pointer = root && /^gitdir: (.+)/.exec(files.text(`${root}/.git`, 4096) ?? "")?.[1];
-  if (!root || !pointer) return undefined;
-  const gitFolder = resolvePath(root, pointer.trim());
-  const common = files.text(`${gitFolder}/commondir`, 4096)?.trim();
-  return common ? parentOf(resolvePath(gitFolder, common)) + folder.slice(root.length) : undefined;
+  const main = mainCheckout(folder, files);
+  return main && main + folder.slice(repositoryRoot(folder, files)?.length);
 }

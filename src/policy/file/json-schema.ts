@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { POLICY_SCHEMA } from "./schema";
+import { PERMISSION_MODES, POLICY_SCHEMA } from "./schema";
 
 type Json = Record<string, unknown>;
 
@@ -15,6 +15,14 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   mode: '"enforce" (the default) blocks. "audit" only logs what would be blocked.',
   defaultStage: "The stage that holds unless --stage, STAGEFENCE_STAGE or `stagefence stage` picks another.",
   deny: `What is denied in every stage. ${RULES}`,
+  ask: `What needs the user's approval in every stage. ${RULES}`,
+  modes: 'A stage for each of the client\'s permission modes: { "plan": "plan" }. It binds subagents too.',
+  ...Object.fromEntries(PERMISSION_MODES.map((mode) => [`modes.${mode}`, `The stage for the "${mode}" mode.`])),
+  sandbox: "Runs a command that no rule grants inside an OS sandbox, instead of refusing it. An object means true.",
+  "sandbox.read": "Further paths that can be read in the sandbox: absolute, from ~/, or from the project's root.",
+  "sandbox.write": "Further folders whose writes outlast the sandbox, such as a shared cache.",
+  "sandbox.env": "Variables that the sandbox keeps though they look like credentials. A name may hold *.",
+  trustHooks: "Parts of the commands of other PreToolUse hooks that never rewrite a call.",
   examples: "Calls with the verdict that each must get. `stagefence test` runs them.",
   agents: "A stage for each agent type. It binds that agent and those that it starts, on top of the active stage.",
   stages: "Stages by name. One with the name of a built-in or extended stage adds to it.",
@@ -26,12 +34,21 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "stages.allow": `What is granted. ${RULES}`,
   "stages.ask": `What needs the user's approval. Ask beats allow. ${RULES}`,
   "stages.deny": `What is denied. Deny beats ask and allow. ${RULES}`,
+  only: 'For each kind of rule named, anything else of that kind is denied: ["Edit(src/**)"]. It grants nothing.',
+  lift: "Denies of a built-in stage to drop, so that this stage can ask instead, or allow.",
   default: "The verdict for an effect that no rule names. Left out: deny if the stage grants anything, else allow.",
   opaque: 'The verdict when only an unknown value could match a rule. Left out: the same as "default".',
   readOnlyCommands: "Grants every command that is known only to read.",
   unattended: "Nobody can answer a prompt: granted calls are approved outright, and ask becomes deny.",
   rule: 'One rule, or several that share the reason: "Bash(git push:*)".',
   reason: "What the model is told when the rule fires. Say what to do instead.",
+  except: "Rules for what this one spares. They match narrowly, as allow rules do.",
+  "rule.when": "Conditions that must all hold. Each is a glob or a list of them, and !glob rules a value out.",
+  branch: "The git branch that is checked out.",
+  cwd: "The folder that the command runs in, written as in a path rule.",
+  "when.env": 'Values of environment variables: { "AWS_PROFILE": "prod*" }. A variable that is not set matches none.',
+  access: "What a cloud tool's command does: read, secret, change or local.",
+  target: "The context, profile, workspace, namespace or project that a cloud tool's command acts on.",
 
   "examples.allow": "Calls that must be allowed: a shell command, Tool(subject), or an object.",
   "examples.ask": "Calls that must get a prompt: a shell command, Tool(subject), or an object.",
@@ -62,7 +79,7 @@ function describe(node: unknown, parent: string): void {
   const { properties = {}, ...rest } = node as { properties?: Record<string, Json> };
   for (const [key, property] of Object.entries(properties)) {
     describe(property, key);
-    property.description = DESCRIPTIONS[`${parent}.${key}`] ?? DESCRIPTIONS[key];
+    property.description = DESCRIPTIONS[`${"rule" in properties ? "rule" : parent}.${key}`] ?? DESCRIPTIONS[key];
   }
   for (const child of Object.values(rest)) describe(child, parent);
 }

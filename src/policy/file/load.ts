@@ -1,15 +1,21 @@
-import type { Machine } from "../../model/files";
-import { foldersUpFrom, realPath, repositoryRoot, resolvePath, withHome } from "../../model/path";
+import type { Files, Machine } from "../../model/files";
+import { foldersUpFrom, parentOf, realPath, repositoryRoot, resolvePath, withHome } from "../../model/path";
+import type { Mode } from "../../model/verdict";
 import type { Specs } from "../../programs/spec/format";
 import type { Rule } from "../../rules/rule";
-import type { AgentBinding, LogSettings, Policy } from "../policy";
-import { builtInStages } from "./built-in";
+import { digest } from "../digest";
+import type { AgentBinding, LogSettings, OuterPolicy, Policy } from "../policy";
+import { builtInStages, isBundled } from "./built-in";
 import { type Family, POLICY_NAME, readFamily } from "./extends";
 import { faultAt, isPresent } from "./json-text";
-import { namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
-import { collectStages, distinct, type Stages } from "./stages";
+import { namesIn, nearest, type PolicyFile } from "./policy-file";
+import { distinct, rulesAt } from "./rules";
+import { sandboxOf } from "./sandbox";
+import { collectStages, type Stages } from "./stages";
 
 const NO_FAMILY: Family = { files: [], sources: [] };
+
+const OUTER_KEYS = ["$schema", "version", "description", "extends", "mode", "deny", "ask", "programs", "examples"];
 
 export interface Project {
   readonly root: string;
@@ -22,22 +28,51 @@ export function policyPath(root: string): string {
   return resolvePath(root, `.claude/${POLICY_NAME}`);
 }
 
+/** Where policy files come from, beyond the work tree. */
+export interface Origins {
+  /** Stands in for the disk when the project's policy is found and read: a git ref, say. */
+  readonly files?: Files;
+  /** The place of an organisation's policy, which need not exist. */
+  readonly organisationFile?: string;
+  /** Global `node_modules` folders, for the organisation's policy and for one that is given. */
+  readonly packageFolders?: readonly string[];
+}
+
 /**
  * The policy that serves `startFolder`, or the one in `policyFile`. Throws a `policy` fault if any file that takes
  * part is broken.
  */
-export function loadPolicy(startFolder: string, machine: Machine, policyFile?: string): Policy {
-  const project = findProject(startFolder, machine);
+export function loadPolicy(startFolder: string, machine: Machine, policyFile?: string, origins: Origins = {}): Policy {
+  const source = { ...machine, files: origins.files ?? machine.files };
+  const project = findProject(startFolder, source);
   const ownFile = policyFile === undefined ? project.file : resolvePath(startFolder, policyFile);
-  const userFile = [policyPath(machine.home)].find((path) => isPresent(path, machine.files));
-  const policy = policyFrom(ownFile ?? userFile, project.root, machine);
-  if (ownFile === undefined || userFile === undefined || ownFile === userFile) return policy;
-  const { files, sources } = readFamily(userFile, machine, true);
+  const present = (path: string | undefined): string | undefined =>
+    path !== undefined && isPresent(path, machine.files) ? path : undefined;
+  const userFile = present(policyPath(machine.home));
+  const isGiven = policyFile !== undefined || origins.files !== undefined;
+  const own = ownFile ? readFamily(ownFile, source, false, isGiven ? origins.packageFolders : []) : undefined;
+  const user = userFile && userFile !== ownFile ? readFamily(userFile, machine, own !== undefined) : undefined;
+  const organisationFile = present(origins.organisationFile);
+  // HOME is the user's to set, so `~` in its `extends` must not lead there.
+  const organisation = organisationFile
+    ? readFamily(organisationFile, { ...machine, home: parentOf(organisationFile) }, true, origins.packageFolders)
+    : NO_FAMILY;
+  const policy = policyOf(own ?? user ?? NO_FAMILY, project.root, machine.home);
   return {
     ...policy,
-    sources: [...new Set([...policy.sources, ...sources])],
-    user: { file: userFile, mode: modeOf(files), deny: topLevelDeny(files) },
+    sources: [...new Set([...policy.sources, ...(user?.sources ?? []), ...organisation.sources])],
+    programs: programsOf([...organisation.files, ...((own ?? user)?.files ?? [])]),
+    user: own && user && outerPolicy(user, modeOf(user.files)),
+    organisation: outerPolicy(organisation, "enforce"),
   };
+}
+
+function outerPolicy({ files }: Family, mode: Mode): OuterPolicy | undefined {
+  const last = files.at(-1);
+  if (last === undefined) return undefined;
+  const idleKeys = Object.keys(last.json).filter((key) => !OUTER_KEYS.includes(key));
+  if ((last.json.mode ?? mode) !== mode) idleKeys.push("mode");
+  return { file: last.file, mode, deny: topLevel("deny", files), ask: topLevel("ask", files), idleKeys };
 }
 
 /** Searches upward, as far as the repository's root. Reads no policy, so it also serves while one is broken. */
@@ -64,33 +99,52 @@ function searchUp(start: string, { files, home }: Machine): Project | undefined 
 
 /** One file with all that it extends, and without the user's policy. With no file, the built-in stages alone. */
 export function policyFrom(file: string | undefined, root: string, machine: Machine): Policy {
-  const { files, sources } = file === undefined ? NO_FAMILY : readFamily(file, machine, false);
-  const stages = collectStages([...builtInStages(), ...files]);
+  return policyOf(file === undefined ? NO_FAMILY : readFamily(file, machine, false), root, machine.home);
+}
+
+function policyOf({ files, sources }: Family, root: string, home: string): Policy {
+  const sandbox = files.flatMap(({ json }) => json.sandbox ?? []);
+  const stages = collectStages([...builtInStages(), ...files], sandbox);
   return {
     root,
-    file,
+    file: files.at(-1)?.file,
+    digest: digest(JSON.stringify(files.map(({ file, json }) => (isBundled(file) ? file : json)))),
     sources,
     mode: modeOf(files),
     defaultStage: defaultStageOf(files, stages),
-    deny: topLevelDeny(files),
+    modes: modesOf(files, stages),
+    deny: topLevel("deny", files),
+    ask: topLevel("ask", files),
+    sandbox: sandboxOf(sandbox),
     agents: agentsOf(files, stages),
     programs: programsOf(files),
     inherit: {
       settings: nearest(files, ({ json }) => json.inherit?.settings) ?? true,
       frontmatter: nearest(files, ({ json }) => json.inherit?.frontmatter) ?? true,
     },
-    log: logOf(files, root, machine.home),
+    log: logOf(files, root, home),
     stageNames: stages.names,
     stage: stages.get,
   };
 }
 
-function modeOf(files: readonly PolicyFile[]): Policy["mode"] {
+function modeOf(files: readonly PolicyFile[]): Mode {
   return nearest(files, ({ json }) => json.mode) ?? "enforce";
 }
 
-function topLevelDeny(files: readonly PolicyFile[]): Rule[] {
-  return distinct(files.flatMap((policyFile) => rulesAt(policyFile, ["deny"], policyFile.json.deny)));
+function topLevel(key: "deny" | "ask", files: readonly PolicyFile[]): Rule[] {
+  return distinct(files.flatMap((policyFile) => rulesAt(policyFile, [key], policyFile.json[key])));
+}
+
+function modesOf(files: readonly PolicyFile[], stages: Stages): Map<string, string> {
+  const modes = new Map<string, string>();
+  for (const policyFile of files) {
+    for (const [mode, stage = ""] of Object.entries(policyFile.json.modes ?? {})) {
+      stages.require(stage, policyFile, ["modes", mode]);
+      modes.set(mode, stage);
+    }
+  }
+  return modes;
 }
 
 function defaultStageOf(files: readonly PolicyFile[], stages: Stages): string | undefined {
@@ -106,14 +160,23 @@ function agentsOf(files: readonly PolicyFile[], stages: Stages): Map<string, Age
     for (const [key, entry] of Object.entries(policyFile.json.agents ?? {})) {
       const { stage, delegates } = typeof entry === "string" ? { stage: entry, delegates: [] } : entry;
       if (stage !== undefined) stages.require(stage.trim(), policyFile, ["agents", key]);
-      const farther = agents.get(key.trim());
-      agents.set(key.trim(), {
+      const farther = agents.get(agentType(key));
+      agents.set(agentType(key), {
         stage: stage?.trim() ?? farther?.stage,
-        delegates: [...new Set([...(farther?.delegates ?? []), ...namesIn(delegates)])],
+        delegates: [...new Set([...(farther?.delegates ?? []), ...namesIn(delegates).map(agentType)])],
       });
     }
   }
   return agents;
+}
+
+/** People name an agent by its file, or as they mention it: `.claude/agents/scout.md`, `@agent-scout`. */
+function agentType(written: string): string {
+  return written
+    .trim()
+    .normalize()
+    .replace(/^(?:.*[/\\])?(.+)\.md$/i, "$1")
+    .replace(/^@(agent-)?/, "");
 }
 
 /** A nearer spec replaces a farther one, but not a shared one: that could hide a command from a shared deny. */

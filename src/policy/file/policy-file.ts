@@ -1,11 +1,8 @@
 import { Fault } from "../../model/fault";
 import type { Files } from "../../model/files";
-import type { JsonPath } from "../../model/json";
 import { builtInSpec } from "../../programs/catalogue";
-import { parseRule, splitRules } from "../../rules/parse";
-import type { Rule, RuleSource } from "../../rules/rule";
 import { faultAt, type JsonText, parsePolicyJson, readText } from "./json-text";
-import { listed, POLICY_SCHEMA, POLICY_VERSION, type PolicyJson, type StageJson } from "./schema";
+import { listed, POLICY_SCHEMA, POLICY_VERSION, type PolicyJson } from "./schema";
 import { schemaFault } from "./schema-fault";
 
 /** One policy file that has passed the schema. */
@@ -61,31 +58,6 @@ function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): voi
     const cause = `"${taken}" has a built-in spec, which a policy cannot replace.`;
     throw faultAt(source, ["programs", key], cause, `Remove it. To grant it, write an allow rule: Bash(${taken} …).`);
   }
-}
-
-/** The rules at one key, in order. Throws on a malformed one. */
-export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: StageJson["deny"]): Rule[] {
-  const source: RuleSource = { file: policyFile.file, shared: policyFile.shared };
-  return listed(entries).flatMap((entry, index) => {
-    const { rule: joined, reason } = typeof entry === "string" ? { rule: entry, reason: undefined } : entry;
-    const texts = listed(joined).flatMap(splitRules);
-    // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
-    return (texts.length === 0 && typeof entries !== "string" ? [""] : texts).map((text) => {
-      const rule = parseRule(text, source, reason);
-      if (!("problem" in rule)) return rule;
-      const at = Array.isArray(entries) ? [...place, index] : place;
-      throw faultAt(
-        policyFile,
-        at,
-        `malformed rule ${JSON.stringify(text)}.`,
-        `Mend the rule: ${sentence(rule.problem)}`,
-      );
-    });
-  });
-}
-
-function sentence(clause: string): string {
-  return clause.endsWith("?") ? clause : `${clause}.`;
 }
 
 /** The names in a list or a comma-joined string. */

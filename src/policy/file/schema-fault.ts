@@ -25,6 +25,8 @@ const BORROWED_KEYS: Readonly<Record<string, string>> = {
   default: "defaultStage",
   readOnly: "readOnlyCommands",
   message: "reason",
+  unless: "except",
+  if: "when",
 };
 
 /** Words zod's first issue for the person who must mend the file. */
@@ -78,9 +80,10 @@ function showValue(value: unknown): string {
 
 function keyHint(key: string, place: JsonPath, schema: z.core.$ZodType): string {
   const known = keysAt(schema, place);
-  if (place.length === 0 && (key === "allow" || key === "ask")) {
-    return `Only "deny" holds in every stage. Move "${key}" into a stage, under "stages".`;
+  if (place.length === 0 && ["allow", "only", "lift"].includes(key)) {
+    return `Only "deny" and "ask" hold in every stage. Move "${key}" into a stage, under "stages".`;
   }
+  if (key === "except" && place[2] === "allow") return 'An allow rule takes no "except". Add a deny rule.';
   const borrowed = known.find((name) => name === BORROWED_KEYS[key]);
   const meant = borrowed ?? closestName(key, known);
   return meant === undefined ? `The keys here are ${known.join(", ")}.` : `Did you mean "${meant}"?`;

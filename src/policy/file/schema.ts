@@ -1,13 +1,33 @@
 import * as z from "zod/mini";
 import type { Mode, Verdict } from "../../model/verdict";
 import type { Specs } from "../../programs/spec/format";
+import type { SandboxSettings } from "../policy";
 import { programsSchema } from "./program-schema";
 
 export const POLICY_VERSION = 1;
 
-type OneOrMany<T> = T | readonly T[];
+export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"] as const;
 
-export type RuleEntry = string | { readonly rule: OneOrMany<string>; readonly reason?: string };
+export type OneOrMany<T> = T | readonly T[];
+
+export interface WhenJson {
+  readonly branch?: OneOrMany<string>;
+  readonly cwd?: OneOrMany<string>;
+  readonly env?: Readonly<Record<string, OneOrMany<string>>>;
+  readonly access?: OneOrMany<string>;
+  readonly target?: OneOrMany<string>;
+}
+
+export interface RuleJson {
+  readonly rule: OneOrMany<string>;
+  readonly reason?: string;
+  readonly except?: OneOrMany<string>;
+  readonly when?: WhenJson;
+}
+
+export type RuleEntry = string | RuleJson;
+
+export type SandboxJson = boolean | { readonly [list in keyof SandboxSettings]?: OneOrMany<string> };
 
 export type ExampleEntry =
   string | { readonly command?: string; readonly tool?: string; readonly subject?: string; readonly agent?: string };
@@ -20,10 +40,13 @@ export interface StageJson {
   readonly allow?: OneOrMany<RuleEntry>;
   readonly ask?: OneOrMany<RuleEntry>;
   readonly deny?: OneOrMany<RuleEntry>;
+  readonly only?: OneOrMany<string>;
+  readonly lift?: OneOrMany<string>;
   readonly default?: Verdict;
   readonly opaque?: Verdict;
   readonly readOnlyCommands?: boolean;
   readonly unattended?: boolean;
+  readonly sandbox?: SandboxJson;
   readonly examples?: ExamplesJson;
 }
 
@@ -35,7 +58,10 @@ export interface PolicyJson {
   readonly extends?: OneOrMany<string>;
   readonly mode?: Mode;
   readonly defaultStage?: string;
+  readonly modes?: Readonly<Record<string, string | undefined>>;
   readonly deny?: OneOrMany<RuleEntry>;
+  readonly ask?: OneOrMany<RuleEntry>;
+  readonly sandbox?: SandboxJson;
   readonly examples?: ExamplesJson;
   readonly agents?: Readonly<
     Record<string, string | { readonly stage?: string; readonly delegates?: OneOrMany<string> }>
@@ -60,19 +86,27 @@ function policySchema(): z.ZodMiniType<PolicyJson> {
     z.optional(z.union([z.array(z.union([text, entry])), text, entry]));
   const flag = z.optional(z.boolean());
   const verdict = z.optional(z.enum(["allow", "ask", "deny"]));
-  const rules = listOf(z.strictObject({ rule: texts, reason: maybeText }));
+  const env = z.optional(z.record(text.check(z.regex(/^\w+$/, "a variable's name, with no $")), texts));
+  const when = z.optional(z.strictObject({ branch: names, cwd: names, env, access: names, target: names }));
+  const grants = listOf(z.strictObject({ rule: texts, reason: maybeText, when }));
+  const rules = listOf(z.strictObject({ rule: texts, reason: maybeText, except: names, when }));
+  const extras = z.strictObject({ read: names, write: names, env: names, trustHooks: names });
+  const sandbox = z.optional(z.union([z.boolean(), extras]));
   const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
   const examples = z.optional(z.strictObject({ allow: calls, ask: calls, deny: calls }));
   const stage = z.strictObject({
     description: maybeText,
     extends: names,
-    allow: rules,
+    allow: grants,
     ask: rules,
     deny: rules,
+    only: names,
+    lift: names,
     default: verdict,
     opaque: verdict,
     readOnlyCommands: flag,
     unattended: flag,
+    sandbox,
     examples,
   });
   return z.strictObject({
@@ -82,7 +116,10 @@ function policySchema(): z.ZodMiniType<PolicyJson> {
     extends: names,
     mode: z.optional(z.enum(["enforce", "audit"])),
     defaultStage: maybeText,
+    modes: z.optional(z.strictObject(Object.fromEntries(PERMISSION_MODES.map((name) => [name, maybeText])))),
     deny: rules,
+    ask: rules,
+    sandbox,
     examples,
     agents: z.optional(z.record(text, z.union([text, z.strictObject({ stage: maybeText, delegates: names })]))),
     stages: z.optional(z.record(text, stage)),

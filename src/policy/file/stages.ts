@@ -2,13 +2,17 @@ import { Fault } from "../../model/fault";
 import type { JsonPath } from "../../model/json";
 import { didYouMean } from "../../model/spelling";
 import { strictest, type Verdict } from "../../model/verdict";
+import { onlyRules } from "../../rules/only";
 import type { Rule } from "../../rules/rule";
 import type { Example, Stage } from "../policy";
 import { BUILT_IN } from "./built-in";
 import { examplesAt } from "./examples";
 import { faultAt } from "./json-text";
-import { namesIn, nearest, type PolicyFile, rulesAt } from "./policy-file";
-import type { StageJson } from "./schema";
+import { answersTo, withLifts } from "./lift";
+import { namesIn, nearest, type PolicyFile } from "./policy-file";
+import { distinct, rulesAt } from "./rules";
+import { sandboxOf } from "./sandbox";
+import type { SandboxJson, StageJson } from "./schema";
 
 /** What one file says about one stage. */
 interface Definition {
@@ -24,6 +28,9 @@ interface Folded extends Pick<StageJson, "default" | "opaque" | "readOnlyCommand
   readonly deny: readonly Rule[];
   /** It, or a parent, grants something, which implies that the rest is denied. */
   readonly grants: boolean;
+  /** Every value of the key, farthest first. */
+  readonly sandbox: readonly SandboxJson[];
+  readonly idleLifts: readonly Rule[];
   readonly examples: readonly Example[];
 }
 
@@ -35,7 +42,7 @@ export interface Stages {
 }
 
 /** The stages of the files, farthest first. Those on disk are checked now, and built-in ones are read when named. */
-export function collectStages(policyFiles: readonly PolicyFile[]): Stages {
+export function collectStages(policyFiles: readonly PolicyFile[], sandbox: readonly SandboxJson[]): Stages {
   const definitions = definitionsByName(policyFiles);
   const names = [...definitions.keys()];
   const folded = new Map<string, Folded>();
@@ -66,7 +73,7 @@ export function collectStages(policyFiles: readonly PolicyFile[]): Stages {
   const get = (name: string): Stage => {
     const own = definitions.get(name);
     if (!own) throw new Fault("stage", `No stage is named ${JSON.stringify(name)}.`, choices(name));
-    const stage = resolved.get(name) ?? withImpliedValues(name, fold(name, []), own);
+    const stage = resolved.get(name) ?? withImpliedValues(name, fold(name, []), own, sandbox);
     resolved.set(name, stage);
     return stage;
   };
@@ -105,11 +112,10 @@ function cycleFault(cycle: readonly string[], definitions: ReadonlyMap<string, r
 }
 
 function foldDefinitions(own: readonly Definition[], parents: readonly Folded[]): Folded {
+  const listsOf = (key: Verdict | "only" | "lift"): Rule[][] =>
+    own.map(({ policyFile, place, json }) => rulesAt(policyFile, [...place, key], json[key]));
   const rules = (key: Verdict): Rule[] =>
-    distinct([
-      ...parents.flatMap((parent) => parent[key]),
-      ...own.flatMap(({ policyFile, place, json }) => rulesAt(policyFile, [...place, key], json[key])),
-    ]);
+    distinct([...parents.flatMap((parent) => parent[key]), ...listsOf(key).flat()]);
   // Where parents disagree the stricter wins, so that their order cannot open a stage by accident.
   const verdict = (key: "default" | "opaque"): Verdict | undefined => {
     const inherited = parents.flatMap((parent) => parent[key] ?? []);
@@ -118,10 +124,15 @@ function foldDefinitions(own: readonly Definition[], parents: readonly Folded[])
   const flag = (key: "readOnlyCommands" | "unattended"): boolean | undefined =>
     nearest(own, ({ json }) => json[key]) ?? nearest(parents, (parent) => parent[key]);
   const allow = rules("allow");
+  const deny = rules("deny");
+  const lifts = listsOf("lift").flat();
   return {
     allow,
     ask: rules("ask"),
-    deny: rules("deny"),
+    // Each `only` list is a limit of its own, so a nearer one cannot widen a farther one.
+    deny: [...withLifts(deny, lifts), ...listsOf("only").flatMap(onlyRules)],
+    idleLifts: lifts.filter((lift) => !deny.some((rule) => answersTo(rule, lift))),
+    sandbox: [...parents.flatMap(({ sandbox }) => sandbox), ...own.flatMap(({ json }) => json.sandbox ?? [])],
     default: verdict("default"),
     opaque: verdict("opaque"),
     readOnlyCommands: flag("readOnlyCommands"),
@@ -131,7 +142,12 @@ function foldDefinitions(own: readonly Definition[], parents: readonly Folded[])
   };
 }
 
-function withImpliedValues(name: string, { grants, ...folded }: Folded, own: readonly Definition[]): Stage {
+function withImpliedValues(
+  name: string,
+  { grants, ...folded }: Folded,
+  own: readonly Definition[],
+  sandbox: readonly SandboxJson[],
+): Stage {
   const fallback = folded.default ?? (grants ? "deny" : "allow");
   return {
     ...folded,
@@ -141,17 +157,6 @@ function withImpliedValues(name: string, { grants, ...folded }: Folded, own: rea
     opaque: folded.opaque ?? fallback,
     readOnlyCommands: folded.readOnlyCommands ?? false,
     unattended: folded.unattended ?? false,
+    sandbox: sandboxOf([...sandbox, ...folded.sandbox]),
   };
-}
-
-/** Each rule once, in its first place. A repeat keeps the rule shared if either is, and may bring a nearer reason. */
-export function distinct(rules: readonly Rule[]): Rule[] {
-  const byText = new Map<string, Rule>();
-  for (const rule of rules) {
-    const first = byText.get(rule.text);
-    if (first === rule) continue;
-    const source = first && (first.source.shared || !rule.source.shared) ? first.source : rule.source;
-    byText.set(rule.text, first ? { ...rule, reason: rule.reason ?? first.reason, source } : rule);
-  }
-  return [...byText.values()];
 }

@@ -6,6 +6,8 @@ type LintKind =
   | "exact-command"
   | "root-relative-path"
   | "shadowed"
+  | "no-effect"
+  | "near-name"
   | "wide-grant"
   | "not-read-only"
   | "unanswerable-ask";

@@ -2,15 +2,16 @@ import { closestName } from "../../model/spelling";
 import type { Verdict } from "../../model/verdict";
 import { literal } from "../../model/word";
 import { readingOf } from "../../programs/invoke";
+import { covers } from "../../rules/covers";
+import { mend } from "../../rules/mend";
 import type { Rule } from "../../rules/rule";
 import { targetOf } from "../../rules/target";
-import { KNOWN_TOOLS, takesCommand } from "../../rules/tools";
+import { ACTS, KNOWN_TOOLS, takesCommand } from "../../rules/tools";
 import type { LintFinding } from "./finding";
-import { covers } from "./shadow";
 
 type Flaw = Pick<LintFinding, "kind" | "message" | "fix">;
 
-const OTHER_SCOPED_TOOLS: readonly string[] = ["WebFetch", "Agent", "Skill"];
+const OTHER_SCOPED_TOOLS: readonly string[] = ["WebFetch", "Agent", "Skill", "Push", "Network"];
 
 const BY_PARAMETER = /^(model|isolation|run_in_background|dangerouslyDisableSandbox|subagent_type|file_path):/;
 
@@ -20,10 +21,20 @@ const SYSTEM_FOLDER = /^\/(Users|home|root|etc|tmp|var|usr|opt|proc|private|mnt|
 /** Why one rule, read beside the others in its list, matches less than its author meant. */
 export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): Flaw | undefined {
   const { tool, text } = rule;
-  if (!KNOWN_TOOLS.includes(tool))
+  if (!KNOWN_TOOLS.includes(tool) && !ACTS.includes(tool))
     return tool.startsWith("mcp__") || tool.includes("*") ? undefined : unknownTool(rule);
   if (!("specifier" in rule)) return undefined;
   const { specifier } = rule;
+  const mending = mend(rule);
+  if (mending) {
+    const meant = mending.texts.join(", ");
+    const message = `${text} does not match what it seems to: ${mending.why}. So ${meant} is read as well.`;
+    return { kind: "malformed", message, fix: `Write ${meant}.` };
+  }
+  if (rule.kind === "push" && /^(origin|upstream)[/ ]/.test(specifier)) {
+    const fix = `Write Push(${specifier.replace(/^\w+[/ ]/, "")}).`;
+    return { kind: "malformed", message: `${text} names a remote, and Push takes only a branch.`, fix };
+  }
   if (BY_PARAMETER.test(specifier)) {
     const message = `${text} matches by a parameter of the call, which stagefence does not compare.`;
     return { kind: "malformed", message, fix: "Move it to Claude Code's own settings." };
@@ -33,14 +44,14 @@ export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): F
     return { kind: "malformed", message, fix: "Write a rule for each command, and an Edit rule for each file." };
   }
   if (rule.kind === "path") return pathFlaw(rule, specifier);
-  if (takesCommand(tool)) return commandFlaw(rule, specifier) ?? exactCommand(rule, specifier, verdict, list);
+  if (takesCommand(tool)) return exactCommand(rule, specifier, verdict, list);
   if (OTHER_SCOPED_TOOLS.includes(tool)) return undefined;
   return { kind: "malformed", message: `${text} has a specifier, which ${tool} does not take.`, fix: `Write ${tool}.` };
 }
 
 function unknownTool(rule: Rule): Flaw {
   const { tool, text } = rule;
-  const meant = /^mcp/i.test(tool) ? "mcp__server__tool" : closestName(tool, KNOWN_TOOLS);
+  const meant = /^mcp/i.test(tool) ? "mcp__server__tool" : closestName(tool, [...KNOWN_TOOLS, ...ACTS]);
   const asCommand = `For a shell command, write Bash(${tool}${"specifier" in rule ? ` ${rule.specifier}` : ":*"}).`;
   const otherwise = /^[a-z]/.test(tool) ? asCommand : "Check the tool's name, or upgrade stagefence if it is new.";
   return {
@@ -52,11 +63,6 @@ function unknownTool(rule: Rule): Flaw {
 
 function pathFlaw(rule: Rule, path: string): Flaw | undefined {
   const rewritten = (better: string): string => rule.text.replace(/\(.*/s, () => `(${better})`);
-  const malformed = (why: string, better: string): Flaw => ({
-    kind: "malformed",
-    message: `${rule.text} does not match what it seems to: ${why}.`,
-    fix: `Write ${rewritten(better)}.`,
-  });
   if (SYSTEM_FOLDER.test(path)) {
     return {
       kind: "root-relative-path",
@@ -64,36 +70,9 @@ function pathFlaw(rule: Rule, path: string): Flaw | undefined {
       fix: `For the absolute path, write ${rewritten(`/${path}`)}. For the one in the project, ${rewritten(`.${path}`)}.`,
     };
   }
-  if (path.startsWith("!")) {
-    const fix = "List the paths that you mean. To make an exception to an allow rule, add a deny rule.";
-    return { kind: "malformed", message: `${rule.text} makes no exception: its "!" is part of the name.`, fix };
-  }
-  if (/^(["']).*\1$/.test(path)) return malformed("its quotes are part of the name", path.slice(1, -1));
-  if (/\\[\w.]/.test(path)) return malformed("folders are set apart by /", path.replaceAll("\\", "/"));
-  const [variable, name] = /^\$\{?(HOME|PWD|CLAUDE_PROJECT_DIR)\}?\//.exec(path) ?? [];
-  if (variable) return malformed("variables are not expanded", path.replace(variable, name === "HOME" ? "~/" : "/"));
-  const paths = path.includes("{") ? [path] : path.split(/\s*,\s*/);
-  if (paths.length === 1) return undefined;
-  return { ...malformed("a rule takes one path", path), fix: `Write ${paths.map(rewritten).join(", ")}.` };
-}
-
-function commandFlaw({ tool, text }: Rule, command: string): Flaw | undefined {
-  const mends: readonly (readonly [RegExp, string, string])[] = [
-    [/^command:\s*/, "", '"command:" is compared as text'],
-    [/^(\S+(?: [\w-]+)*): \*$/, "$1:*", "the colon is compared as text"],
-    [/ [–—](\w\w)/, " --$1", "a word processor has replaced its hyphens with a dash"],
-    [/:\*\*$/, ":*", "the colon is compared as text"],
-    [/^([\w -]+):\*( .*)/s, "$1 *$2", '":*" only counts at the end'],
-    [/^([\w -]+):\*, ?([\w -]+:\*)$/, `$1:*), ${tool}($2`, "a rule takes one command"],
-  ];
-  const [pattern, replacement = "", why] = mends.find(([candidate]) => candidate.test(command)) ?? [];
-  // `git commit -m fix: *` means its colon.
-  if (pattern === undefined || / -.*: \*$/.test(command)) return undefined;
-  return {
-    kind: "malformed",
-    message: `${text} does not match what it seems to: ${why}.`,
-    fix: `Write ${tool}(${command.replace(pattern, replacement)}).`,
-  };
+  if (!path.startsWith("!")) return undefined;
+  const fix = `Write { "rule": …, "except": ["${rewritten(path.slice(1))}"] }. To narrow an allow rule, add a deny rule.`;
+  return { kind: "malformed", message: `${rule.text} makes no exception: its "!" is part of the name.`, fix };
 }
 
 /** `Bash(git push)` does not stop `git push origin main`. One with an operand, `Bash(rm -rf /)`, is exact on purpose. */

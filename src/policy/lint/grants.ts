@@ -3,6 +3,7 @@ import { specFor } from "../../programs/invoke";
 import type { Spec, Specs } from "../../programs/spec/format";
 import { findByAlias } from "../../programs/spec/option-table";
 import type { Rule } from "../../rules/rule";
+import { changesFiles } from "../../rules/tools";
 
 /** Commands whose next argument is any code, script, task or request, with or without the option that introduces it. */
 const RUNS_ANYTHING = new RegExp(
@@ -30,4 +31,10 @@ export function isWideGrant(rule: Rule, teamSpecs: Specs): boolean {
 
 function onlyReads({ is, subcommands }: Spec): boolean {
   return is === "reader" && Object.values(subcommands ?? {}).every(onlyReads);
+}
+
+/** The scratchpad of the built-in stages does not count. */
+export function grantsEdits(rule: Rule): boolean {
+  const isScratch = rule.source.dialect === "bundled" && rule.kind === "path" && rule.pattern.anchor === "disk";
+  return changesFiles(rule.tool) && !isScratch;
 }

@@ -1,19 +1,21 @@
 import type { Verdict } from "../../model/verdict";
-import type { Rule } from "../../rules/rule";
-import { changesFiles } from "../../rules/tools";
+import { shadows } from "../../rules/covers";
+import { isUnqualified, type Rule } from "../../rules/rule";
 import { BUILT_IN } from "../file/built-in";
 import type { Policy, Stage } from "../policy";
 import type { LintFinding } from "./finding";
 import { ruleFlaw } from "./flaws";
-import { isWideGrant } from "./grants";
-import { covers } from "./shadow";
+import { grantsEdits, isWideGrant } from "./grants";
+import { idleInPolicy, idleInRule, idleInStage } from "./idle";
 
 /** What loads, but does not do what its author meant. A rule that several stages inherit is reported once. */
 export function lintPolicy(policy: Policy): LintFinding[] {
   const stages = policy.stageNames.map((name) => policy.stage(name));
   const findings = [
-    ...flawsIn(policy.deny, "deny"),
-    ...flawsIn(policy.user?.deny ?? [], "deny"),
+    ...[policy, policy.user, policy.organisation].flatMap((each) =>
+      each ? [...flawsIn(each.deny, "deny"), ...flawsIn(each.ask, "ask")] : [],
+    ),
+    ...idleInPolicy(policy),
     // The stage with the fewest rules is the one that the others inherit from.
     ...stages
       .toSorted((left, right) => rulesOf(left).length - rulesOf(right).length)
@@ -33,6 +35,7 @@ function lintStage(stage: Stage, stages: readonly Stage[], policy: Policy): Lint
   return [
     ...(["allow", "ask", "deny"] as const).flatMap((verdict) => flawsIn(stage[verdict], verdict)),
     ...shadowedRules(stage, stages, policy),
+    ...idleInStage(stage, stages),
     ...wideGrants(stage, policy),
     ...falseReadOnly(stage),
     ...unanswerableAsks(stage, stages),
@@ -41,15 +44,20 @@ function lintStage(stage: Stage, stages: readonly Stage[], policy: Policy): Lint
 
 function flawsIn(rules: readonly Rule[], verdict: Verdict): LintFinding[] {
   return rules.flatMap((rule) => {
-    const flaw = ruleFlaw(rule, verdict, rules);
-    return flaw ? [{ ...flaw, rule }] : [];
+    const flaw = rule.isOnly ? undefined : ruleFlaw(rule, verdict, rules);
+    const exceptions = flawsIn(rule.except ?? [], "allow");
+    return [...(flaw ? [{ ...flaw, rule }] : []), ...(exceptions.length > 0 ? exceptions : idleInRule(rule, rules))];
   });
 }
 
 /** The stricter rule that leaves nothing for this allow or ask rule to decide. */
 function shadowOf(rule: Rule, stage: Stage, policy: Policy): Rule | undefined {
-  const stricter = [...policy.deny, ...stage.deny, ...(stage.allow.includes(rule) ? stage.ask : [])];
-  return stricter.find((other) => covers(other, rule));
+  const stricter = [
+    ...policy.deny,
+    ...stage.deny,
+    ...(stage.allow.includes(rule) ? [...policy.ask, ...stage.ask] : []),
+  ];
+  return stricter.find((other) => shadows(other, rule));
 }
 
 function shadowedRules(stage: Stage, stages: readonly Stage[], policy: Policy): LintFinding[] {
@@ -61,26 +69,30 @@ function shadowedRules(stage: Stage, stages: readonly Stage[], policy: Policy): 
       rule.source.file === BUILT_IN || (rule.source.shared && rule.source.file !== shadow.source.file);
     if (isInherited || stages.some((other) => rulesOf(other).includes(rule) && !shadowOf(rule, other, policy)))
       return [];
-    const verdict = stage.ask.includes(shadow) ? "ask" : "deny";
+    const verdict = [...policy.ask, ...stage.ask].includes(shadow) ? "ask" : "deny";
     const origin = shadow.source.file === rule.source.file ? "" : ` (${shadow.source.file})`;
     const fix =
-      shadow.source.file === BUILT_IN || shadow.source.shared
-        ? "Remove it, or extend a stage that lacks that rule: no allow lifts an inherited deny."
-        : `Remove it, or narrow ${shadow.text}. To grant only some of a tool, use "default": "deny" with allow rules.`;
+      shadow.source.file === BUILT_IN
+        ? `Add "lift": ["${rule.text}"] to the stage: no allow lifts an inherited deny.`
+        : shadow.source.shared
+          ? "Remove it, or extend a stage that lacks that rule: no allow lifts an inherited deny."
+          : `Remove it, or give ${shadow.text} an "except".`;
     const message = `${rule.text} never applies, because the ${verdict} rule ${shadow.text}${origin} covers it.`;
     return [{ rule, kind: "shadowed", message, fix }];
   });
 }
 
 function deniesAllEdits(rules: readonly Rule[]): boolean {
-  return rules.some((rule) => rule.tool === "Edit" && (rule.kind !== "path" || rule.specifier === "**"));
+  return rules.some(
+    (rule) => isUnqualified(rule) && rule.tool === "Edit" && (rule.kind !== "path" || rule.specifier === "**"),
+  );
 }
 
 function wideGrants(stage: Stage, policy: Policy): LintFinding[] {
-  const grantsNoEdit = stage.default === "deny" && !stage.allow.some(({ tool }) => changesFiles(tool));
+  const grantsNoEdit = stage.default === "deny" && !stage.allow.some(grantsEdits);
   if (!grantsNoEdit && !deniesAllEdits([...policy.deny, ...stage.deny])) return [];
   return stage.allow
-    .filter((rule) => isWideGrant(rule, policy.programs) && !shadowOf(rule, stage, policy))
+    .filter((rule) => !rule.when && isWideGrant(rule, policy.programs) && !shadowOf(rule, stage, policy))
     .map((rule) => ({
       rule,
       kind: "wide-grant",

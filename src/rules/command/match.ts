@@ -1,12 +1,15 @@
-import type { Effect, Reading, RunEffect } from "../../model/effect";
+import type { CommandState, Effect, Reading, RunEffect, UnknownEffect } from "../../model/effect";
 import { baseName, isSystemProgram, withHome } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
 import { flatten, literal, mayBeMany, textOf, unflatten, type Word } from "../../model/word";
 import { invoke, readingOf } from "../../programs/invoke";
 import { NOWHERE } from "../../programs/spec/nowhere";
-import { type Grade, type MatchContext, surer } from "../grade";
-import { type CommandPattern, matchesStem } from "./pattern";
+import { gradeValue } from "../glob";
+import { type Grade, type MatchContext, surer, weaker } from "../grade";
+import { type CommandPattern, foldProgram, matchesStem } from "./pattern";
 import { gradeReading, gradeWord } from "./reading";
+
+type HandedVariable = NonNullable<UnknownEffect["variable"]>;
 
 /** How many words after a hinted program are read as its arguments. */
 const HINT_LENGTH = 24;
@@ -14,16 +17,33 @@ const HINT_LENGTH = 24;
 /** Deny is wide: by base name, past global options, with options as a set, and wherever the native rule would fire. */
 export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
   if (matchesStem(pattern, run.origin.clause)) return "always";
+  const grade = gradeWords(pattern, run, context);
+  if (grade === "never" || pattern.variables.size === 0) return grade;
+  // `Bash(AWS_PROFILE=prod aws:*)` also fires after an `export`.
+  const gradeState = ({ variable }: CommandState): Grade =>
+    [...pattern.variables].reduce<Grade>((all, [name, glob]) => {
+      const value = variable(name);
+      return weaker(all, value ? gradeValue(glob, value) : "never");
+    }, grade);
+  return (run.origin.states ?? []).map(gradeState).reduce(surer, "never");
+}
+
+/** By what the command does, whatever its text and its variables. */
+export function gradeWords(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
   const program = textOf(run.reading.program);
-  const mayBeSame = pattern.program === undefined || program === undefined || pattern.program === program;
+  const mayBeSame = program === undefined || namesProgram(pattern, program);
   let grade = mayBeSame ? gradeDirect(pattern, run, context) : "never";
   for (const reading of run.equivalents) grade = surer(grade, gradeNamed(pattern, reading, context));
   for (const words of grade === "always" ? [] : run.hints) grade = surer(grade, gradeHint(pattern, words, context));
   return grade;
 }
 
+function namesProgram({ program }: CommandPattern, name: string): boolean {
+  return program === undefined || foldProgram(program) === foldProgram(name);
+}
+
 /** The rule read as a command line, by its program's spec. */
-function ruleReading({ words }: CommandPattern, { machine, programs }: MatchContext): Reading {
+export function ruleReading({ words }: CommandPattern, { machine, programs }: MatchContext): Reading {
   const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), machine.home);
   return readingOf(words.map(atHome).map(literal), programs);
 }
@@ -39,7 +59,11 @@ function isOpenEnded(pattern: CommandPattern): boolean {
 
 function gradeDirect(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
   const { argv, reading } = run;
-  if (pattern.stem.includes("*") && matchesStem(pattern, [reading.program, ...argv.slice(1)].map(flatten).join(" "))) {
+  if (
+    pattern.stem.includes("*") &&
+    pattern.variables.size === 0 &&
+    matchesStem(pattern, [reading.program, ...argv.slice(1)].map(flatten).join(" "))
+  ) {
     return "always";
   }
   if (textOf(reading.program) !== undefined) return gradeNamed(pattern, reading, context, argv);
@@ -54,9 +78,9 @@ function gradeDirect(pattern: CommandPattern, run: RunEffect, context: MatchCont
 
 function gradeNamed(pattern: CommandPattern, reading: Reading, context: MatchContext, argv?: readonly Word[]): Grade {
   const program = flatten(reading.program);
-  if ((pattern.program ?? program) !== program || pattern.stem.startsWith("*") || pattern.hasOperators) return "never";
+  if (!namesProgram(pattern, program) || pattern.stem.startsWith("*") || pattern.hasOperators) return "never";
   const wanted = ruleReading(pattern, context);
-  if (!matchesWildcard(flatten(wanted.program), program)) return "never";
+  if (!matchesWildcard(foldProgram(flatten(wanted.program)), foldProgram(program))) return "never";
   return gradeReading(wanted, isOpenEnded(pattern), reading, argv);
 }
 
@@ -81,7 +105,7 @@ export function grantsCommand(pattern: CommandPattern, run: RunEffect, context: 
   if (path === undefined) return false;
   const name = isSystemProgram(path) ? baseName(path) : path;
   if ((pattern.program !== undefined && pattern.program !== baseName(path)) || pattern.hasOperators) return false;
-  const stem = lineOf(run.canonical ? canonicalWords(pattern, context) : withoutAssignments(pattern.words));
+  const stem = lineOf(run.canonical ? canonicalWords(pattern, context) : pattern.words);
   const matches = (argv: readonly Word[]): boolean =>
     matchesStem({ stem, isPrefix: pattern.isPrefix }, lineOf(argv.map(flatten)));
   if (run.canonical) return name === flatten(run.reading.program) && matches(run.canonical);
@@ -104,15 +128,6 @@ function lineOf(words: readonly string[]): string {
   return words.map((word) => word.replaceAll(" ", "\x01")).join(" ");
 }
 
-function withoutAssignments(words: readonly string[]): readonly string[] {
-  return words.slice(
-    Math.max(
-      words.findIndex((word) => !/^\w+=/.test(word)),
-      0,
-    ),
-  );
-}
-
 /** Whether a rule grants a wrapper and spells out its words as far as one of these: `Bash(uv run pytest:*)`. */
 function reaches(
   pattern: CommandPattern,
@@ -121,7 +136,7 @@ function reaches(
   context: MatchContext,
 ): boolean {
   if (!grantsCommand(pattern, wrapper, context)) return false;
-  const spelled = withoutAssignments(pattern.words);
+  const spelled = pattern.words;
   const wild = spelled.findIndex((word) => word.includes("*"));
   return wrapper.argv.slice(0, wild < 0 ? spelled.length : wild).some((word) => words.includes(word));
 }
@@ -142,4 +157,16 @@ export function vouchesFor(pattern: CommandPattern, { origin }: Effect, context:
     const named = word ?? (pattern.isPrefix && run?.argv.length !== 1 ? undefined : run?.argv.at(-1));
     return follows === true && run !== undefined && reaches(pattern, run, [named], context);
   });
+}
+
+/** Whether a rule vouches for a variable that the call hands to a program: `Bash(PYTHONPATH=* pytest:*)`. */
+export function grantsVariable(
+  pattern: CommandPattern,
+  { name, value, run }: HandedVariable,
+  context: MatchContext,
+): boolean {
+  const glob = pattern.variables.get(name);
+  if (glob === undefined || gradeValue(glob, value) !== "always") return false;
+  // In `X=1 timeout 9 pytest`, timeout only hands it on, and pytest is judged next.
+  return run.role === "plumbing" || grantsCommand(pattern, run, context) || grantsThroughWrapper(pattern, run, context);
 }

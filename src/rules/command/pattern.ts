@@ -14,7 +14,10 @@ export interface Stem {
 export interface CommandPattern extends Stem {
   /** The base name of its first word, if that is plain. */
   readonly program: string | undefined;
+  /** From the program on. */
   readonly words: readonly string[];
+  /** The `NAME=glob` words before the program. */
+  readonly variables: ReadonlyMap<string, string>;
   /** It has a pipe, a redirection or the like, so it speaks of text and not of one command. */
   readonly hasOperators: boolean;
   /** It is also matched against the whole call's text, as `Bash(curl * | sh)` and `Bash(*DROP TABLE*)` must be. */
@@ -28,17 +31,21 @@ export function stemOf(specifier: string): Stem {
 
 export function commandPattern(specifier: string): CommandPattern {
   const { stem, isPrefix } = stemOf(specifier);
-  const first = /^[\w./+@-]+(?= |$)/.exec(stem)?.[0];
   const entries = splitWords(stem);
-  const words = entries.flatMap((entry) =>
-    typeof entry === "string" ? entry : "pattern" in entry ? entry.pattern : [],
+  const all = entries.flatMap((entry) => (typeof entry === "string" ? entry : "pattern" in entry ? entry.pattern : []));
+  const start = Math.max(
+    all.findIndex((word) => !/^\w+=/.test(word)),
+    0,
   );
+  const words = all.slice(start);
+  const first = /^[\w./+@-]+(?= |$)/.exec(start === 0 ? stem : words.join(" "))?.[0];
   return {
     stem,
     isPrefix,
     program: first && baseName(first),
     words,
-    hasOperators: words.length < entries.length || words.length === 0,
+    variables: new Map(all.slice(0, start).map((word) => word.split(/=(.*)/s) as [string, string])),
+    hasOperators: all.length < entries.length || all.length === 0,
     matchesCallText: /^\*|[|;&<>]/.test(specifier),
   };
 }
@@ -54,4 +61,9 @@ function splitWords(text: string): ReturnType<typeof parse<string>> {
 
 export function matchesStem({ stem, isPrefix }: Stem, text: string): boolean {
   return matchesWildcard(stem, text) || (isPrefix && matchesWildcard(`${stem} *`, text));
+}
+
+/** The name by which a deny knows a program: macOS runs `Git` as git, and WSL runs `git.exe`. */
+export function foldProgram(name: string): string {
+  return name.toLowerCase().replace(/\.(exe|cmd|bat)$/, "");
 }

@@ -1,70 +1,91 @@
 import type { PathEffect } from "../../model/effect";
 import { baseName, bothSpellings, isWithin, parentOf, realPath, resolvePath } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
-import { flatten, HOLE_MARK, holesOf, prefixOf, type Word } from "../../model/word";
+import { flatten, HOLE_MARK, holesOf, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { type Grade, type MatchContext, surer } from "../grade";
 import type { RuleOf } from "../rule";
-import type { PathPattern } from "./pattern";
+import { foldPath, type PathPattern, pathPattern } from "./pattern";
 
 type PathRule = RuleOf<"path">;
 
 /** A pattern, and where its folder is on this machine. */
-interface Placed {
+export interface Placed {
   readonly pattern: PathPattern;
+  /** For a deny they are folded, as the paths that it is shown must be. */
   readonly bases: readonly string[];
+  readonly test: (relative: string) => boolean;
 }
 
-function anchorOf({ pattern, source }: PathRule, { root, machine }: MatchContext): string {
-  return { disk: "/", home: machine.home, source: source.anchor ?? root, project: root }[pattern.anchor];
+function anchorOf(pattern: PathPattern, anchor: string | undefined, { root, machine }: MatchContext): string {
+  return { disk: "/", home: machine.home, source: anchor ?? root, project: root }[pattern.anchor];
 }
 
-function baseOf(rule: PathRule, context: MatchContext): string {
-  return resolvePath(anchorOf(rule, context), `./${rule.pattern.folder}`);
+function basesOf(pattern: PathPattern, anchor: string | undefined, context: MatchContext): string[] {
+  return bothSpellings(resolvePath(anchorOf(pattern, anchor, context), `./${pattern.folder}`), context.machine.files);
 }
 
-function placeDeny(rule: PathRule, context: MatchContext): Placed {
-  return { pattern: rule.pattern, bases: bothSpellings(baseOf(rule, context), context.machine.files) };
+function placeDeny(pattern: PathPattern, anchor: string | undefined, context: MatchContext): Placed {
+  return { pattern, bases: basesOf(pattern, anchor, context).map(foldPath), test: pattern.matchesFolded };
+}
+
+/** Each reading of a deny or ask rule, placed on this machine. */
+export function placesDenied({ pattern, wider, source }: PathRule, context: MatchContext): Placed[] {
+  return (wider ? [pattern, wider] : [pattern]).map((each) => placeDeny(each, source.anchor, context));
 }
 
 /** Under `Edit(docs/**)` an agent could make `docs` a link to `src`, so a grant does not follow its last name. */
-function placeGrant(rule: PathRule, context: MatchContext): Placed {
-  const base = baseOf(rule, context);
+function placeGrant({ pattern, source }: PathRule, context: MatchContext): Placed {
+  const bases = basesOf(pattern, source.anchor, context);
+  const [base = "/"] = bases;
   const parent = parentOf(base);
-  if (base === anchorOf(rule, context) || parent === "/") return placeDeny(rule, context);
-  const bases = [resolvePath(realPath(parent, context.machine.files) ?? parent, baseName(base))];
-  return { pattern: rule.pattern, bases };
+  const isFixed = base === anchorOf(pattern, source.anchor, context) || parent === "/";
+  const kept = isFixed ? bases : [resolvePath(realPath(parent, context.machine.files) ?? parent, baseName(base))];
+  return { pattern, bases: kept.map((each) => each.normalize()), test: pattern.matches };
 }
 
-function matches({ pattern, bases }: Placed, path: string): boolean {
-  return bases.some((base) => isWithin(path, base) && pattern.matches(path.slice(base === "/" ? 1 : base.length + 1)));
+export function takesIn({ bases, test }: Placed, path: string): boolean {
+  return bases.some((base) => isWithin(path, base) && test(path.slice(base === "/" ? 1 : base.length + 1)));
 }
 
 /** A path in one of the host's worktrees also counts as the same path in the project. */
-function spellings(path: string, { root, worktrees }: MatchContext): string[] {
+export function spellings(path: string, { root, worktrees }: MatchContext): string[] {
   const end = worktrees !== undefined && isWithin(path, worktrees) ? path.indexOf("/", worktrees.length + 1) : -1;
   return end < 0 ? [path] : [path, root + path.slice(end)];
 }
 
 /** Deny on either spelling. */
 export function gradePath(rule: PathRule, effect: PathEffect, context: MatchContext): Grade {
-  const placed = placeDeny(rule, context);
-  const spelled = gradeSpelling(placed, effect.path, effect, context);
-  const grade =
-    effect.real === effect.path ? spelled : surer(spelled, gradeSpelling(placed, effect.real, effect, context));
-  // `cat "$file"` might read anything, and everyday work is full of it, so a read needs evidence.
-  return effect.kind === "read" && grade === "possible" ? "never" : grade;
+  const words = effect.real === effect.path ? [effect.path] : [effect.path, effect.real];
+  const grades = placesDenied(rule, context).map((placed, index) => {
+    const grade = words.map((word) => gradeSpelling(placed, word, effect.tree, context)).reduce(surer);
+    // `cat "$file"` might read anything, and everyday work is full of it, so a read needs evidence. So does the
+    // wider reading, or `Edit(src/**)` would cast doubt on `rm -r build`.
+    return grade === "possible" && (rule.access === "read" || index > 0) ? "never" : grade;
+  });
+  return grades.reduce(surer);
 }
 
-function gradeSpelling(placed: Placed, word: Word, { tree }: PathEffect, context: MatchContext): Grade {
+/** A folder that a command runs in, against a path rule's text. */
+export function gradeFolder(glob: string, folder: Word, context: MatchContext): Grade {
+  const placed = placeDeny(pathPattern(glob), undefined, context);
+  const text = textOf(folder);
+  const words = text === undefined ? [folder] : bothSpellings(text, context.machine.files).map(literal);
+  const grade = words.map((word) => gradeSpelling(placed, word, false, context)).reduce(surer);
+  return grade === "possible" ? "likely" : grade;
+}
+
+function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: MatchContext): Grade {
+  const word = spelled.map((piece) => (typeof piece === "string" ? foldPath(piece) : piece));
   const text = flatten(word);
   if (!text.startsWith("/")) {
     // `"$dir/.env"`: the text after the unknown folder decides, if the rule does not match just anything there.
-    const rest = resolvePath(context.root, `./${text.slice(text.indexOf("/") + 1)}`);
-    const decides = text.includes("/") && matches(placed, rest) && !matches(placed, `${context.root}/${HOLE_MARK}`);
+    const root = foldPath(context.root);
+    const rest = resolvePath(root, `./${text.slice(text.indexOf("/") + 1)}`);
+    const decides = text.includes("/") && takesIn(placed, rest) && !takesIn(placed, `${root}/${HOLE_MARK}`);
     return decides ? "likely" : "possible";
   }
-  const paths = spellings(text, context);
-  for (const path of paths) if (matches(placed, path)) return word.length === 1 ? "always" : "likely";
+  const paths = spellings(flatten(spelled), context).map(foldPath);
+  for (const path of paths) if (takesIn(placed, path)) return word.length === 1 ? "always" : "likely";
   if (word.length === 1 && !tree) return "never";
   const holes = holesOf(word);
   if (tree && paths.some((path) => placed.bases.some((base) => isWithin(base, path)))) return "likely";
@@ -97,6 +118,8 @@ function staysBeneath(word: Word): boolean {
 export function grantsPath(rule: PathRule, { real }: PathEffect, context: MatchContext): boolean {
   const text = flatten(real);
   if (!text.startsWith("/") || !staysBeneath(real)) return false;
+  // A built-in grant of scratch space never takes in a project that happens to lie there.
+  if (rule.source.dialect === "bundled" && rule.pattern.anchor === "disk" && isWithin(text, context.root)) return false;
   const placed = placeGrant(rule, context);
-  return spellings(text, context).some((path) => matches(placed, path));
+  return spellings(text, context).some((path) => takesIn(placed, path.normalize()));
 }

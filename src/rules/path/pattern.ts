@@ -9,8 +9,26 @@ export interface PathPattern {
   readonly folder: string;
   /** Empty when the rule is the folder itself. */
   readonly glob: string;
-  /** Takes a path from the folder. */
+  /** Takes a path from the folder, in composed Unicode. */
   readonly matches: (relative: string) => boolean;
+  /** The same for a path that has been through `foldPath`. */
+  readonly matchesFolded: (relative: string) => boolean;
+}
+
+/** What a deny compares: many disks ignore case and how an accent is encoded, and the client ignores case on all. */
+export function foldPath(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
+/** `./.env` and `secrets/**`, which the client denies at any depth. */
+const ONE_NAME = /^(?:\.\/)?(?!(?:~|\.\.?|\*\*)(?:\/|$))([^/]+)(?:\/|\/\*\*)?$/;
+
+/** To the client, braces are part of a name, and `[!a]` is either character. */
+export function pathPatterns(specifier: string, isNative: boolean): { pattern: PathPattern; wider?: PathPattern } {
+  const literal = specifier.replace(/\\.|[{}]|(?<=\[)!/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  const pattern = pathPattern(isNative ? literal : specifier);
+  const other = pathPattern(literal.replace(ONE_NAME, "**/$1"));
+  return other.folder === pattern.folder && other.glob === pattern.glob ? { pattern } : { pattern, wider: other };
 }
 
 export function pathPattern(specifier: string): PathPattern {
@@ -25,7 +43,8 @@ export function pathPattern(specifier: string): PathPattern {
     anchor: mark === "//" ? "disk" : mark[0] === "~" ? "home" : mark === "/" ? "source" : "project",
     folder: segments.slice(0, wild < 0 ? undefined : wild).join("/"),
     glob,
-    matches: glob === "" ? () => true : globMatcher(glob),
+    matches: glob === "" ? () => true : globMatcher(glob.normalize()),
+    matchesFolded: glob === "" ? () => true : globMatcher(foldPath(glob)),
   };
 }
 

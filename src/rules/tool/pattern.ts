@@ -6,18 +6,29 @@ export interface SubjectPattern extends Stem {
   readonly whole: string;
 }
 
-/** The host finds an agent or a skill whatever its case, and with a leading slash. */
-export function tidySubject(text: string): string {
-  return text.trim().replace(/^\//, "").toLowerCase();
+/** What the client finds an agent type by: `Code Writer` is `code-writer`. */
+export function agentKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_\p{Pd}]/gu, "");
 }
 
-export function subjectPattern(specifier: string): SubjectPattern {
+/** The host finds an agent or a skill whatever its case, and with a leading slash. */
+export function tidySubject(text: string, tool: string): string {
+  const name = text.trim().replace(/^\//, "").normalize("NFKC").toLowerCase();
+  return tool === "Agent" ? agentKey(name) : name;
+}
+
+export function subjectPattern(specifier: string, tool: string): SubjectPattern {
+  // The dash of `Agent(test-*)` keeps `tester` out, so such a rule is compared as it is.
+  const spelling = /[\s_-]\*|\*[\s_-]/.test(specifier) ? "" : tool;
   const { stem, isPrefix } = stemOf(specifier);
-  return { stem: tidySubject(stem), isPrefix, whole: tidySubject(specifier) };
+  return { stem: tidySubject(stem, spelling), isPrefix, whole: tidySubject(specifier, spelling) };
 }
 
 export function domainPattern(domain: string): string {
-  return domain.includes("*") ? domain.toLowerCase() : (hostOf(domain) ?? domain);
+  return domain.includes("*") ? domain.toLowerCase().replace(/\.?(:\d+)?$/, "") : (hostOf(domain) ?? domain);
 }
 
 /** The host of a URL, which may lack its scheme. */

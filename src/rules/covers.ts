@@ -1,15 +1,33 @@
-import type { Stem } from "../../rules/command/pattern";
-import type { Rule } from "../../rules/rule";
-import { changesFiles } from "../../rules/tools";
+import { matchesWildcard } from "../model/wildcard";
+import type { Stem } from "./command/pattern";
+import type { Rule } from "./rule";
+import { changesFiles } from "./tools";
 
 /** Whether `wide` surely matches all that `narrow` does. It goes by their text, and says no when in doubt. */
 export function covers(wide: Rule, narrow: Rule): boolean {
+  if (wide.kind === "network" && narrow.kind === "domain") return matchesWildcard(wide.host, narrow.host);
   if (!coversTool(wide, narrow) || wide.kind === "project") return false;
-  if (wide.kind === "tool") return true;
-  if (narrow.kind === "tool" || narrow.kind === "project") return false;
+  if (wide.kind === "tool" || wide.kind === "publish") return true;
+  if (!("specifier" in narrow)) return false;
   if (wide.specifier === narrow.specifier) return true;
-  if (wide.kind === "path") return coversPath(wide.specifier, narrow.specifier);
-  return "pattern" in wide && "pattern" in narrow && narrow.kind !== "path" && coversStem(wide.pattern, narrow.pattern);
+  switch (wide.kind) {
+    case "path":
+      return coversPath(wide.specifier, narrow.specifier);
+    case "push":
+    case "network":
+    case "domain":
+      return matchesWildcard(wide.specifier, narrow.specifier);
+    case "command":
+    case "subject":
+      return narrow.kind === wide.kind && coversStem(wide.pattern, narrow.pattern);
+  }
+}
+
+/** Whether a deny or ask rule leaves nothing of another, its exceptions and conditions included. */
+export function shadows(stricter: Rule, rule: Rule): boolean {
+  const meets = (exception: Rule): boolean =>
+    exception.source.dialect !== "bundled" || covers(exception, rule) || covers(rule, exception);
+  return !stricter.when && !stricter.except?.some(meets) && covers(stricter, rule);
 }
 
 function coversTool(wide: Rule, narrow: Rule): boolean {

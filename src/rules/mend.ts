@@ -1,0 +1,77 @@
+// Slips that leave a rule well formed, and unable to match what its author had in mind.
+import type { Rule } from "./rule";
+import { takesCommand } from "./tools";
+
+/** The rules that were likely meant. */
+export interface Mending {
+  readonly texts: readonly string[];
+  /** What is wrong with the rule as it stands, as a clause. */
+  readonly why: string;
+}
+
+type Slip = readonly [pattern: RegExp, replacement: string, why: string];
+
+/** Sets rules apart until they are split. */
+const NEXT = "\0";
+
+const TYPOGRAPHY: readonly Slip[] = [
+  [/[“”„‟«»]/g, '"', "a word processor has curled its quotes"],
+  [/[‘’‚‛]/g, "'", "a word processor has curled its quotes"],
+  [/[\u00A0\u202F\u2009]/g, " ", "it holds a space that is no plain one"],
+  [/[\u2010\u2011\u2212]/g, "-", "a word processor has replaced its hyphen"],
+  [/(?<=\w)[–—](?=\w)/g, "-", "a word processor has replaced its hyphen with a dash"],
+];
+
+const QUOTED: Slip = [/^(["'`])((?:(?!\1).)+)\1(:\*| \*)?$/s, "$2$3", "its quotes are part of the name"];
+
+/** JSON reads the `\t` of `db\tables` as a tab. */
+const JSON_ESCAPES = Object.entries({ "\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b" }).map(
+  ([character, letter]): Slip => [new RegExp(character, "g"), `/${letter}`, "folders are set apart by /"],
+);
+
+const IN_PATHS: readonly Slip[] = [
+  [/\s*,\s*(?![^{]*\})/g, NEXT, "a rule takes one path"],
+  QUOTED,
+  [/\\(?=[\p{L}\d_.]|\*|$)/gu, "/", "folders are set apart by /"],
+  ...JSON_ESCAPES,
+  [/^(\$HOME|\$\{HOME\}|%USERPROFILE%)\//, "~/", "variables are not expanded"],
+  [/^\$\{?(PWD|CLAUDE_PROJECT_DIR)\}?\//, "/", "variables are not expanded"],
+];
+
+const IN_COMMANDS: readonly Slip[] = [
+  [/^command:\s*/, "", '"command:" is compared as text'],
+  [/ (?:-?[–—]|[–—]-)(?=\w[\w-])/g, " --", "a word processor has replaced its hyphens with a dash"],
+  [/ [–—](?=\w)/g, " -", "a word processor has replaced its hyphen with a dash"],
+  // `git commit -m fix: *` means its colon.
+  [/^((?:(?! -m ).)+): \*$/, "$1:*", "the colon is compared as text"],
+  [/:\*\*$/, ":*", "the colon is compared as text"],
+  QUOTED,
+  [/(?<=^[\w -]+:\*), ?(?=[\w -]+:\*$)/, NEXT, "a rule takes one command"],
+  [/^([\w -]+):\*( .*)/s, "$1 *$2", '":*" only counts at the end'],
+];
+
+/** An en dash stands for one hyphen as often as for two: `rm –rf`, `git reset –hard`. */
+const EN_DASH = / –(?=[a-zA-Z]{2,3}\b(?!-))/g;
+
+function slipsOf(rule: Rule): readonly Slip[] {
+  if (rule.kind === "path") return IN_PATHS;
+  if (takesCommand(rule.tool)) return IN_COMMANDS;
+  if (rule.tool === "Agent")
+    return [QUOTED, [/^(?:.*[/\\])?(.+)\.md$/i, "$1", "an agent goes by its name, not its file"]];
+  return rule.kind === "push" || rule.kind === "network" ? [IN_PATHS[0] as Slip, QUOTED] : [QUOTED];
+}
+
+export function mend(rule: Rule): Mending | undefined {
+  if (!("specifier" in rule)) return undefined;
+  let pieces = [rule.specifier];
+  if (rule.kind === "command" && rule.specifier.search(EN_DASH) >= 0)
+    pieces.push(rule.specifier.replace(EN_DASH, " -"));
+  let why: string | undefined;
+  for (const [pattern, replacement, reason] of [...TYPOGRAPHY, ...slipsOf(rule)]) {
+    if (pieces.every((piece) => piece.search(pattern) < 0)) continue;
+    pieces = pieces.flatMap((piece) => piece.replace(pattern, replacement).split(NEXT));
+    why ??= reason;
+  }
+  const name = rule.text.slice(0, rule.text.indexOf("("));
+  return why === undefined ? undefined : { why, texts: pieces.filter(Boolean).map((piece) => `${name}(${piece})`) };
+}
