@@ -132,7 +132,7 @@ describe("programs", () => {
     [{ acme: { operands: "files..." } }, "The meanings are text, read"],
     [{ acme: { operands: "read... write..." } }, "one may repeat"],
     [{ acme: { when: { list: {} } } }, "conditions apart by spaces"],
-    [{ acme: { when: { "0": { ignore: "-v" } } } }, "The keys here are is, operands, prints."],
+    [{ acme: { when: { "0": { ignore: "-v" } } } }, "The keys here are is, operands, prints"],
     [{ acme: { subcommands: { a: { operand: "text" } } } }, 'Did you mean "operands"?'],
   ])("refuses %j", (programs, text) => expect(faultOf({ programs }).text).toContain(text));
 });

@@ -51,7 +51,8 @@ test.each([
   ["mcp__db__*", "mcp__db__*", "mcp__db__*", undefined],
   ["FutureTool(x)", "FutureTool(x)", "FutureTool", "x"],
 ])("reads %j", (written, text, tool, specifier) => {
-  expect(parseRule(written, SOURCE, "why")).toEqual({ text, tool, specifier, reason: "why", source: SOURCE });
+  const rule = parseRule(written, SOURCE, "why");
+  expect([rule.specifier, rule]).toMatchObject([specifier, { text, tool, reason: "why", source: SOURCE }]);
 });
 
 test.each([

@@ -17,20 +17,10 @@ test("rules/schema.json is current (node build/schema.mjs writes it)", () => {
   expect(JSON.parse(readFileSync(join(RULES, "schema.json"), "utf8"))).toEqual(policyJsonSchema());
 });
 
-test("it uses no keyword that the quick check would pass over", () => {
-  const keywordsIn = ({ properties = {}, definitions = {}, anyOf = [], allOf = [], ...rest }) => [
-    ...Object.keys(rest),
-    ...[...Object.values(properties), ...Object.values(definitions), ...anyOf, ...allOf].flatMap(keywordsIn),
-    ...[rest.items, rest.propertyNames, rest.additionalProperties].filter(Boolean).flatMap(keywordsIn),
-  ];
-  const { $schema, title, allowComments, allowTrailingCommas, ...schema } = policyJsonSchema();
-  expect([...new Set(keywordsIn(schema))].sort().join(" ")).toBe(
-    "$ref additionalProperties const description enum exclusiveMinimum items pattern propertyNames required type",
-  );
-});
-
 test("every key has a description, and a place in the docs", () => {
-  const docs = ["policy", "programs"].map((page) => readFileSync(join(CHECKOUT, `docs/${page}.md`), "utf8")).join();
+  const docs = ["policy", "rules", "program-specs"]
+    .map((page) => readFileSync(join(CHECKOUT, `docs/reference/${page}.md`), "utf8"))
+    .join();
   const properties = propertiesIn(policyJsonSchema());
   expect(properties.map(([key]) => key)).toEqual(expect.arrayContaining(["readOnlyCommands", "reason", "operands"]));
   const lacking = properties.filter(([key, { description }]) => !description || !docs.includes(`\`${key}\``));

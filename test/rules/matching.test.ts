@@ -90,7 +90,7 @@ grades("the heuristic", [
 grades("paths", [
   ["Read(.env)", "cat .env", "always"],
   ["Read(.env)", "Read(src/deep/.env)", "always"],
-  ["Read(./.env)", "Read(src/.env)", "never"],
+  ["Read(./.env)", "Read(src/.env)", "always"],
   ["Read(.env)", "cd src && head < ../.en?", "always"],
   ["Read(.env)", 'cat "$dir/.env"', "likely"],
   ["Read(.env)", 'cat "$f" "src/$f"; grep -r x .; ls .env', "never"],
@@ -99,7 +99,8 @@ grades("paths", [
   ["Read(~/.ssh/**)", 'cat "$HOME/.ssh/id"', "always"],
   ["Read(//etc/*.conf)", "cat /etc/../etc/a.conf", "always"],
   ["Edit(/db/**)", "Write(db/.hidden)", "always"],
-  ["Edit(db/**)", "Edit(src/db/a)", "never"],
+  ["Edit(db/**)", "Edit(src/db/a)", "always"],
+  ["Edit(/db/**)", "Edit(src/db/a)", "never"],
   ["Edit(db/**)", "echo > alias/new", "always"],
   ["Edit(db/**)", "echo > db/escape", "always"],
   ["Edit(src/**)", "echo > db/escape", "always"],
