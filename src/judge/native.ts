@@ -1,4 +1,4 @@
-import type { Caller } from "../model/call";
+import type { Call, CallContext, Caller } from "../model/call";
 import type { Project } from "../model/project";
 import type { Rule } from "../rules/rule";
 import type { OnlyLimits } from "./layer";
@@ -16,6 +16,8 @@ export interface AgentLimits {
   /** These bind the agents that it starts, too. */
   readonly disallowed: readonly Rule[];
   readonly only?: OnlyLimits;
+  /** Starting it makes a worktree and a branch. */
+  readonly makesWorktree?: boolean;
 }
 
 /** What a host's own files say: data, never verdicts. Each part is read when it is first asked for. */
@@ -30,6 +32,8 @@ export interface NativeLimits {
   /** The type that the main agent is set to run as. */
   mainAgent(): string | undefined;
   lineage(caller: Caller): Lineage;
+  /** The folder of the project in which the client is set to keep its plans. */
+  plansFolder?(): string | undefined;
 }
 
 /** For a host that has no such files, or to fill in what one lacks. */
@@ -44,7 +48,14 @@ export const NO_NATIVE_LIMITS: NativeLimits = {
 
 /** As much of a host as a verdict depends on. */
 export interface NativeSource {
-  limits(project: Project): NativeLimits;
+  limits(project: Project, caller?: CallContext): NativeLimits;
   /** The folder in which it makes worktrees, from the project's root. */
   readonly worktrees?: string;
+}
+
+/** The call, with what the definition of the agent that it starts adds to it. */
+export function withAgentIntents(call: Call, host: NativeSource, project: Project): Call {
+  const definitions = call.tool === "Agent" ? host.limits(project, call).agent(call.subject || "general-purpose") : [];
+  if (!definitions.some(({ makesWorktree }) => makesWorktree)) return call;
+  return { ...call, intents: [...call.intents, { kind: "tool", name: "EnterWorktree" }] };
 }

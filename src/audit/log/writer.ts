@@ -2,19 +2,21 @@ import { closeSync, constants, lstatSync, openSync, readdirSync, unlinkSync, wri
 import { hostname, userInfo } from "node:os";
 import type { Machine } from "../../model/files";
 import { resolvePath } from "../../model/path";
-import type { LogSettings } from "../../policy/policy";
+import type { LogSettings, Policy } from "../../policy/policy";
 import { stateFolder } from "../../state/folders";
 import { makePrivateFolder } from "../../system/write";
 import { LOSS_MARK, logFileName, logFileNumbers } from "./files";
 import { type JudgedCall, type LogRecord, recordOf } from "./record";
 
-const DEFAULT_MEGABYTES = 50;
+export const DEFAULT_MEGABYTES = 50;
 const FILES_PER_LOG = 10;
 
 export interface LoggedCall extends JudgedCall {
   readonly machine: Machine;
   readonly settings: LogSettings;
   readonly host?: string;
+  /** Absent while the policy is broken. */
+  readonly policy?: Policy;
   /** The code with which a person let the call through. */
   readonly allowedOnce?: string;
 }
@@ -39,11 +41,18 @@ export function markFolders(machine: Machine, root: string, settings: LogSetting
  * returns a sentence for the person.
  */
 export function logCall(entry: LoggedCall): string | undefined {
-  const { machine, root, settings, host, allowedOnce } = entry;
+  const { machine, root, settings, host, allowedOnce, policy } = entry;
   const folder = logFolder(machine, root, settings);
   const time = new Date().toISOString();
   try {
-    const record: LogRecord = { ...recordOf(entry, time), allowedOnce, host, user: userName(), machine: hostname() };
+    const record: LogRecord = {
+      ...recordOf(entry, time),
+      allowedOnce,
+      host,
+      policy: policy?.digest,
+      user: userName(),
+      machine: hostname(),
+    };
     makePrivateFolder(folder);
     const maxBytes = (settings.maxMegabytes ?? DEFAULT_MEGABYTES) * 1024 * 1024;
     append(currentFile(folder, maxBytes), `${JSON.stringify(record)}\n`);

@@ -1,5 +1,6 @@
 import type { AgentBinding, Policy } from "../../policy/policy";
 import type { Rule } from "../../rules/rule";
+import { agentKey } from "../../rules/tool/pattern";
 import type { Layer } from "../layer";
 import type { NativeLimits } from "../native";
 import type { Ancestor } from "./descent";
@@ -13,7 +14,7 @@ export interface AgentSources {
 }
 
 function isSameType(left: string, right: string | undefined): boolean {
-  return left.toLowerCase() === right?.toLowerCase();
+  return right !== undefined && agentKey(left) === agentKey(right);
 }
 
 /** A plugin's agent arrives as `plugin:name`. With no entry of its own, it takes the one for `name`. */

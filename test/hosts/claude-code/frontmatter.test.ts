@@ -1,10 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { listField, readFrontmatter, textField } from "../../../src/hosts/claude-code/native/frontmatter";
+import {
+  frontmatterOf,
+  listField,
+  readFrontmatter,
+  textField,
+} from "../../../src/hosts/claude-code/native/frontmatter";
 import { fuzz } from "../../support/fuzz";
 
 const fenced = (lines) => `---\n${lines}\n---\nBody.\n`;
-const toolsIn = (text) => listField(readFrontmatter(text) ?? new Map(), "tools");
+const toolsIn = (text) => listField(readFrontmatter(frontmatterOf(text) ?? ""), "tools");
 const BOTH = ["Read", "Bash(git diff:*)"];
 
 test.each([
@@ -42,6 +47,11 @@ test.each([
   ["a byte order mark", "\uFEFF---\ntools: Read\n---\n", ["Read"]],
   ["CRLF", "---\r\ntools:\r\n  - Read\r\n---\r\n", ["Read"]],
   ["spaces after the fences", "--- \ntools: Read\n---\t", ["Read"]],
+  ["four dashes to close", "---\ntools: Read\n----\n", ["Read"]],
+  ["an indented fence", "---\ntools: Read\n ---\n", ["Read"]],
+  ["a fence glued to the last value", "---\ntools: Read---\ntools: Bash\n---\n", ["Read"]],
+  ["dashes in the description", "---\ndescription: a --- b\ntools:\n  - Read\n---\n", ["Read"]],
+  ["dashes in a comment", "---\n# --- limits ---\ntools: Read\n---\n", ["Read"]],
   ["a key in the body", "---\nname: a\n---\ntools: Read\n---\n", undefined],
   ["no frontmatter", "# Notes\n---\ntools: Read\n---\n", undefined],
   ["no closing fence", "---\ntools: Read\n", undefined],
@@ -56,7 +66,7 @@ test.each([
   ["name: >\n  lead", "lead"],
   ["name: lead\nwhen to use: often\n説明: x", "lead"],
   ["name:", undefined],
-])("%j names %j", (lines, name) => expect(textField(readFrontmatter(fenced(lines)), "name")).toBe(name));
+])("%j names %j", (lines, name) => expect(textField(readFrontmatter(lines), "name")).toBe(name));
 
 describe("fuzzed", () => {
   const settings = { seed: 4, numRuns: 300 };

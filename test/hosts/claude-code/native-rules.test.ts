@@ -1,6 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { nativeLimits } from "../../../src/hosts/claude-code/native/limits";
+import { thisMachine } from "../../../src/system/disk";
+import { answerIn } from "../../support/deciding";
 import { agentFile, fencedProject } from "../../support/fenced";
 
 const NO_WRITES = "disallowedTools: Write, Edit";
@@ -85,6 +88,28 @@ describe("agent files", () => {
     ["in a subfolder, under another file name", { ".claude/agents/team/a/x.md": strict }, "deny"],
     ["of the user", { "~/.claude/agents/team/x.md": strict }, "deny"],
     ["of the project before the user's", { ".claude/agents/x.md": free, "~/.claude/agents/x.md": strict }, "allow"],
+    [
+      "of the user, behind one with no description",
+      { ".claude/agents/x.md": "---\nname: agent\n---\n", "~/.claude/agents/x.md": strict },
+      "deny",
+    ],
+    [
+      "of the user, behind one that may be no YAML",
+      { ".claude/agents/x.md": agentFile("agent", "stray line"), "~/.claude/agents/x.md": strict },
+      "deny",
+    ],
+    [
+      "of the user, behind one that opens late",
+      { ".claude/agents/x.md": `\n${free}`, "~/.claude/agents/x.md": strict },
+      "deny",
+    ],
+    [
+      "of the user, and not one that the client skips",
+      { ".claude/agents/x.MD": strict, "~/.claude/agents/x.md": free },
+      "allow",
+    ],
+    ["in UTF-16", { ".claude/agents/x.md": Buffer.from(`\uFEFF${strict}`, "utf16le") }, "deny"],
+    ["under another spelling of the name", { ".claude/agents/x.md": agentFile("A_gent", NO_WRITES) }, "deny"],
     ["of one name, both", { ".claude/agents/a.md": free, ".claude/agents/b.md": strict }, "deny"],
     ["by name, not by file name", { ".claude/agents/agent.md": agentFile("other", NO_WRITES) }, "allow"],
     ["in Markdown only", { ".claude/agents/agent.md.bak": strict }, "allow"],
@@ -102,6 +127,22 @@ describe("agent files", () => {
     const env = { CLAUDE_PROJECT_DIR: `${project.root}/sub`, CLAUDE_CONFIG_DIR: `${project.home}/own` };
     for (const agentType of ["agent", "own"])
       expect(project.decide("Write:a", { agentType }, { env }).verdict).toBe("deny");
+  });
+
+  test("are found in the folders of --add-dir, which the transcript names", () => {
+    const project = fencedProject({ "~/more/.claude/agents/x.md": strict });
+    expect(project.decide("Write:a", AGENT).verdict).toBe("allow");
+    const snapshot = { additionalWorkingDirectories: [`${project.home}/more`] };
+    project.write({ "~/.claude/projects/repo/talk.jsonl": JSON.stringify({ attachment: { snapshot } }) });
+    expect(project.decide("Write:a", AGENT).verdict).toBe("deny");
+  });
+
+  test.each([
+    ["isolation: worktree", "deny"],
+    ["", "allow"],
+  ])("with %j start under read-only: %s", (line, verdict) => {
+    const project = fencedProject({ ".claude/agents/x.md": agentFile("a-gent", line) });
+    expect(project.decide("Agent:A Gent", {}, { stage: "read-only" }).verdict).toBe(verdict);
   });
 
   test("that are odd block nothing and hide nothing", () => {
@@ -149,6 +190,82 @@ describe("permissions.deny", () => {
       expect(project.decide("git -C . push").verdict).toBe("allow");
     },
   );
+
+  test.each([
+    ["*.key !pub.key", "pub.key", "allow"],
+    ["*.key !pub.key", "a.key", "deny"],
+    ["!pub.key *.key", "pub.key", "deny"],
+    ["keys/** !keys/pub", "keys/pub", "deny"],
+    ["keys/* !pub", "keys/pub", "allow"],
+    ["keys/* !pub", "keys/old/pub", "deny"],
+    ["*.key !test/**", "test/a.key", "deny"],
+    ["*.{key,pem}", "a.key", "allow"],
+  ])("with the paths %s, `cat %s`: %s", (paths, file, verdict) => {
+    const project = fencedProject({
+      ".claude/settings.json": denying(...paths.split(" ").map((path) => `Read(${path})`)),
+    });
+    expect(project.decide(`cat ${file}`).verdict).toBe(verdict);
+  });
+
+  test.each([
+    [".claude/settings.local.json", "Read(/a/b)", "sub/a/b", "deny"],
+    [".claude/settings.local.json", "Read(a/b)", "sub/a/b", "deny"],
+    [".claude/settings.local.json", "Read(/a/b)", "a/b", "allow"],
+    ["~/.claude/settings.json", "Read(./a/b)", "sub/a/b", "deny"],
+    ["sub/.claude/settings.json", "Read(a/b)", "sub/a/b", "deny"],
+    [".claude/settings.json", "Read(b)", "sub/a/b", "allow"],
+  ])("for a client started in sub/, %s with %s, on %s: %s", (file, rule, path, verdict) => {
+    const project = fencedProject({ [file]: denying(rule) });
+    const cwd = `${project.root}/sub`;
+    expect(project.decide(`cat ../${path}`, { cwd }, { env: { CLAUDE_PROJECT_DIR: cwd } }).verdict).toBe(verdict);
+  });
+
+  test("counts a relative path from the shell's folder too", () => {
+    const project = fencedProject({ ".claude/settings.json": denying("Read(a/b)") });
+    const verdicts = ["a/b", "../a/b", "c/a/b"].map(
+      (path) => project.decide(`cat ${path}`, { cwd: `${project.root}/sub` }).verdict,
+    );
+    expect(verdicts).toEqual(["deny", "deny", "allow"]);
+  });
+
+  test("in a worktree comes from the main checkout's local settings too, as do its agents", () => {
+    const project = fencedProject({
+      ".claude/settings.local.json": denying("Read(/a)"),
+      ".claude/agents/x.md": agentFile("agent", NO_WRITES),
+      ".git/worktrees/w/commondir": "../..\n",
+      "../w/.git": "gitdir: ../repo/.git/worktrees/w\n",
+    });
+    const cwd = `${project.folder}/w`;
+    const verdicts = ["cat a", "cat b", "touch b"].map(
+      (step) => project.decide(step, { ...AGENT, cwd }, { env: { CLAUDE_PROJECT_DIR: cwd } }).verdict,
+    );
+    expect(verdicts).toEqual(["deny", "allow", "deny"]);
+  });
+
+  test.each([
+    [{ "managed-settings.json": denying("Read(/a)") }, ["Read(/a)", "Read(own)"]],
+    [
+      { "managed-settings.d/10.json": denying("Read(a)"), "managed-settings.d/.old.json": denying("Read(b)") },
+      ["Read(a)", "Read(own)"],
+    ],
+    [{ "managed-settings.d/10.json": { ...denying("Read(a)"), allowManagedPermissionRulesOnly: true } }, ["Read(a)"]],
+  ])("with an organisation's %j is %j", (managed, expected) => {
+    const { root, folder, env } = fencedProject({
+      ".claude/settings.json": denying("Read(own)"),
+      ...Object.fromEntries(Object.entries(managed).map(([name, content]) => [`../etc/claude-code/${name}`, content])),
+    });
+    const machine = thisMachine(env);
+    const moved = (look) => (path, limit) => look(path.replace(/^(?=\/etc\/)/, folder), limit);
+    const files = Object.fromEntries(Object.entries(machine.files).map(([name, look]) => [name, moved(look)]));
+    const lists = nativeLimits({ machine: { ...machine, files }, root, start: root }).denyLists();
+    expect(lists.flatMap(({ rules }) => rules.map(({ text }) => text))).toEqual(expected);
+  });
+
+  test("of a Read binds the LSP tool", () => {
+    const project = fencedProject({ ".claude/settings.json": denying("Read(.env)") });
+    const hover = (filePath) => answerIn(project, project.payload("LSP", { operation: "hover", filePath })).exitCode;
+    expect([hover(".env"), hover("a.ts")]).toEqual([2, 0]);
+  });
 
   test("is read from UTF-16", () => {
     const bytes = Buffer.from(`\uFEFF${JSON.stringify(denying("Bash(git push:*)"))}`, "utf16le");

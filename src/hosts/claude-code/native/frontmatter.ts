@@ -4,17 +4,35 @@
 /** For each top-level key, the rest of its line and the lines beneath it. */
 export type Frontmatter = ReadonlyMap<string, readonly string[]>;
 
-const FENCE = /^---[ \t]*$/;
 const KEY = /^([^\s#:([-][^:(]*):(.*)$/s;
 const ITEM = /^-(?:\s+|$)/;
 const BLOCK_HEADER = /^[|>][-+\d]*$/;
 const TAGS = /^(?:\s*[&!]\S*)+/;
 const NOTHING = /^(?:|~|null|Null|NULL)$/;
 
-/** Nothing if the text does not open with a closed `---` block. */
-export function readFrontmatter(text: string): Frontmatter | undefined {
-  const lines = linesBetweenFences(text);
-  if (lines === undefined) return undefined;
+/** The text between the fences. Claude Code ends it at the first three dashes, wherever in a line they stand. */
+export function frontmatterOf(text: string): string | undefined {
+  const [, block, rest = ""] = /^\s*---[ \t]*[\r\n](.*?)---(.*)/s.exec(text) ?? [];
+  if (block === undefined) return undefined;
+  // Dashes in a description, a comment or a rule hide the rest from Claude Code, but its author means it to hold.
+  const isInProse = /(?:^|[\r\n])(?:description:.*(?:[\r\n]+[ \t].*)*|[ \t]*#.*)$/.test(block);
+  const isInValue = /\S[ \t]*$/.test(block) && /^-*[ \t]*[^\s-]/.test(rest);
+  const fence = isInProse || isInValue ? rest.search(/[\r\n]---/) : -1;
+  return fence === -1 ? block : `${block}---${rest.slice(0, fence)}`;
+}
+
+/** Whether it is surely valid YAML. Claude Code mends some faults and skips the file for others. */
+export function isPlainYaml(frontmatter: Frontmatter): boolean {
+  return [...frontmatter.values()].every(([first = "", ...more]) => {
+    const beneath = more.filter((line) => !/^\s*(?:#|$)/.test(line));
+    if (/^\s+[|>][-+]?\s*$/.test(first)) return beneath.every((line) => /^ +\S/.test(line));
+    if (first.trim() === "") return beneath.every((line) => /^ *- \w|^ +\w+:(?: \w|$)/.test(line));
+    return beneath.length === 0 && /^ +(?:[\p{L}\p{N}].*|"[^"\\]*"|'[^']*'|\[[\w, "']*\])\s*$/u.test(first);
+  });
+}
+
+export function readFrontmatter(block: string): Frontmatter {
+  const lines = block.match(/[^\r\n]+/g) ?? [];
   const margin = Math.max(lines.find((line) => /^\s*[^\s#]/.test(line))?.search(/\S/) ?? 0, 0);
   const fields = new Map<string, string[]>();
   let current: string[] = [];
@@ -27,17 +45,6 @@ export function readFrontmatter(text: string): Frontmatter | undefined {
     current.push(rest ?? line);
   }
   return fields;
-}
-
-/** The body may be long, and is never split. */
-function linesBetweenFences(text: string): string[] | undefined {
-  const lines: string[] = [];
-  for (const [line] of text.trimStart().matchAll(/[^\r\n]+/g)) {
-    if (FENCE.test(line) && lines.length > 0) return lines.slice(1);
-    if (!FENCE.test(line) && lines.length === 0) return undefined;
-    lines.push(line);
-  }
-  return undefined;
 }
 
 /** Calls `visit` on each character outside quotes and parentheses, until it returns true. Gives that position. */

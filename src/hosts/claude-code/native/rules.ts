@@ -3,16 +3,9 @@
 
 import type { OnlyLimits } from "../../../judge/layer";
 import type { Rule } from "../../../rules/rule";
-import { targetOf } from "../../../rules/target";
 import { WRITE_TOOLS } from "../../../rules/tools";
 
 const CLOSED = "The project's files may not be changed by any route. A temporary folder outside it may be used.";
-
-/** Claude Code fires a deny of `secrets/**` on a folder of that name at any depth, though gitignore would anchor it. */
-function asTheHostMatches(rule: Rule): Rule {
-  const folder = rule.kind === "path" && /^(?:\.\/)?(?!~\/|\.\.?\/)([^/]+\/\*\*)$/.exec(rule.specifier)?.[1];
-  return folder ? { ...rule, ...targetOf(rule.tool, `**/${folder}`) } : rule;
-}
 
 function isBareWriteRule(rule: Rule): boolean {
   return rule.kind === "tool" && WRITE_TOOLS.includes(rule.tool);
@@ -31,7 +24,7 @@ export function nativeDenyRules(rules: readonly Rule[], from: "settings" | "agen
     ...bare.map((rule) => forTool(rule)),
     ...(closing && from === "settings" ? WRITE_TOOLS.map((tool) => forTool(closing, tool)) : []),
     ...(closing ? [{ ...closing, kind: "project", folders: project(), reason: CLOSED } as const] : []),
-    ...rules.filter((rule) => !isBareWriteRule(rule)).map(asTheHostMatches),
+    ...rules.filter((rule) => !isBareWriteRule(rule)),
   ];
 }
 

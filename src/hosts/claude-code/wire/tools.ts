@@ -65,6 +65,8 @@ function furtherIntents({ tool, subject }: Call, input: Input): Intent[] {
     }
     case "Agent":
       return input.isolation == null ? [] : [{ kind: "tool", name: "EnterWorktree" }];
+    case "LSP":
+      return typeof input.filePath === "string" ? [{ kind: "read", path: input.filePath }] : [];
     case "CronCreate":
       return input.durable === true ? [{ kind: "write", path: ".claude/scheduled_tasks.json" }] : [];
     default:
