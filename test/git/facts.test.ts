@@ -6,6 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import { ignoreTest } from "../../src/git/ignored";
 import { branchAt, defaultBranch, hasRef, refsUnder, UNKNOWN_BRANCH } from "../../src/git/refs";
 import { gitDirectories } from "../../src/git/repository";
+import { trackedTest } from "../../src/git/tracked";
 import { DISK } from "../../src/system/disk";
 
 const top = realpathSync(mkdtempSync(`${tmpdir()}/stagefence-git-`));
@@ -72,4 +73,19 @@ test("a search that starts in an ignored folder sees its files", () =>
 test("outside a repository nothing is ignored", () => {
   put("plain/.gitignore", ".env\n");
   expect(ignoreTest(machine)(`${top}/plain/.env`, false)).toBe(false);
+});
+
+test.each(["sha1 2", "sha1 4", "sha256 3"])("tracked files are read from an index of format %s", (format) => {
+  const [hash, version] = format.split(" ");
+  const tracked = [".env", `deep/${"x".repeat(200)}`, "dist/é.js", "z"];
+  git(`init -q --object-format=${hash} index${version}`);
+  for (const name of tracked) put(`index${version}/${name}`);
+  git(`-C index${version} add -N .`);
+  git(`-C index${version} add .env`);
+  git(`-C index${version} update-index --index-version ${version}`);
+  const isTracked = trackedTest(DISK);
+  const among = (names: string[], isFolder: boolean) =>
+    names.filter((name) => isTracked(`${top}/index${version}/${name}`, isFolder));
+  expect(among([...tracked, "dist", "env", "dist/.env"], false)).toEqual(tracked);
+  expect(among(["dist", "dis", "z"], true)).toEqual(["dist"]);
 });

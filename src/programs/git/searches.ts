@@ -1,10 +1,14 @@
 // Commands that read the files beneath a folder.
+import type { Sweep } from "../../model/effect";
 import { flatten, HOLE_MARK, join, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended, readTree } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings, Sweep } from "../spec/invocation";
+import type { Action, Recogniser, Surroundings } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
 import { gitFolder, workTree } from "./repository";
+
+/** A pathspec never brings an ignored file back, and one that excludes comes after the others. */
+const TRACKED = { skipsFirst: true, narrowsLast: true, narrowing: "':!*{}'" };
 
 const EXCLUSION = /^:(?:[!^]|\(exclude\))/;
 
@@ -52,13 +56,13 @@ export const searchesFiles: Recogniser = (base, parsed, surroundings) => {
   const seesIgnored =
     hasOption(parsed, "--no-exclude-standard") ||
     (hasOption(parsed, "--no-index") && !hasOption(parsed, "--exclude-standard"));
-  const sweep = { skipsIgnored: !(isUntracked && seesIgnored), narrowing: "':!*{}'" };
+  const sweep = { skipsIgnored: !(isUntracked && seesIgnored), ...TRACKED };
   return extended(base, sweepsOf(pathspecsOf(words, parsed, surroundings), sweep, parsed, surroundings));
 };
 
 export const archivesFiles: Recogniser = (base, parsed, surroundings) => {
   if (hasOption(parsed, "--remote", "--list")) return base;
-  const sweep = { skipsIgnored: true, narrowing: "':!*{}'" };
+  const sweep = { skipsIgnored: true, ...TRACKED };
   return extended(base, sweepsOf(parsed.operands.slice(1), sweep, parsed, surroundings));
 };
 

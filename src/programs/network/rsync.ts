@@ -1,8 +1,9 @@
+import type { Sweep } from "../../model/effect";
 import { flatten, HOLE_MARK, hole, join, prefixOf, unflatten, type Word } from "../../model/word";
 import { copy, targetsOf } from "../files/transfer";
 import { extended, inside, readTree } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Recogniser, Surroundings, Sweep } from "../spec/invocation";
+import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { beneath, from, kindOf, lastName } from "../spec/paths";
 import { hostOfUrl, isUrl, reach, remotePathHost } from "./address";
 import { connectsTo } from "./ssh";

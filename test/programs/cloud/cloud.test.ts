@@ -21,24 +21,24 @@ describe("containers", () =>
     docker-compose exec -T app git push → foreign; remote-command git push
     docker image push a → foreign; = docker push a
     docker container rm -f a → foreign; = docker rm -f a
-    docker buildx build --push . → foreign; = docker push
+    docker buildx build --push . → foreign; = docker push; publishes
     docker build --push=false . → foreign
-    docker builder build -o type=registry . → foreign; = docker push
-    docker buildx --builder b f --set '*.output=type=registry' → foreign; = docker push
-    docker bake --set app.push=true → foreign; = docker push
-    docker buildx imagetools create -t a b → foreign; = docker push
+    docker builder build -o type=registry . → foreign; = docker push; publishes
+    docker buildx --builder b f --set '*.output=type=registry' → foreign; = docker push; publishes
+    docker bake --set app.push=true → foreign; = docker push; publishes
+    docker buildx imagetools create -t a b → foreign; = docker push; publishes
     docker buildx imagetools inspect a → reader
-    docker manifest push a → foreign; = docker push
-    docker plugin push a → foreign; = docker push
-    docker compose publish a → foreign; = docker push
-    docker compose alpha publish a → foreign; = docker push
-    docker-compose -f a.yml push → foreign; = docker push
-    docker-compose build --push → foreign; = docker push
-    docker compose build --push → foreign; = docker push
+    docker manifest push a → foreign; = docker push; publishes
+    docker plugin push a → foreign; = docker push; publishes
+    docker compose publish a → foreign; = docker push; publishes
+    docker compose alpha publish a → foreign; = docker push; publishes
+    docker-compose -f a.yml push → foreign; = docker push; publishes
+    docker-compose build --push → foreign; = docker push; publishes
+    docker compose build --push → foreign; = docker push; publishes
     docker-compose run push → foreign
-    docker push a → foreign
-    nerdctl push a → foreign; = docker push
-    podman manifest push a → foreign; = podman push; = docker push
+    docker push a → foreign; publishes
+    nerdctl push a → foreign; = docker push; publishes
+    podman manifest push a → foreign; = podman push; = docker push; publishes
     podman info --runtime ./evil → foreign
     docker --tlscacert ca.pem stack list → reader
     docker compose --parallel 2 stats → reader
@@ -60,7 +60,7 @@ describe("containers", () =>
     kubectl cluster-info dump --output-directory=x → foreign
     kubectl get secrets → reader
     kubectl get cm,secret -oyaml → foreign
-    kubectl config use-context a → foreign
+    kubectl config use-context a → foreign; note kubernetes context a
     kubectl exec -it pod -c app -- git push -f → foreign; remote-command git push -f
     helm -n a get values b → reader
     helm upgrade a b → foreign`,

@@ -64,8 +64,8 @@ describe("just", () =>
     `
     just → foreign; shell npm test @justfile:8
     just test -t a → foreign; shell npm test -t a @justfile:8
-    just d → foreign; shell echo a b @more.just:2; shell npm test @justfile:8; shell git push origin main ${1} @justfile:12
-    just --no-deps remote=up deploy next test → foreign; shell git push up next ${1} @justfile:12; shell npm test @justfile:8
+    just d → foreign; shell echo a b @more.just:2; shell npm test @justfile:8; shell git push origin main \${1} @justfile:12
+    just --no-deps remote=up deploy next test → foreign; shell git push up next \${1} @justfile:12; shell npm test @justfile:8
     just script → foreign; shell rm a @justfile:17
     just python → foreign
     just tools ship → foreign; shell npm publish @tools/mod.just:2
