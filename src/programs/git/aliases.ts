@@ -1,7 +1,7 @@
 import { possibleValues } from "../../git/config";
 import { dropPrefix, flatten, join, joinAll, literal, type Piece, prefixOf, textOf, type Word } from "../../model/word";
 import { shellWith } from "../spec/amend";
-import type { Parsed } from "../spec/argv";
+import { type Parsed, readArgv } from "../spec/argv";
 import { findByAlias } from "../spec/compile";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { workTree } from "./repository";
@@ -16,8 +16,19 @@ const OTHER_COMMANDS =
   " prune-packed quiltimport receive-pack remote-ext remote-fd repack replay request-pull submodule--helper" +
   " unpack-file unpack-objects update-server-info upload-archive upload-pack write-tree ";
 
+/** Commands that are new, or installed apart. Where git lacks one, an alias of that name is used. */
+const NOT_EVERYWHERE = /^(?:repo|refs|last-modified|subtree|lfs|svn|flow|town)$/;
+
 /** Turns `git st` into the command that it stands for. Gives nothing if the subcommand is no alias. */
 export function resolveAlias(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
+  const [root] = parsed.specs;
+  if (parsed.specs.length === 1) return expandAlias(base, parsed, surroundings);
+  if (!NOT_EVERYWHERE.test(flatten(parsed.positionals[0]?.word ?? []))) return undefined;
+  const expanded = expandAlias(base, readArgv(parsed.argv, { ...root, subcommands: {} }), surroundings);
+  return expanded && { ...expanded, role: base.role };
+}
+
+function expandAlias(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
   const [word, ...args] = parsed.operands;
   const name = textOf(word)?.toLowerCase();
   const isOwn = (command: string): boolean =>

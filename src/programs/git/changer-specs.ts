@@ -22,12 +22,12 @@ const REHEARSAL = { "-n|--dry-run": "dry-run" } as const;
 const STRATEGY = "-X|--strategy-option= -S|--gpg-sign=? --continue --abort --skip --quit --cleanup=";
 const SWITCHING = `${NOISE} -f|--force -m|--merge -d|--detach -t|--track=? --no-track --guess --no-guess --orphan= --conflict=`;
 const FETCHING = `${NOISE} --all -f|--force -t|--tags -p|--prune --depth= --deepen= --shallow-since= --shallow-exclude=
-  --unshallow --filter= -n|--no-tags --dry-run --atomic --upload-pack=`;
+  --unshallow --filter= -n|--no-tags --dry-run --atomic --negotiation-tip= --upload-pack=`;
 
 const PUSH: BuiltInSpec = {
   ignore: `${NOISE} -f|--force --force-with-lease=? --force-if-includes -d|--delete --mirror --prune --all|--branches
     --tags --follow-tags -u|--set-upstream --stdin --no-verify --verify --atomic --porcelain --signed=? --thin
-    --repo= -o|--push-option= --recurse-submodules= --receive-pack|--exec= -4|--ipv4 -6|--ipv6`,
+    --repo= --remote= -o|--push-option= --recurse-submodules= --receive-pack|--exec= -4|--ipv4 -6|--ipv6`,
   options: REHEARSAL,
   operands: "text...",
   recognise: inTurn(runsHelper, recognisePush),

@@ -44,7 +44,7 @@ export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
   const isHelp = parsed.argv.length === 3 && textOf(parsed.argv[2]) === "-h";
   if (isHelp && parsed.specs.length === 2)
     return { role: "reader", reading: base.reading, actions: [], rehearses: true };
-  return (parsed.specs.length === 1 && resolveAlias(invocation, parsed, surroundings)) || invocation;
+  return resolveAlias(invocation, parsed, surroundings) ?? invocation;
 };
 
 function fileActions({ key = "", value }: Setting, { home }: Surroundings): Action[] {

@@ -111,7 +111,7 @@ export const GIT_MODES: BuiltInSpecs = {
   },
   reflog: {
     ...LOG,
-    subcommands: { show: LOG, list: QUERY, exists: QUERY, expire: PRUNE, delete: CHANGE, drop: CHANGE, write: CHANGE },
+    subcommands: { show: LOG, list: LOG, exists: QUERY, expire: PRUNE, delete: CHANGE, drop: CHANGE, write: CHANGE },
   },
   notes: {
     is: "reader",

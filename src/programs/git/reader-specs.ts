@@ -113,7 +113,8 @@ export const GIT_READERS: BuiltInSpecs = {
   },
   "ls-remote": {
     is: "reader",
-    ignore: "-q|--quiet -t|--tags -h|-b|--heads|--branches --refs --get-url --sort= --exit-code --symref",
+    ignore:
+      "-q|--quiet -t|--tags -h|-b|--heads|--branches --refs --get-url --sort= --exit-code --symref -o|--server-option=",
     options: { "--upload-pack|--exec=": "unknown" },
     operands: "text...",
     recognise: inTurn(runsHelper, fetches),

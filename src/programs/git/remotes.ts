@@ -118,7 +118,7 @@ export const recogniseFetch: Recogniser = (base, parsed, surroundings) => {
   const hostsIn = (names: readonly Word[]): string[] =>
     names.flatMap((name) => hostsOf(name, "fetch", view, surroundings)).map(flatten);
   const isOwnHost = (remote: Word): boolean =>
-    view.remotes.includes(textOf(remote) ?? "") ||
+    /^[\w.-]+$/.test(flatten(remote)) ||
     (textOf(remote) !== undefined &&
       hostsIn([remote]).every((host) => hostsIn(view.remotes.map(literal)).includes(host)));
   const onlyReads =

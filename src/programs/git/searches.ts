@@ -8,7 +8,7 @@ import { kindOf } from "../spec/paths";
 import { gitFolder, workTree } from "./repository";
 
 /** A pathspec never brings an ignored file back, and one that excludes comes after the others. */
-const TRACKED = { skipsFirst: true, narrowsLast: true, narrowing: "':!*{}'" };
+const TRACKED = { seesTracked: true, skipsFirst: true, narrowsLast: true, narrowing: "':!*{}'" };
 
 const EXCLUSION = /^:(?:[!^]|\(exclude\))/;
 

@@ -33,7 +33,7 @@ export interface Justfile {
 
 export const STRING = /"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`/.source;
 
-const HEADER = new RegExp(`^@?([\\w-]+)((?:${STRING}|[^:"'\`])*):(?!=)(.*)`);
+const HEADER = new RegExp(`^@?([\\w-]+)(?![\\w-])((?:${STRING}|[^:"'\`])*):(?!=)(.*)`);
 const PARAMETER = new RegExp(`([+*]?)\\$?([\\w-]+)(?:\\s*=\\s*(${STRING}|\\([^)]*\\)|[\\w-]+))?`, "g");
 const DEPENDENCY = new RegExp(`\\(((?:${STRING}|[^()"'\`])*)\\)|[\\w:-]+|#.*`, "g");
 const ARGUMENT = new RegExp(`${STRING}|[\\w:-]+`, "g");
