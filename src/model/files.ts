@@ -1,5 +1,10 @@
 export type FileKind = "file" | "folder" | "other";
 
+export interface Entry {
+  readonly name: string;
+  readonly kind: FileKind | "link";
+}
+
 /** The read-only view of the disk that the pure core gets. Paths are absolute, and no method throws or blocks. */
 export interface Files {
   /** What is at the path, through symlinks. */
@@ -10,6 +15,8 @@ export interface Files {
   text(path: string, maxBytes: number): string | undefined;
   /** The names in a folder; none if it cannot be read. */
   list(path: string): readonly string[];
+  /** The same with what each name is, for a walk of many. A view that is never walked may leave it out. */
+  listKinds?(path: string): readonly Entry[];
   /** A symlink's target, as it is stored. */
   linkTarget(path: string): string | undefined;
 }

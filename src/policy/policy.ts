@@ -30,7 +30,7 @@ export interface Stage extends Ruleset {
   readonly unattended: boolean;
   /** With the top level's folded in. Absent when neither says. */
   readonly sandbox?: SandboxSettings | false;
-  /** What its own `lift` names, and no built-in deny answers to. */
+  /** What its own `lift` names, and no built-in deny answers to, unless as a part of `Publish`. */
   readonly idleLifts: readonly Rule[];
   readonly examples: readonly Example[];
 }

@@ -34,11 +34,14 @@ function weigh({ subject, globs }: Condition, values: readonly Word[], context: 
     if (subject === "cwd") return gradeFolder(glob, value, context);
     return gradeValue(glob, value, subject === "target");
   };
-  const best = (wanted: readonly string[]): Grade =>
-    wanted.flatMap((glob) => values.map((value) => gradeOne(glob, value))).reduce(surer, "never");
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
-  const ruledOut = best(globs.flatMap((glob) => (glob.startsWith("!") ? [glob.slice(1)] : [])));
-  const grade = weaker(wanted.length > 0 ? best(wanted) : "always", OPPOSITE[ruledOut]);
+  const ruledOut = globs.flatMap((glob) => (glob.startsWith("!") ? [glob.slice(1)] : []));
+  const gradeAll = (value: Word): Grade => {
+    const best = (list: readonly string[]): Grade => list.map((glob) => gradeOne(glob, value)).reduce(surer, "never");
+    return weaker(wanted.length > 0 ? best(wanted) : "always", OPPOSITE[best(ruledOut)]);
+  };
+  // With no value at all, `!main` holds and `main` does not.
+  const grade = values.map(gradeAll).reduce(surer, values.length + wanted.length === 0 ? "always" : "never");
   if (values.length === 0) return { grade, fact: `${subject} is not set` };
   if (grade === "likely") return { grade, fact: `${subject} is only known at run time` };
   // A variable may hold a secret, and this is shown and logged.

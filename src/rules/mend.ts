@@ -56,6 +56,7 @@ const EN_DASH = / –(?=[a-zA-Z]{2,3}\b(?!-))/g;
 function slipsOf(rule: Rule): readonly Slip[] {
   if (rule.kind === "path") return IN_PATHS;
   if (takesCommand(rule.tool)) return IN_COMMANDS;
+  if (rule.kind === "domain") return [[/["'`]/g, "", QUOTED[2]]];
   if (rule.tool === "Agent")
     return [QUOTED, [/^(?:.*[/\\])?(.+)\.md$/i, "$1", "an agent goes by its name, not its file"]];
   return rule.kind === "push" || rule.kind === "network" ? [IN_PATHS[0] as Slip, QUOTED] : [QUOTED];
@@ -71,6 +72,11 @@ export function mend(rule: Rule): Mending | undefined {
     if (pieces.every((piece) => piece.search(pattern) < 0)) continue;
     pieces = pieces.flatMap((piece) => piece.replace(pattern, replacement).split(NEXT));
     why ??= reason;
+  }
+  // Other kinds of rule compare composed text.
+  if (rule.kind === "command" && rule.specifier !== rule.specifier.normalize()) {
+    pieces = pieces.map((piece) => piece.normalize());
+    why ??= "an accent in it is a character of its own";
   }
   const name = rule.text.slice(0, rule.text.indexOf("("));
   return why === undefined ? undefined : { why, texts: pieces.filter(Boolean).map((piece) => `${name}(${piece})`) };

@@ -1,13 +1,15 @@
 // A list of rules against one effect, with their exceptions and conditions.
-import type { Effect, PathEffect } from "../model/effect";
+import type { Effect, PathEffect, RunEffect } from "../model/effect";
 import { literal } from "../model/word";
 import { withoutSpelling } from "./command/except";
+import { hintedActs } from "./command/hints";
 import { gradeWords } from "./command/match";
 import { weighConditions } from "./condition";
 import { fires, type Grade, type MatchContext, surer, weaker } from "./grade";
 import { gradeOf, grants } from "./match";
 import { type Swept, sweep } from "./path/sweep";
 import type { Rule } from "./rule";
+import { ACTS } from "./tools";
 
 export interface Match {
   readonly rule: Rule;
@@ -44,13 +46,27 @@ export function matchOf(rules: readonly Rule[], effect: Effect, context: MatchCo
     if (grade === "always") return { rule, grade };
     if (grade !== "never" && (!best || (grade === "likely" && best.grade === "possible"))) best = { rule, grade };
   }
-  if (effect.kind !== "read" || !effect.sweep || (best && fires(best.grade))) return best;
+  if (best && fires(best.grade)) return best;
+  if (effect.kind === "run") return matchHinted(rules, effect, context) ?? best;
+  return (effect.kind === "read" && effect.sweep && matchSwept(rules, effect, context)) || best;
+}
+
+function matchHinted(rules: readonly Rule[], run: RunEffect, context: MatchContext): Match | undefined {
+  const acts = run.hints.length > 0 ? rules.filter(({ tool }) => ACTS.includes(tool)) : [];
+  for (const effect of acts.length > 0 ? hintedActs(run, context) : []) {
+    const match = matchOf(acts, effect, context);
+    if (match && fires(match.grade)) return { ...match, grade: "likely" };
+  }
+  return undefined;
+}
+
+function matchSwept(rules: readonly Rule[], effect: PathEffect, context: MatchContext): Match | undefined {
   const isDenied = (rule: Rule, path: string): boolean => {
     const file: PathEffect = { ...effect, path: literal(path), real: literal(path), sweep: undefined };
     return fires(qualified(rule, "always", file, { ...context, note: undefined }));
   };
   const swept = sweep(rules, effect, isDenied, context);
-  return swept ? { rule: swept.rule, grade: "likely", swept } : best;
+  return swept && { rule: swept.rule, grade: "likely", swept };
 }
 
 /** What is left of a match once the rule's conditions and exceptions have had their say. */

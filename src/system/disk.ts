@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import type { Environment, FileKind, Files, Machine } from "../model/files";
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import type { Entry, Environment, FileKind, Files, Machine } from "../model/files";
 import { homeFolder } from "./user-folders";
 
 const QUIET = { throwIfNoEntry: false } as const;
@@ -25,11 +25,17 @@ function bytesAt(path: string, maxBytes: number): Buffer | undefined {
   });
 }
 
+function entryOf(entry: Dirent): Entry {
+  const kind = entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
+  return { name: entry.name, kind };
+}
+
 export const DISK: Files = {
   kind: kindAt,
   bytes: bytesAt,
   text: (path, maxBytes) => bytesAt(path, maxBytes)?.toString(),
   list: (path) => (kindAt(path) === "folder" ? (orNothing(() => readdirSync(path)) ?? []) : []),
+  listKinds: (path) => orNothing(() => readdirSync(path, { withFileTypes: true }).map(entryOf)) ?? [],
   linkTarget: (path) => orNothing(() => (lstatSync(path, QUIET)?.isSymbolicLink() ? readlinkSync(path) : undefined)),
 };
 

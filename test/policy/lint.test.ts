@@ -40,6 +40,16 @@ test.each([
   [reading("Bash(gh pr:*)"), "wide-grant", "Bash(gh pr:*)"],
   [reading("Bash(git*)"), "wide-grant", "Bash(git*)"],
   [reading("Bash"), "wide-grant", "Name each subcommand"],
+  [denying("Read(“.env”)"), "malformed", "a word processor has curled its quotes"],
+  [denying("Push(origin/main)"), "malformed", "Write Push(main)."],
+  [{ extends: "implement", allow: "Edit(src/**)" }, "no-effect", 'move it from "allow" to "only"'],
+  [{ extends: "read-only", only: "Edit(src/**)" }, "no-effect", '"only" grants nothing'],
+  [{ extends: "implement", lift: "Push(main)" }, "no-effect", "no built-in deny of this stage has that name"],
+  [{ extends: "implement", lift: "Bash(git psuh:*)" }, "no-effect", 'Did you mean "Bash(git push:*)"?'],
+  [{ deny: "Edit", lift: "Edit", default: "deny" }, "no-effect", "only a built-in stage's deny can be lifted"],
+  [denying({ rule: "Read(a/b)", except: "Read(a/**)" }), "no-effect", "never fires"],
+  [denying({ rule: "Read(.env*)", except: "Edit(.env.example)" }), "no-effect", "about different things"],
+  [{ extends: "release", deny: { rule: "Bash(git push --force:*)", except: "Bash(git push --force-with-lease:*)" } }, "no-effect", 'Add "lift"'],
   [denying("Edit,Write"), "not-read-only", '"extends": "read-only"'],
   [{ extends: "review", ask: "WebFetch" }, "unanswerable-ask", "always denies"],
 ])("%j is %s", (stage, kind, text) => {
@@ -60,6 +70,10 @@ test.each([
   [{ allow: "Edit(docs/**)", deny: "Edit(docs/legal/**)" }],
   [{ allow: "Bash(git pushd:*)", deny: "Bash(git push:*)" }],
   [{ extends: "read-only", deny: "Agent" }],
+  [{ extends: "implement", allow: "Bash(npm run deploy)" }],
+  [{ extends: "implement", lift: "Bash(git push:*)", ask: "Bash(git push:*)" }],
+  [{ allow: "Read(.env.example)", deny: { rule: "Read(.env*)", except: "Read(.env.example)" } }],
+  [denying({ rule: "Read(.env*), Edit(.env*)", except: "Read(.env.example)" })],
 ])("%j is fine", (stage) => expect(inStage(stage)).toEqual([]));
 
 test("the built-in stages and packs are fine", () => {
@@ -89,5 +103,11 @@ test("top-level rules are linted, the user's too, and shadow a stage's", () => {
     "unknown-tool undefined",
     "unknown-tool undefined",
     "shadowed own",
+  ]);
+});
+
+test("a stage whose name is nearly another's is reported", () => {
+  expect(lint({ stages: { Implement: { deny: "Edit(db/**)" } } })).toMatchObject([
+    { kind: "near-name", stage: "Implement" },
   ]);
 });

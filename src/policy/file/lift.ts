@@ -1,9 +1,11 @@
 import { covers } from "../../rules/covers";
 import type { Rule } from "../../rules/rule";
+import { changesFiles } from "../../rules/tools";
 import { BUILT_IN } from "./built-in";
 
 /** A command is part of `Publish` when its spec says so, which only a real call can show. */
 function holds(rule: Rule, lift: Rule): boolean {
+  if (rule.kind === "tool" && lift.kind === "path") return changesFiles(rule.tool) && lift.access === "write";
   return covers(rule, lift) || (rule.kind === "publish" && lift.kind === "command");
 }
 

@@ -131,7 +131,9 @@ function foldDefinitions(own: readonly Definition[], parents: readonly Folded[])
     ask: rules("ask"),
     // Each `only` list is a limit of its own, so a nearer one cannot widen a farther one.
     deny: [...withLifts(deny, lifts), ...listsOf("only").flatMap(onlyRules)],
-    idleLifts: lifts.filter((lift) => !deny.some((rule) => answersTo(rule, lift))),
+    idleLifts: lifts.filter(
+      (lift) => !deny.some((rule) => answersTo(rule, lift) && (rule.kind !== "publish" || lift.kind === "publish")),
+    ),
     sandbox: [...parents.flatMap(({ sandbox }) => sandbox), ...own.flatMap(({ json }) => json.sandbox ?? [])],
     default: verdict("default"),
     opaque: verdict("opaque"),

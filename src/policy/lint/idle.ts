@@ -77,7 +77,10 @@ export function idleInRule(rule: Rule, list: readonly Rule[]): LintFinding[] {
 
 export function idleInStage(stage: Stage, stages: readonly Stage[]): LintFinding[] {
   const liftable = stage.deny.filter(({ source }) => source.file === BUILT_IN).map(({ text }) => text);
-  const lifts = stage.idleLifts.map((lift) => {
+  const lifts = stage.idleLifts.flatMap((lift) => {
+    const mayPublish = stage.deny.some(({ kind, except }) => kind === "publish" && except?.includes(lift));
+    const isMistyped = liftable.some((text) => sortedLetters(text) === sortedLetters(lift.text));
+    if (mayPublish && !isMistyped && !stage.deny.some((rule) => covers(rule, lift))) return [];
     const holder = stage.deny.find((rule) => covers(rule, lift));
     const why = holder
       ? `${holder.text} comes from ${holder.source.file}, and only a built-in stage's deny can be lifted`
@@ -124,4 +127,8 @@ function ungrantedOnly({ deny, allow, ask, default: fallback }: Stage): LintFind
         'Move it from "only" to "allow".',
       ),
     );
+}
+
+function sortedLetters(text: string): string {
+  return [...text].sort().join("");
 }

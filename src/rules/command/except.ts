@@ -1,12 +1,13 @@
 // Exceptions that spare one spelling of what a rule denies: `--force-with-lease`, of `git push --force`.
 // Matching their words is not enough, since `--force-with-lease --force` starts with them.
 import type { RunEffect } from "../../model/effect";
-import { literal, prefixOf, textOf, type Word } from "../../model/word";
+import { literal, prefixOf, type Word } from "../../model/word";
 import { invoke, readingOf } from "../../programs/invoke";
 import type { Surroundings } from "../../programs/spec/invocation";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import type { MatchContext } from "../grade";
 import type { Rule } from "../rule";
+import { surroundingsOf } from "./hints";
 import { gradeWords, grantsCommand, ruleReading } from "./match";
 import type { CommandPattern } from "./pattern";
 
@@ -35,6 +36,10 @@ export function withoutSpelling(
     }
     const isSpared = (word: string): boolean => options.includes(optionName(word));
     const before = rest ?? run;
+    // In `-o --force-with-lease` it is a value, and without it the next word would be.
+    const { options: given, positionals } = before.reading;
+    const values = [...given.map(({ value }) => value ?? []), ...positionals.map(({ word }) => word)];
+    if (values.some((value) => isSpared(prefixOf(value)))) continue;
     const argv = before.argv.filter((word) => !isSpared(prefixOf(word)));
     if (argv.length === before.argv.length) continue;
     const shorter = rerun(run, argv, context, surroundingsOf(run, context));
@@ -81,10 +86,4 @@ function rerun(
     hints: [],
     equivalents: equivalents.map((words) => readingOf(words, programs)),
   };
-}
-
-function surroundingsOf({ origin }: RunEffect, { machine }: MatchContext): Surroundings {
-  const [state] = origin.states ?? [];
-  const variable = state?.variable ?? NOWHERE.variable;
-  return { ...NOWHERE, files: machine.files, home: machine.home, cwd: textOf(state?.cwd), variable };
 }

@@ -1,18 +1,16 @@
 import type { CommandState, Effect, Reading, RunEffect, UnknownEffect } from "../../model/effect";
 import { baseName, isSystemProgram, withHome } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
-import { flatten, literal, mayBeMany, textOf, unflatten, type Word } from "../../model/word";
+import { flatten, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { invoke, readingOf } from "../../programs/invoke";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import { gradeValue } from "../glob";
 import { type Grade, type MatchContext, surer, weaker } from "../grade";
+import { hintedCommand, startsCommand } from "./hints";
 import { type CommandPattern, foldProgram, matchesStem } from "./pattern";
 import { gradeReading, gradeWord } from "./reading";
 
 type HandedVariable = NonNullable<UnknownEffect["variable"]>;
-
-/** How many words after a hinted program are read as its arguments. */
-const HINT_LENGTH = 24;
 
 /** Deny is wide: by base name, past global options, with options as a set, and wherever the native rule would fire. */
 export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
@@ -89,10 +87,8 @@ function gradeHint(pattern: CommandPattern, words: readonly string[], context: M
   const { program } = pattern;
   for (const [index, word] of program === undefined ? [] : words.entries()) {
     if (!word.endsWith(program ?? "") || baseName(word) !== program) continue;
-    // One word is weak evidence: `brew install curl` runs no curl, and `vim deploy.sh` no script.
-    const startsCommand = (index === 0 && !word.includes(".")) || /^(--|run|exec)$/.test(words[index - 1] ?? "");
-    if (pattern.words.length === 1 && !startsCommand) continue;
-    const argv = words.slice(index, index + HINT_LENGTH).map(unflatten);
+    if (pattern.words.length === 1 && !startsCommand(words, index)) continue;
+    const argv = hintedCommand(words, index);
     if (gradeNamed(pattern, readingOf(argv, context.programs), context) === "always") return "likely";
   }
   return "never";

@@ -2,7 +2,7 @@
 import picomatch from "picomatch/posix";
 import { ignoreTest, whitelistTest } from "../../git/ignored";
 import type { Sweep } from "../../model/effect";
-import type { Files, Machine } from "../../model/files";
+import type { Machine } from "../../model/files";
 import { baseName, realPath } from "../../model/path";
 
 /** Names looked at in one walk. */
@@ -36,6 +36,7 @@ function globTest(globs: readonly string[], nocase = false): Test {
 /** Nearest first, from a folder without symlinks. Gives whether it got to the end within the budget. */
 export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Visitor): boolean {
   const { files } = machine;
+  if (!files.listKinds) return false;
   const isIncluded = globTest(how.include, true);
   const isExcluded = globTest(how.exclude);
   const isPruned = globTest(how.exclude.filter((glob) => !how.entersExcluded || glob.endsWith("/")));
@@ -57,7 +58,7 @@ export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Vi
   const seen = new Set([top]);
   let left = BUDGET;
   for (const folder of queue) {
-    for (const { name, kind } of entriesOf(files, folder.real)) {
+    for (const { name, kind } of files.listKinds(folder.real)) {
       if (--left < 0) return false;
       if (kind === "link" && !how.followsLinks) continue;
       const path = `${folder.path === "/" ? "" : folder.path}/${name}`;
@@ -71,11 +72,4 @@ export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Vi
     }
   }
   return true;
-}
-
-function entriesOf(files: Files, folder: string): { name: string; kind: string | undefined }[] {
-  return files.list(folder).map((name) => {
-    const path = `${folder}/${name}`;
-    return { name, kind: files.linkTarget(path) === undefined ? files.kind(path) : "link" };
-  });
 }
