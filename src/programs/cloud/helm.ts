@@ -7,7 +7,7 @@ import type { Action, BuiltInSpec, Invocation, Recogniser } from "../spec/invoca
 import { type Access, accessing, chosen, UNKNOWN_TARGET, verbOf } from "./access";
 import { clusterTargets } from "./kubeconfig";
 
-const RENDERS = /^(?:template|lint|show|env|dependency list)$/;
+const RENDERS = /^(?:template|lint|show)$/;
 const CHANGES_NOTHING = /^(?:repo|registry|dependency|package|pull|create|plugin|completion|verify|diff|push|help|$)/;
 
 function accessOf({ role }: Invocation, parsed: Parsed): Access | undefined {
@@ -62,9 +62,10 @@ export const HELM: BuiltInSpec = {
     search: QUERY,
     version: QUERY,
     repo: { subcommands: { "list|ls": QUERY } },
-    "dependency|dep|dependencies": { subcommands: { "list|ls": CHANGE } },
+    "dependency|dep|dependencies": { subcommands: { "list|ls": QUERY } },
     "show|inspect": RELEASE,
-    env: CHANGE,
+    env: QUERY,
+    plugin: { subcommands: { "list|ls": QUERY } },
     template: RELEASE,
     lint: RELEASE,
     install: RELEASE,

@@ -134,6 +134,8 @@ export const KUBERNETES: BuiltInSpecs = {
       "cluster-info": QUERY,
       "api-resources": QUERY,
       "api-versions": QUERY,
+      options: QUERY,
+      plugin: { subcommands: { list: QUERY } },
       auth: { subcommands: { "can-i": QUERY, whoami: QUERY } },
       rollout: { subcommands: { status: QUERY, history: QUERY, restart: CHANGE, undo: CHANGE } },
       config: {

@@ -1,4 +1,5 @@
 // Checked against Terraform 1.15. OpenTofu has the same commands.
+
 import { repositoryRoot, shownFrom } from "../../model/path";
 import { flatten, HOLE_MARK, join, literal, unflatten, type Word } from "../../model/word";
 import { formats, unless } from "../formatters/rewrites";
@@ -7,6 +8,7 @@ import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import { CHANGE, query } from "../spec/common";
 import type { BuiltInSpec, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { folderOf } from "../spec/places";
+import { ifItMentions } from "../spec/project-files";
 import { type Access, accessing, currentChoices, noteChoice, storedSetting, UNKNOWN_TARGET, verbOf } from "./access";
 
 const WORKSPACE = "terraform workspace";
@@ -72,6 +74,8 @@ export const TERRAFORM: BuiltInSpec = {
   optionsFirst: true,
   ignore: "-version|--version|-v",
   options: { "-chdir=": "chdir", "-help|--help|-h": "help" },
+  // A backend may name a program to run for its credentials.
+  loads: [ifItMentions(".terraform/terraform.tfstate", /"command"/)],
   subcommands: {
     version: query("-json"),
     output: query("-json|--json -raw|--raw -no-color"),

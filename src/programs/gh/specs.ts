@@ -205,6 +205,16 @@ export const GH: BuiltInSpecs = {
           },
         },
       },
+      "attestation|at": {
+        subcommands: {
+          verify: {
+            ...VIEW,
+            ignore: `* ${FORMAT} -t= -o|--owner=`,
+            options: { "-b|--bundle= --custom-trusted-root=": "read" },
+            operands: "may-read...",
+          },
+        },
+      },
       "skill|skills": {
         subcommands: {
           "list|ls": VIEW,

@@ -36,6 +36,7 @@ export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
   if (valuesOf(parsed, "--exec-path").length > 0) actions.push(unknown("`--exec-path` changes what git runs"));
   const isMisled =
     (base.role === "reader" || base.access) && parsed.specs.length > 1 && obeysCheckout(parsed, surroundings);
+  if (isMisled) actions.push(unknown("git would obey the settings and hooks of a bare repository"));
   let invocation = extended(isMisled ? { ...asForeign(base), access: undefined } : base, actions);
   const subcommand = parsed.positionals[0]?.word;
   if (subcommand && settings.some(({ key }) => key === "core.hookspath") && !hasOption(parsed, "--no-verify")) {

@@ -9,6 +9,7 @@ import { hasOption } from "../spec/argv";
 import { query } from "../spec/common";
 import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
 import { folderOf } from "../spec/places";
+import { ifItMentions } from "../spec/project-files";
 import { NOT_PLAIN, plainText, readTaskFile, Steps } from "./steps";
 
 const CONFIGS = [
@@ -74,6 +75,8 @@ export const MISE: BuiltInSpec = {
   grammar: "pflag",
   ignore: "-V|--version -q|--quiet -v|--verbose -y|--yes -E|--env= -j|--jobs=",
   options: { "-C|--cd=": "chdir", "-h|--help": "help" },
+  // Even a query evaluates the templates and sources the scripts that these name.
+  loads: CONFIGS.map((file) => ifItMentions(file, /\{[{%]|source|hooks|plugins|path:/)),
   when: { "0 --version": { is: "reader" } },
   subcommands: {
     "exec|x": {

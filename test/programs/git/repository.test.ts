@@ -114,9 +114,9 @@ describe("a bare repository in the checkout", () =>
     project,
     `
     git -C plain status → reader; chdir plain
-    git -C monitored/objects status → foreign; chdir monitored/objects
-    git --git-dir=monitored status → foreign
-    git -C hooked --work-tree=.. status → foreign; chdir hooked`,
+    git -C monitored/objects status → foreign; chdir monitored/objects; unknown
+    git --git-dir=monitored status → foreign; unknown
+    git -C hooked --work-tree=.. status → foreign; chdir hooked; unknown`,
   ));
 
 describe("files that git reads", () =>
