@@ -2,6 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Fence } from "../fence/fence";
 import type { Decision } from "../judge/decision";
+import { lintPolicy } from "../policy/lint/lint";
 import { callFor } from "../rules/calls";
 import { canonicalTool } from "../rules/tools";
 import { decisionJson, explanationLines } from "./explanation";
@@ -19,6 +20,9 @@ const EXAMPLES: ReadonlyMap<string, string> = new Map([
   ["WebFetch", "--tool WebFetch https://example.com"],
   ["Skill", "--tool Skill deploy"],
 ]);
+
+/** The findings that mean a rule or a name is not read as its author wrote it. `doctor` has the rest. */
+const SLIPS: readonly string[] = ["malformed", "unknown-tool", "near-name", "root-relative-path"];
 
 interface CheckOptions {
   readonly stage?: string;
@@ -38,6 +42,7 @@ function printDecision(decision: Decision, fence: Fence): void {
   print(
     plain(`Stage: ${describeChoice(fence.chosen)}`),
     ...(lines.length > 0 ? ["", ...lines] : []),
+    ...[...new Set(decision.rulings.flatMap(({ notes = [] }) => notes))].map((note) => plain(`Note: ${note}`)),
     "",
     `Verdict: ${colour.bold(paintVerdict(decision.verdict))}${remark}`,
     ...(decision.message === "" ? [] : [plainLines(decision.message)]),
@@ -65,6 +70,7 @@ async function check(words: readonly string[], options: CheckOptions): Promise<v
   }
   const subject = await subjectOf(words, known ?? options.tool);
   const fence = openProjectFence({ stage: options.stage });
+  for (const { kind, message, fix } of lintPolicy(fence.policy)) if (SLIPS.includes(kind)) warn(`${message} ${fix}`);
   const call = callFor(options.tool, subject, { cwd: process.cwd(), agentType: options.agent, ancestors: [] });
   const decision = fence.decide(call);
   if (options.json) printJson(decisionJson(decision));

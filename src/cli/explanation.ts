@@ -5,7 +5,7 @@ import { describeEffect } from "../judge/message";
 import { commandName, type Effect } from "../model/effect";
 import { isStricter } from "../model/verdict";
 import { showWord, textOf } from "../model/word";
-import { colour, paintVerdict, plain } from "./output";
+import { colour, paintVerdict, plain, table } from "./output";
 
 /** Longer cells push their own line out, and leave the others aligned. */
 const MAX_COLUMN = 50;
@@ -69,23 +69,14 @@ export function explanationLines(decision: Decision, root?: string): string[] {
     const { via, script } = deciding.effect.origin;
     const place = script ? ` (${root ? relative(root, script.file) : script.file}:${script.line})` : "";
     const effects = findings.map(({ effect }) => briefly(effect, root));
-    return {
-      deciding,
-      clause: plain(`${"  ".repeat(via.length)}${textOfClause(clause)}${place}`),
-      effects: plain([...new Set(effects)].join(", ")),
-    };
-  });
-  const widthOf = (column: "clause" | "effects"): number =>
-    rows.reduce((width, row) => (row[column].length > MAX_COLUMN ? width : Math.max(width, row[column].length)), 0);
-  const [clauseWidth, effectsWidth] = [widthOf("clause"), widthOf("effects")];
-  return rows.map(({ deciding, clause, effects }) =>
-    [
-      paintVerdict(deciding.verdict, deciding.verdict.padEnd(5)),
-      colour.bold(clause.padEnd(clauseWidth)),
-      colour.dim(effects.padEnd(effectsWidth)),
+    return [
+      paintVerdict(deciding.verdict),
+      colour.bold(plain(`${"  ".repeat(via.length)}${textOfClause(clause)}${place}`)),
+      colour.dim(plain([...new Set(effects)].join(", "))),
       plain(groundsOf(deciding)),
-    ].join("  "),
-  );
+    ];
+  });
+  return table(rows, { maxWidth: MAX_COLUMN, widths: ["allow".length] });
 }
 
 function rulingJson({ verdict, basis, rule, layer }: Finding): object {
@@ -117,6 +108,7 @@ export function decisionJson(decision: Decision): object {
     rule: deciding?.rule?.text ?? null,
     layer: deciding?.layer?.name ?? null,
     message,
+    notes: [...new Set(decision.rulings.flatMap(({ notes = [] }) => notes))],
     fault: fault ? { kind: fault.kind, cause: fault.message, fix: fault.fix } : null,
     clauses: clausesOf(decision).map(clauseJson),
   };

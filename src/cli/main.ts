@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
+import { register as allow } from "./allow";
 import { register as check } from "./check";
 import { register as doctor } from "./doctor";
 import { register as flags } from "./flags";
@@ -11,6 +12,7 @@ import { register as replay } from "./replay";
 import { register as report } from "./report";
 import { register as run } from "./run";
 import { register as stage } from "./stage";
+import { register as status } from "./status";
 import { register as suggest } from "./suggest";
 import { register as test } from "./test";
 import { register as uninstall } from "./uninstall";
@@ -21,6 +23,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   uninstall,
   check,
   stage,
+  status,
+  allow,
   flags,
   run,
   doctor,

@@ -1,15 +1,8 @@
-import { type Fence, type FenceOptions, openFence } from "../fence/fence";
+import { type Fence, type FenceOptions, openFence, openPolicy } from "../fence/fence";
 import { DEFAULT_HOST } from "../hosts/hosts";
 import type { Machine } from "../model/files";
 import { findProject } from "../policy/file/load";
-import type { ChosenStage } from "../state/stage";
-
-const CHOOSERS: Readonly<Record<ChosenStage["by"], string>> = {
-  flag: "--stage",
-  environment: "STAGEFENCE_STAGE",
-  command: "`stagefence stage`",
-  policy: "defaultStage",
-};
+import type { Policy } from "../policy/policy";
 
 /**
  * The fence of the project that a command is run in. Its calls are not live, so nothing is noted or logged.
@@ -17,6 +10,10 @@ const CHOOSERS: Readonly<Record<ChosenStage["by"], string>> = {
  */
 export function openProjectFence(options: Partial<Omit<FenceOptions, "live">> = {}): Fence {
   return openFence({ ...options, cwd: options.cwd ?? process.cwd() });
+}
+
+export function openProjectPolicy(machine: Machine, cwd = process.cwd()): Policy {
+  return openPolicy({ cwd }, machine);
 }
 
 /** Where the search for that project starts. */
@@ -29,7 +26,4 @@ export function projectRoot(machine: Machine): string {
   return findProject(startFolder(machine), machine).root;
 }
 
-/** `review (set by --stage)`. */
-export function describeChoice(chosen: ChosenStage | undefined): string {
-  return chosen ? `${chosen.name} (set by ${CHOOSERS[chosen.by]})` : "none";
-}
+export { describeChoice } from "../fence/stage";

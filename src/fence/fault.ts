@@ -6,8 +6,10 @@ import { isRepair } from "../judge/repair";
 import type { Call } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
+import type { Mode } from "../model/verdict";
 import type { Policy } from "../policy/policy";
 import { withDeadline } from "../system/deadline";
+import { ORGANISATION_FILE } from "../system/organisation";
 
 /** A call that cannot be judged is denied. But one that may repair a broken policy is put to the user. */
 export function afterFault(
@@ -26,4 +28,10 @@ export function afterFault(
   const message = `stagefence: the policy cannot be used, and this call may repair it.\n${decision.message.replace(/^.*\n/, "")}`;
   const findings = effects.map((effect): Finding => ({ verdict: "ask", basis: "default", effect }));
   return { ...decision, verdict: "ask", message, findings };
+}
+
+/** What fails open is logged as not enforced. Under an organisation's rules nothing does, or a fault would lift them. */
+export function modeOfFault(mode: Mode, { failOpen }: HookFlags, { files }: Machine): Mode {
+  if (files.kind(ORGANISATION_FILE) !== undefined) return "enforce";
+  return failOpen ? "audit" : mode;
 }

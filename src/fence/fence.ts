@@ -9,11 +9,13 @@ import { resolvePath } from "../model/path";
 import { STAGE_VARIABLE } from "../model/variables";
 import { loadPolicy } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
-import { hookInstall, stateFolder } from "../state/folders";
+import { hookInstall, stateFolder, stateFolders } from "../state/folders";
 import { readNotes } from "../state/notes";
-import { type ChosenStage, keptStage } from "../state/stage";
+import type { ChosenStage } from "../state/stage";
 import { withDeadline } from "../system/deadline";
 import { thisMachine } from "../system/disk";
+import { GLOBAL_PACKAGE_FOLDERS, ORGANISATION_FILE } from "../system/organisation";
+import { chooseStage, type StageSources } from "./stage";
 
 export interface FenceOptions {
   /** Default: Claude Code. */
@@ -29,6 +31,10 @@ export interface FenceOptions {
   readonly policyFile?: string;
   /** The calls are really being made, so notes of descent count only if they can be kept. */
   readonly live?: boolean;
+  /** Its conversation and permission mode may have stages of their own. */
+  readonly caller?: StageSources["caller"];
+  /** Default: now. */
+  readonly time?: number;
 }
 
 /** A project's policy, opened on this machine. */
@@ -50,8 +56,8 @@ export function openFence(options: FenceOptions): Fence {
 /** Throws a `Fault` if the saved stage cannot be read. */
 export function stageFor(options: FenceOptions, machine: Machine, policy: Policy): ChosenStage | undefined {
   const inherited = (options.host ?? DEFAULT_HOST).can.passVariables ? machine.env[STAGE_VARIABLE] : undefined;
-  if (options.stage !== undefined) return { name: options.stage, by: "flag" };
-  return inherited ? { name: inherited, by: "environment" } : keptStage(machine, policy);
+  const { stage: flag, caller, time = Date.now() } = options;
+  return chooseStage({ flag, inherited, caller, time }, machine, policy);
 }
 
 function startOf({ host = DEFAULT_HOST, cwd }: FenceOptions, { env }: Machine): string {
@@ -60,7 +66,10 @@ function startOf({ host = DEFAULT_HOST, cwd }: FenceOptions, { env }: Machine): 
 
 /** Throws a `Fault` if it is broken. */
 export function openPolicy(options: FenceOptions, machine: Machine): Policy {
-  return loadPolicy(startOf(options, machine), withMemory(machine), options.policyFile);
+  return loadPolicy(startOf(options, machine), withMemory(machine), options.policyFile, {
+    organisationFile: ORGANISATION_FILE,
+    packageFolders: GLOBAL_PACKAGE_FOLDERS,
+  });
 }
 
 /** The fence of a policy that is already loaded. Throws a `Fault` if the stage is unknown. */
@@ -74,6 +83,7 @@ export function fenceOf(
   const folder = stateFolder(machine, policy.root);
   const setting: Setting = {
     host,
+    namesCaller: host.can.nameCaller,
     guards: HOSTS.map(({ guard }) => guard),
     install: hookInstall(machine),
     machine,
@@ -83,7 +93,7 @@ export function fenceOf(
     stage: chosen && policy.stage(chosen.name),
     mode: options.audit ? "audit" : policy.mode,
     forcedAudit: options.audit === true,
-    notes: (conversation) => readNotes(folder, conversation, options.live === true),
+    notes: (conversation) => readNotes(stateFolders(machine, policy.root), conversation, options.live === true),
     guard: withDeadline,
   };
   return { ...setting, host, chosen, stateFolder: folder, decide: (call) => decide(call, setting) };

@@ -1,9 +1,10 @@
 import type { Decision } from "../judge/decision";
 import type { NativeSource } from "../judge/native";
 import type { HostGuard } from "../judge/protection/guarded";
-import type { Call } from "../model/call";
+import type { Call, CallContext } from "../model/call";
 import type { Fault } from "../model/fault";
 import type { Environment, Machine } from "../model/files";
+import type { Fields } from "../model/json";
 
 export interface HookFlags {
   readonly stage?: string;
@@ -32,17 +33,35 @@ export interface Reply {
 }
 
 /** What a request is about. `name` is the host's own word for it, which goes into the log and the reply. */
-export type HostEvent = { readonly name: string } & (
-  | { readonly kind: "call"; readonly call: Call }
+export type HostEvent = {
+  readonly name: string;
+} /** `input` is the tool's whole input, which tells two calls with one subject apart. */ & (
+  | { readonly kind: "call"; readonly call: Call; readonly input?: Fields }
+  /** An agent starts, or starts over with an empty context; the person sends a prompt. */
+  | { readonly kind: "start" | "prompt"; readonly caller: CallContext }
+  /** The person typed the host's `stageCommand`, and these words after it. */
+  | { readonly kind: "command"; readonly caller: CallContext; readonly words: readonly string[] }
   /** The host is about to load changed settings. `objection` says why it must not. */
   | { readonly kind: "settings-change"; readonly objection?: string }
   | { readonly kind: "unreadable"; readonly fault: Fault }
   | { readonly kind: "other" }
 );
 
+/** What may go with any answer. */
+export interface Remarks {
+  /** For the person. */
+  readonly notice?: string;
+  /** For the model. */
+  readonly briefing?: string;
+}
+
 /** What stagefence has to say to an event. */
 export type Outcome =
-  { readonly kind: "decision"; readonly decision: Decision } | { readonly kind: "objection"; readonly reason: string };
+  | ({ readonly kind: "decision"; readonly decision: Decision } & Remarks)
+  | ({ readonly kind: "briefing" } & Remarks)
+  /** For the person, in place of a turn of the model. */
+  | { readonly kind: "answer"; readonly text: string }
+  | { readonly kind: "objection"; readonly reason: string };
 
 /** Leaves the event to the host's own rules and prompts. */
 export const SILENCE: Reply = { stdout: "", stderr: "", exitCode: 0 };
@@ -63,6 +82,8 @@ export interface Host extends NativeSource {
     /** Hand the hook the environment that the user started it with. Otherwise `STAGEFENCE_STAGE` is ignored. */
     readonly passVariables: boolean;
   };
+  /** What the person types to reach stagefence from inside it: `/stage`. */
+  readonly stageCommand?: string;
   readonly guard: HostGuard;
   /** Where the search for a policy starts. Nothing that the model controls may move it. The CLI has no `input`. */
   projectFolder(request: Pick<Request, "env" | "cwd"> & { readonly input?: string }): string;

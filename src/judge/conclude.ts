@@ -12,8 +12,13 @@ const TELLS: Readonly<Record<Ruling["basis"], number>> = { rule: 4, default: 3, 
 const NOBODY_TO_ASK = "It needs a person's approval, and this stage is unattended.";
 
 /** Judges each layer alone, since merging two allow lists would widen them. Where nobody is there, `ask` is `deny`. */
-export function rulingsOn(effects: readonly Effect[], layers: readonly Layer[], setting: Setting): Finding[] {
-  const context = matchContext(setting);
+export function rulingsOn(
+  effects: readonly Effect[],
+  layers: readonly Layer[],
+  setting: Setting,
+  cwd?: string,
+): Finding[] {
+  const context = matchContext(setting, cwd);
   const isUnattended = layers.some((layer) => layer.unattended);
   return effects.flatMap((effect) =>
     layers.flatMap((layer) =>
@@ -27,7 +32,7 @@ export function rulingsOn(effects: readonly Effect[], layers: readonly Layer[], 
 }
 
 export function modeOf(layer: Layer | undefined, { forcedAudit, mode }: Setting): Mode {
-  return forcedAudit ? "audit" : (layer?.mode ?? mode);
+  return forcedAudit && layer?.kind !== "organisation" ? "audit" : (layer?.mode ?? mode);
 }
 
 /**

@@ -3,11 +3,15 @@ import type { Call } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import { withMemory } from "../model/files";
 import type { Mode } from "../model/verdict";
+import { adviceOn } from "./advice";
 import { conclude, rulingsOn } from "./conclude";
 import type { Decision } from "./decision";
 import { bindingsOf } from "./layers";
 import { faultMessage } from "./message";
+import { withAgentIntents } from "./native";
+import { probeFor } from "./probe";
 import type { Setting } from "./setting";
+import { unnamedAgentLayers } from "./unnamed";
 
 const STARTS_AGENTS = ["Agent", "Workflow", "Skill"];
 
@@ -16,11 +20,19 @@ export function decide(call: Call, given: Setting): Decision {
   const setting = { ...given, machine: withMemory(given.machine) };
   const decision = attempt(() =>
     setting.guard((): Decision => {
-      const effects = effectsOf(call, setting.machine, setting.policy.programs);
-      const { layers, ancestors, note } = bindingsOf(call, setting);
-      const rulings = rulingsOn(effects, layers, setting);
+      const effects = effectsOf(
+        withAgentIntents(call, setting.host, setting),
+        setting.machine,
+        setting.policy.programs,
+      );
+      const { layers: binding, ancestors, note } = bindingsOf(call, setting);
+      const layers = [...binding, ...unnamedAgentLayers(setting)];
+      const rulings = rulingsOn(effects, layers, setting, call.cwd);
       const conclusion = conclude(effects, layers, rulings, setting);
-      return { ...conclusion, ancestors, note: STARTS_AGENTS.includes(call.tool) ? note : undefined };
+      const { verdict, deciding, findings } = conclusion;
+      const advice = verdict === "deny" && deciding && adviceOn(deciding, findings, probeFor(layers, call, setting));
+      const message = advice ? `${conclusion.message}\nNext: ${advice}` : conclusion.message;
+      return { ...conclusion, message, ancestors, note: STARTS_AGENTS.includes(call.tool) ? note : undefined };
     }),
   );
   return decision instanceof Fault ? faulted(decision, setting.mode, setting.stage?.name) : decision;

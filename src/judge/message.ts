@@ -3,6 +3,7 @@ import type { Fault } from "../model/fault";
 import { shownFrom } from "../model/path";
 import { printable } from "../model/printable";
 import { showWord } from "../model/word";
+import { showRule } from "../rules/rule";
 import type { Finding } from "./decision";
 
 const MAX_QUOTED = 160;
@@ -18,11 +19,11 @@ const UNGRANTED = {
 } as const;
 
 /** The caller's text on one line, with nothing that a terminal would obey. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return printable(text.replace(/\s*\n\s*/g, " "));
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   return `\`${inert(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text)}\``;
 }
 
@@ -57,7 +58,7 @@ function describeRoute({ via, script }: Origin, root: string): string {
   return [list && `through ${list}`, place].filter(Boolean).join(", ");
 }
 
-/** What the model reads when a call is stopped, and the user when asked. */
+/** What the model reads when a call is stopped, and the user when asked. A refusal goes on with advice. */
 export function messageFor(finding: Finding, stage: string | undefined, root: string): string {
   const { verdict, layer, effect } = finding;
   const route = describeRoute(effect.origin, root);
@@ -68,7 +69,6 @@ export function messageFor(finding: Finding, stage: string | undefined, root: st
     `What: ${describeAct(effect, root)}${route && `, ${route}`}.`,
     `Why: ${inert(describeBasis(finding))}`,
   ];
-  if (verdict === "deny") lines.push(`Next: ${advice(finding)}`);
   return lines.join("\n");
 }
 
@@ -81,6 +81,8 @@ function describeAct(effect: Effect, root: string): string {
       : `${command}, from ${clause}`;
   }
   if (effect.kind === "push" || effect.kind === "network") return `${clause} would ${inert(describeEffect(effect))}`;
+  const isAnotherTool = effect.kind === "tool" && !effect.texts && !effect.origin.clause.startsWith(effect.name);
+  if (isAnotherTool) return `${clause} would use ${inert(effect.name)}`;
   if (effect.kind !== "read" && effect.kind !== "write") return clause;
   const path = shownFrom(root, showWord(effect.path));
   const real = shownFrom(root, showWord(effect.real));
@@ -93,16 +95,9 @@ function describeBasis({ basis, rule, reason, effect }: Finding): string {
   if (effect.kind === "unknown")
     return `stagefence cannot tell what this does: ${effect.reason.slice(0, 2 * MAX_QUOTED)}.${reason ? ` ${reason}` : ""}`;
   if (basis === "opaque") return `a value that is only known at run time could make it match ${rule?.text}.${tail}`;
-  if (rule) return `the rule ${rule.text}.${tail}`;
+  if (rule) return `the rule ${showRule({ ...rule, except: undefined })}.${tail}`;
   if (basis !== "default") return given;
   return `no rule allows ${UNGRANTED[effect.kind]}.${tail}`;
-}
-
-function advice({ basis, effect, rule }: Finding): string {
-  if (basis === "opaque" || effect.kind === "unknown") {
-    return "write the call out with literal values, so that it can be checked. Do not look for another spelling of something that is forbidden.";
-  }
-  return `go on without it${rule?.reason ? "" : ", and tell the user what is left for them to do"}. Do not look for another spelling or route: the same limit applies to each.`;
 }
 
 export function faultMessage({ message, fix }: Fault): string {

@@ -9,13 +9,15 @@ import type { HostGuard, Install } from "./protection/guarded";
 /** All that a verdict depends on besides the call. */
 export interface Setting extends Project {
   readonly host: NativeSource;
+  /** Whether the host tells a subagent's calls from the main agent's. */
+  readonly namesCaller: boolean;
   /** Those of every host, since one client can change another's hooks. */
   readonly guards: readonly HostGuard[];
   readonly install: Install;
   readonly policy: Policy;
   readonly stage: Stage | undefined;
   readonly mode: Mode;
-  /** `--audit` was given, which silences even a layer that has a mode of its own. */
+  /** `--audit` was given, which silences every layer but an organisation's. */
   readonly forcedAudit: boolean;
   /** Our own record of descent. Nothing when notes may be missing, because they are damaged or cannot be kept. */
   notes(conversation: string): readonly Note[] | undefined;
@@ -23,6 +25,6 @@ export interface Setting extends Project {
   guard<Result>(work: () => Result): Result;
 }
 
-export function matchContext({ root, machine, policy, host }: Setting): MatchContext {
-  return { root, machine, programs: policy.programs, worktrees: host.worktrees && `${root}/${host.worktrees}` };
+export function matchContext({ root, machine, policy, host }: Setting, cwd?: string): MatchContext {
+  return { root, cwd, machine, programs: policy.programs, worktrees: host.worktrees && `${root}/${host.worktrees}` };
 }

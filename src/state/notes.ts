@@ -1,4 +1,4 @@
-import { accessSync, appendFileSync, constants, rmSync, statSync, utimesSync } from "node:fs";
+import { accessSync, appendFileSync, constants, utimesSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Note } from "../judge/agents/descent";
 import { parseJson } from "../model/json";
@@ -6,13 +6,11 @@ import { foldersUpFrom, parentOf } from "../model/path";
 import { DISK } from "../system/disk";
 import { makePrivateFolder, PRIVATE_FILE } from "../system/write";
 import { nameFor } from "./folders";
+import { prune } from "./store";
 
 const VERSION = 1;
 const NOTE = z.object({ version: z.literal(VERSION), agent: z.string(), main: z.optional(z.boolean()) });
 const MAX_BYTES = 4 * 1024 * 1024;
-
-/** As long as Claude Code keeps a conversation that can be resumed, by default. */
-const KEEP_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 function parseNote(line: string): Note | undefined {
   const { data } = NOTE.safeParse(parseJson(line));
@@ -36,13 +34,6 @@ function canBeWritten(file: string): boolean {
   }
 }
 
-function prune(folder: string): void {
-  for (const name of DISK.list(folder)) {
-    const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - changed > KEEP_MILLISECONDS) rmSync(`${folder}/${name}`, { force: true });
-  }
-}
-
 /** One short append is atomic, so parallel hooks need no lock. At worst a note is there twice. */
 function writeNote(file: string, note: Note): void {
   if (notesIn(file)?.some(({ agent, main }) => agent === note.agent && main === note.main)) {
@@ -62,9 +53,10 @@ function notesFile(stateFolder: string, conversation: string): string {
 }
 
 /** Nothing when a note may be missing. For `live` calls that is also so when notes cannot be kept. */
-export function readNotes(stateFolder: string, conversation: string, live: boolean): Note[] | undefined {
-  const file = notesFile(stateFolder, conversation);
-  return live && !canBeWritten(file) ? undefined : notesIn(file);
+export function readNotes(stateFolders: readonly string[], conversation: string, live: boolean): Note[] | undefined {
+  const files = stateFolders.map((folder) => notesFile(folder, conversation));
+  const notes = live && !files.every(canBeWritten) ? [undefined] : files.map(notesIn);
+  return notes.every((some) => some !== undefined) ? notes.flat() : undefined;
 }
 
 export function keepNote(stateFolder: string, conversation: string, note: Note): void {

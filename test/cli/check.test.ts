@@ -89,7 +89,7 @@ describe("the executable", () => {
   });
 
   test("has every command and flag in the manual", () => {
-    const sections = readFileSync(join(CHECKOUT, "docs/cli.md"), "utf8").split(/^## /m);
+    const sections = readFileSync(join(CHECKOUT, "docs/reference/commands.md"), "utf8").split(/^## /m);
     const commands = project
       .cli(["--help"])
       .stdout.split("Commands:")[1]

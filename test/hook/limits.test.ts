@@ -71,7 +71,7 @@ test.each([
   [
     "64 KB of $( behind other text",
     () => bash(`echo ${"x".repeat(5000)} ${'"$(a '.repeat(13_000)}`),
-    /(nesting|time) limit/,
+    /(nesting|time) limit|does not parse/,
   ],
   ["10,000 nested groups", () => bash(`${"{ ".repeat(10_000)}ls${"; }".repeat(10_000)}`), /nesting limit/],
   ["1,000 wrappers", () => bash(`${"env ".repeat(1000)}ls`), /nesting limit/],

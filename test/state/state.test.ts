@@ -34,7 +34,7 @@ describe("a project's state folder", () => {
 describe("descent notes", () => {
   const noted = (...conversations) => {
     const state = scratchFolder();
-    const notes = { add: (talk, note) => keepNote(state, talk, note), read: (talk) => readNotes(state, talk, true) };
+    const notes = { add: (talk, note) => keepNote(state, talk, note), read: (talk) => readNotes([state], talk, true) };
     for (const conversation of conversations) notes.add(conversation, LEAD);
     return { notes, files: readdirSync(`${state}/descent`).map((name) => `${state}/descent/${name}`) };
   };
@@ -70,7 +70,7 @@ describe("descent notes", () => {
       return hook;
     });
     await Promise.all(hooks);
-    const notes = readNotes(stateFolder(thisMachine(env), root), "conversation", false);
+    const notes = readNotes([stateFolder(thisMachine(env), root)], "conversation", false);
     expect(notes.map(({ agent }) => agent).sort()).toEqual(types.sort());
   });
 });

@@ -3,11 +3,11 @@ import { type ClientCommand, type GuardedPlace, HOOK, type HostGuard, POLICY } f
 import type { Reading } from "../../model/effect";
 import { fieldsOf, isObject, parseJson } from "../../model/json";
 import type { Project } from "../../model/project";
-import { flatten, maySpill, showWord } from "../../model/word";
+import { flatten, maySpill, showWord, textOf } from "../../model/word";
 import { guardedReading } from "../../programs/invoke";
 import { agentFolders, contentsOf } from "./native/agent-files";
 import { configFolder, settingsPlaces } from "./native/settings";
-import { FENCE_VARIABLES, HOOKLESS_FLAGS } from "./switches";
+import { FENCE_VARIABLES, HOOKLESS_FLAGS, STAGE_COMMAND } from "./switches";
 
 const SETTINGS = "Claude Code's settings";
 const AGENTS = "an agent's definition";
@@ -62,8 +62,13 @@ function change(command: ClientCommand): string | undefined {
   const reading = guardedReading("claude", command.args);
   if (command.args.length <= 3 && hasOption(reading, "--help", "--version")) return undefined;
   // Its spec lists only the subcommands that change settings, and those that hold them.
-  const subcommands = reading.positionals.filter(({ place }) => place === "subcommand").length;
+  const subcommands = reading.positionals.filter(({ place, word }) => place === "subcommand" && textOf(word)).length;
   if (subcommands > 0) return subcommands > 1 ? `changes ${SETTINGS}` : undefined;
+  // A prompt on its standard input cannot be seen, and `/stage` in it would pass for the person's.
+  if (hasOption(reading, "--continue", "--resume", "--session-id") && !hasOption(reading, "--fork-session")) {
+    return "joins a conversation, in which it could change the stage";
+  }
+  if (command.args.some((arg) => STAGE_COMMAND.test(flatten(arg)))) return "changes the stage";
   const variable = command.variables.find((name) => name === "*" || FENCE_VARIABLES.includes(name));
   const cause =
     variable === "*" ? "an emptied environment" : variable ? `another ${variable}` : looseningFlag(command, reading);

@@ -10,6 +10,7 @@ export const claudeCode: Host = {
   title: "Claude Code",
   can: { ask: true, rewrite: true, nameCaller: true, passVariables: true },
   worktrees: ".claude/worktrees",
+  stageCommand: "/stage",
   guard: GUARD,
   limits: nativeLimits,
   projectFolder,

@@ -19,3 +19,6 @@ export const FENCE_VARIABLES: readonly string[] = [
 export function clientEnvironment(cwd: string, env: Environment): Environment {
   return { ...env, CLAUDE_PROJECT_DIR: cwd };
 }
+
+/** A prompt that is our slash command. A plugin's has the plugin's name before it. */
+export const STAGE_COMMAND = /^\s*\/(?:stagefence:)?stage(?:\s|$)/;

@@ -27,6 +27,7 @@ const CHANGES: ReadonlyMap<string, string> = new Map([
   ["init", "changes how stagefence is set up"],
   ["uninstall", "changes how stagefence is set up"],
   ["stage", "changes the stage"],
+  ["allow", "lets a refused call through"],
   ["run", "starts a client in a stage of its own choice"],
 ]);
 

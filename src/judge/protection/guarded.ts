@@ -1,5 +1,5 @@
 import { once } from "../../model/once";
-import { bothSpellings, resolvePath } from "../../model/path";
+import { bothSpellings, repositoryRoot, resolvePath } from "../../model/path";
 import { type Project, servingFolders } from "../../model/project";
 import type { Word } from "../../model/word";
 import { policyPath } from "../../policy/file/load";
@@ -78,6 +78,7 @@ const STATE = "stagefence's state";
 const OWN_NAMES: readonly GuardedName[] = [
   { pattern: /\/\.claude\/stagefence\.json$/, what: POLICY },
   { pattern: /\/\.[\w-]+\/stagefence\.sh$/, what: HOOK },
+  { pattern: /\/\.git\/worktrees\/[^/]+\/commondir$/, what: STATE, isRecord: true },
   { pattern: /\/node_modules\/(?:\.bin\/)?stagefence(?:\/|$)/, what: HOOK },
 ];
 
@@ -86,6 +87,7 @@ const NO_LOG_FILE = /\/.*\/|(?<!\.jsonl)$/s;
 function ownPlaces(parts: Parts): GuardedPlace[] {
   const { policy, machine, install, root } = parts;
   const policyFiles = [...servingFolders(parts), machine.home].map(policyPath);
+  const top = repositoryRoot(root, machine.files) ?? root;
   const logFolders = [policy.log.folder, machine.env.STAGEFENCE_LOG_DIR].map((at) => at && resolvePath(root, at));
   const named = (what: string, paths: readonly (string | undefined)[]): GuardedPlace[] =>
     paths.flatMap((path) => (path?.startsWith("/") ? [{ path, what }] : []));
@@ -94,6 +96,8 @@ function ownPlaces(parts: Parts): GuardedPlace[] {
     ...named(HOOK, [install.code]),
     { path: install.state, what: STATE },
     ...named(STATE, logFolders).map((log) => ({ ...log, except: NO_LOG_FILE })),
+    // A worktree's `.git` file and `commondir` say whose state is the project's.
+    ...named(STATE, machine.files.kind(`${top}/.git`) === "file" ? [`${top}/.git`] : []),
     { path: install.cache, what: HOOK, disposable: true },
   ];
 }

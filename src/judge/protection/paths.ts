@@ -1,4 +1,5 @@
-import { foldersUpFrom, isWithin, parentOf } from "../../model/path";
+import { mainCheckout } from "../../git/repository";
+import { foldersUpFrom, isWithin, parentOf, repositoryRoot } from "../../model/path";
 import { servingFolders } from "../../model/project";
 import { HOLE_MARK } from "../../model/word";
 import type { Guarded, GuardedName, GuardedPlace } from "./guarded";
@@ -13,6 +14,9 @@ export interface Change {
 }
 
 const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders"];
+
+const VENDOR_FOLDER =
+  /^(?:_?vendor(?:ed|s)?|(?:third|3rd)[_-]?party|externals?|extern|deps|node_modules|site-packages|testdata|_*fixtures_*)$/i;
 
 /** The folder whose configuration a path belongs to. */
 function ownerOf(path: string, { hosts }: Guarded): string {
@@ -29,6 +33,16 @@ function isScratch(path: string, guarded: Guarded): boolean {
   const top = (servingFolders(guarded).at(-1) ?? root).toLowerCase();
   const owner = ownerOf(path, guarded);
   return !isWithin(path, top) && !isWithin(machine.home.toLowerCase(), owner) && !foldersUpFrom(top).includes(owner);
+}
+
+/** Another project's files inside this one: a copy of a dependency, a test's sample, a submodule or a clone. */
+function isVendored(path: string, { root, machine: { files }, hosts }: Guarded): boolean {
+  const names = isWithin(path, root) ? path.slice(root.length + 1).split("/") : [];
+  const end = names.findIndex((name) => hosts.some(({ folder }) => folder === name.toLowerCase()));
+  if (end <= 0 || path.includes(HOLE_MARK)) return false;
+  const owner = [root, ...names.slice(0, end)].join("/");
+  if (names.slice(0, end).some((name) => VENDOR_FOLDER.test(name))) return true;
+  return repositoryRoot(owner, files) !== repositoryRoot(root, files) && mainCheckout(owner, files) === undefined;
 }
 
 /** Whether a write to everything beneath `folder` takes the place with it. `rm -rf node_modules` is everyday work. */
@@ -50,7 +64,9 @@ function pointsAt(path: string, place: GuardedPlace, { hosts }: Guarded): boolea
 export function partChangedBy(change: Change, guarded: Guarded): string | undefined {
   const path = change.path.toLowerCase();
   const isNamed = ({ pattern, except, isRecord }: GuardedName): boolean =>
-    pattern.test(path) && !except?.test(path) && !(isRecord ? change.removes : isScratch(path, guarded));
+    pattern.test(path) &&
+    !except?.test(path) &&
+    !(isRecord ? change.removes : isScratch(path, guarded) || isVendored(change.path, guarded));
   const hasHole = path.includes(HOLE_MARK);
   const touches = (place: GuardedPlace): boolean =>
     path === place.path ||

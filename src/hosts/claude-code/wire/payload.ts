@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { CallContext } from "../../../model/call";
+import type { Call, CallContext } from "../../../model/call";
 import { asFault } from "../../../model/fault";
 import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf, parseJson } from "../../../model/json";
@@ -7,12 +7,14 @@ import { isWindowsPath } from "../../../model/path";
 import type { Host, HostEvent, Request } from "../../host";
 import { checkPayload, parsePayload } from "../../payload";
 import { judgeConfigChange } from "../registration/config-change";
+import { STAGE_COMMAND } from "../switches";
 import { callOf } from "./tools";
 
 const text = z.nullish(z.string());
 
 const EVENT = z.object({ hook_event_name: text });
 const TOOL_USE = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
+const COMMAND = z.object({ command_name: z.string(), command_args: text, agent_id: text });
 const CONTEXT = z.object({
   cwd: text,
   session_id: text,
@@ -22,6 +24,8 @@ const CONTEXT = z.object({
   agent_id: text,
   permission_mode: z.catch(text, undefined),
 });
+
+const SENDS_PROMPTS: readonly string[] = ["CronCreate", "ScheduleWakeup", "SendMessage", "RemoteTrigger"];
 
 function absolute(folder: unknown): string | undefined {
   return typeof folder === "string" && (folder.startsWith("/") || isWindowsPath(folder)) ? folder : undefined;
@@ -44,13 +48,38 @@ function contextIn(payload: Fields, { env, cwd }: Request): CallContext {
   };
 }
 
+/** Blocking one of these would swallow a prompt, so one that cannot be read is let be. */
+function informing(kind: "start" | "prompt", name: string, payload: Fields, request: Request): HostEvent {
+  return CONTEXT.safeParse(payload).success
+    ? { kind, name, caller: contextIn(payload, request) }
+    : { kind: "other", name };
+}
+
+/** A prompt that the model schedules or sends comes back as if it were typed, so `/stage` in one is that command. */
+function withScheduledCommand(call: Call, input: Fields): Call {
+  const texts = SENDS_PROMPTS.includes(call.tool) ? Object.values(input) : [];
+  if (!texts.some((text) => typeof text === "string" && STAGE_COMMAND.test(text))) return call;
+  return { ...call, intents: [...call.intents, { kind: "shell", command: "stagefence stage NAME" }] };
+}
+
 function eventNamed(name: string, payload: Fields, request: Request, machine: Machine): HostEvent {
   switch (name) {
     // A skill's inline command skips PreToolUse.
     case "PreSkillShellCommand":
     case "PreToolUse": {
       const { tool_name, tool_input } = checkPayload(TOOL_USE, payload);
-      return { kind: "call", name, call: callOf(tool_name, tool_input, contextIn(payload, request)) };
+      const call = callOf(tool_name, tool_input, contextIn(payload, request));
+      return { kind: "call", name, call: withScheduledCommand(call, tool_input), input: tool_input };
+    }
+    case "SessionStart":
+    case "SubagentStart":
+      return informing("start", name, payload, request);
+    case "UserPromptSubmit":
+      return informing("prompt", name, payload, request);
+    case "UserPromptExpansion": {
+      const { command_name, command_args, agent_id } = COMMAND.safeParse(payload).data ?? {};
+      if (!STAGE_COMMAND.test(`/${command_name}`) || agent_id) return { kind: "other", name };
+      return { kind: "command", name, caller: contextIn(payload, request), words: command_args?.match(/\S+/g) ?? [] };
     }
     case "ConfigChange": {
       const objection = judgeConfigChange(payload, { machine, stageFlag: request.flags.stage });

@@ -1,0 +1,52 @@
+import type { Host, Request } from "../hosts/host";
+import type { CallContext } from "../model/call";
+import { attempt, Fault } from "../model/fault";
+import type { Machine } from "../model/files";
+import { isWindowsPath } from "../model/path";
+import { LAUNCH_VARIABLE } from "../model/variables";
+import type { Policy } from "../policy/policy";
+import { lastMode } from "../state/conversation";
+import { stateFolder } from "../state/folders";
+import { type Fence, type FenceOptions, fenceOf, openPolicy, stageFor } from "./fence";
+
+/** One request, with as much of its fence as could be opened. */
+export interface Visit {
+  readonly host: Host;
+  readonly request: Request;
+  readonly machine: Machine;
+  readonly options: FenceOptions;
+  readonly policy?: Policy;
+  readonly fence: Fence | Fault;
+  /** In a launched client the project's own registration is asked too. Both judge, but only the pinned one speaks and logs. */
+  readonly isSecond: boolean;
+}
+
+export function openVisit(host: Host, request: Request, machine: Machine, caller?: CallContext): Visit {
+  const { flags, env, time } = request;
+  const options: FenceOptions = { ...flags, host, cwd: host.projectFolder(request), live: true, caller, time };
+  const visit = {
+    host,
+    request,
+    machine,
+    options,
+    isSecond: flags.stage === undefined && env[LAUNCH_VARIABLE] === "1",
+  };
+  if ([options.cwd, request.cwd, caller?.cwd ?? ""].some(isWindowsPath)) {
+    const fence = new Fault("internal", "stagefence does not run on Windows yet.", `Run ${host.title} inside WSL.`);
+    return { ...visit, fence };
+  }
+  const policy = attempt(() => openPolicy(options, machine));
+  if (policy instanceof Fault) return { ...visit, fence: policy };
+  if (caller) rememberMode(caller, policy, machine);
+  return {
+    ...visit,
+    policy,
+    fence: attempt(() => fenceOf(policy, stageFor(options, machine, policy), machine, options)),
+  };
+}
+
+function rememberMode({ conversation, agentId, permissionMode }: CallContext, policy: Policy, machine: Machine): void {
+  if (policy.modes.size === 0 || !conversation || agentId || !permissionMode) return;
+  const memo = lastMode(stateFolder(machine, policy.root), conversation);
+  if (memo.read() !== permissionMode) memo.keep(permissionMode);
+}
