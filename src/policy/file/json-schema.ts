@@ -71,6 +71,9 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   operands: 'What the operands are used for, in order. One may repeat: "text read...".',
   subcommands: "A spec for each subcommand, with aliases after bars.",
   when: 'Overrides, keyed by an option that is given ("-l|--list") or by the number of operands ("0", "2+").',
+  publishes: "It sends a package, an image or a site to where others get it from, so the rule Publish matches it.",
+  loads: "Project files that can make it run code or write. Where one is present, it is no reader.",
+  grammar: 'How it reads "-o=x": getopt takes the value "=x", and pflag takes "x".',
   prints: "What the command's output is known to be, so that it is not taken for an option.",
 };
 

@@ -1,18 +1,18 @@
 import { literal } from "../../model/word";
-import { specFor } from "../../programs/invoke";
+import { abilitiesOf, specFor } from "../../programs/invoke";
+import { findByAlias } from "../../programs/spec/compile";
 import type { Spec, Specs } from "../../programs/spec/format";
-import { findByAlias } from "../../programs/spec/option-table";
 import type { Rule } from "../../rules/rule";
 import { changesFiles } from "../../rules/tools";
 
-/** Commands whose next argument is any code, script, task or request, with or without the option that introduces it. */
-const RUNS_ANYTHING = new RegExp(
-  `^(${[
-    String.raw`(python[\d.]*|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|Rscript|osascript|pwsh)( -[cemprE]| --eval)?`,
-    "(ba|z|da|k|fi)?sh|source|make|just|task|rake|gradle|mvn|npx|bunx|uvx|pipx|pip3?|curl|wget|ssh",
-    "(npm|pnpm|yarn|bun|deno|cargo|go|docker) run|(pnpm|yarn) dlx|gh api",
-  ].join("|")})$`,
-);
+/** Commands whose next argument is any script, task, package or request. */
+const TAKES_ANYTHING =
+  /^(source|make|just|task|rake|gradle|mvn|pip3?|pipx|curl|wget|gh api|\w+ dlx|(npm|pnpm|yarn|bun|deno|cargo|go|docker) run|npx|bunx|uvx|ssh)$/;
+
+function runsAnything(prefix: string): boolean {
+  const { isShell, interpretsCode } = abilitiesOf(prefix.replace(/ (-[cemprE]|--eval)$/, ""));
+  return isShell || interpretsCode || TAKES_ANYTHING.test(prefix);
+}
 
 /** Whether an allow rule leaves open which subcommand runs, or which code. */
 export function isWideGrant(rule: Rule, teamSpecs: Specs): boolean {
@@ -26,7 +26,7 @@ export function isWideGrant(rule: Rule, teamSpecs: Specs): boolean {
     (above, name) => above?.subcommands && findByAlias(above.subcommands, name)?.spec,
     specFor(literal(program), teamSpecs),
   );
-  return RUNS_ANYTHING.test(prefix) || (spec?.subcommands !== undefined && !onlyReads(spec));
+  return runsAnything(prefix) || (spec?.subcommands !== undefined && !onlyReads(spec));
 }
 
 function onlyReads({ is, subcommands }: Spec): boolean {
