@@ -3,12 +3,16 @@ import { build } from "esbuild";
 
 export const CHECKOUT = fileURLToPath(new URL("..", import.meta.url));
 
+/** Every source file that has code in a bundle so far. */
+export const bundledFiles = new Set();
+
 /** Bundles one entry for Node 20 and gives its text. */
 export async function bundle(entry, options = {}) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     write: false,
+    metafile: true,
     platform: "node",
     target: "node20",
     format: "cjs",
@@ -18,6 +22,9 @@ export async function bundle(entry, options = {}) {
     logLevel: "warning",
     ...options,
   });
+  for (const [file, { bytesInOutput }] of Object.entries(Object.values(metafile.outputs)[0].inputs)) {
+    if (bytesInOutput > 0) bundledFiles.add(file);
+  }
   return outputFiles[0].text;
 }
 

@@ -10,6 +10,8 @@ interface InitOptions extends SetupOptions {
   readonly audit?: boolean;
   readonly enforce?: boolean;
   readonly stage?: string;
+  readonly resident?: boolean;
+  readonly statusLine?: boolean;
 }
 
 const DONE = { created: "Created", updated: "Updated", unchanged: "Kept", removed: "Removed" };
@@ -23,6 +25,8 @@ function requestOf(options: InitOptions): InitRequest {
     hook: [process.execPath, `${__dirname}/hook.cjs`],
     mode: options.audit ? "audit" : options.enforce ? "enforce" : undefined,
     defaultStage: options.stage,
+    resident: options.resident,
+    statusLine: options.statusLine,
   };
 }
 
@@ -86,6 +90,9 @@ export function register(program: Command): void {
     .addOption(new Option("--audit", "only log what would be denied").conflicts("enforce"))
     .option("--enforce", "block what the policy denies (the default for a new policy)")
     .option("--stage <name>", "set the policy's default stage")
+    .option("--resident", "answer from a server that Claude Code keeps running, which is much faster")
+    .option("--no-resident", "go back to starting the hook for each call")
+    .option("--status-line", "show the stage in Claude Code's status line, unless it has one")
     .addOption(hostOption())
     .addOption(new Option("--user", "for all your projects: ~/.claude/settings.json").conflicts("local"))
     .option("--local", "for you alone: .claude/settings.local.json")

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { HOST_SETUPS } from "../hosts/setup/list";
 import { type HostSetup, type ProgramCall, type ProgramResult, SetupError, type Site } from "../hosts/setup/setup";
 import type { Machine } from "../model/files";
-import { isWithin, shownFrom } from "../model/path";
+import { isWithin, shownFrom, withTilde } from "../model/path";
 import { findProject } from "../policy/file/load";
 import { readUserFile } from "./user-file";
 
@@ -26,8 +26,7 @@ export function hostNamed(name: string | undefined): HostSetup {
 
 /** A path as a person at this terminal would type it. */
 export function shownPath(path: string, { cwd, machine }: Invocation): string {
-  if (isWithin(path, cwd) && cwd !== machine.home) return shownFrom(cwd, path);
-  return isWithin(path, machine.home) && machine.home !== "/" ? `~${path.slice(machine.home.length)}` : path;
+  return isWithin(path, cwd) && cwd !== machine.home ? shownFrom(cwd, path) : withTilde(path, machine.home);
 }
 
 /** `npx` puts its own download on PATH, where the client will not find it. */

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { SetupError } from "../hosts/setup/setup";
 import type { Machine } from "../model/files";
-import { baseName, parentOf, realPath } from "../model/path";
+import { baseName, foldersUpFrom, parentOf, realPath } from "../model/path";
 import { DISK } from "../system/disk";
 import { replaceFiles } from "../system/write";
 
@@ -101,6 +101,15 @@ function withoutInterruption(work: () => void): void {
   }
 }
 
+/** With the folders that held nothing else. */
+function removeFile(path: string): void {
+  fs.rmSync(path);
+  for (const folder of foldersUpFrom(parentOf(path)).slice(0, 2)) {
+    if (DISK.linkTarget(folder) !== undefined || fs.readdirSync(folder).length > 0 || folder === process.cwd()) return;
+    fs.rmdirSync(folder);
+  }
+}
+
 function naming(path: string, work: () => void): void {
   try {
     work();
@@ -123,6 +132,6 @@ export function writeUserFiles(files: readonly UserFile[]): void {
   });
   withoutInterruption(() => {
     naming(written.map(({ path }) => path).join(" or "), () => replaceFiles(replacements));
-    for (const { path, text } of files) if (text === undefined) naming(path, () => fs.rmSync(path));
+    for (const { path, text } of files) if (text === undefined) naming(path, () => removeFile(path));
   });
 }

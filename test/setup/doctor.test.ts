@@ -27,8 +27,8 @@ function healthyProject(files, options) {
 /** Stands in for the hook where a case is about something else, since starting Node for each would take seconds. */
 const DENYING = { [SCRIPT]: `echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'` };
 
-function examined(files, { env, ...options } = {}) {
-  return healthyProject(files, options).examine({ env });
+function examined(files, { env, startsClient, ...options } = {}) {
+  return healthyProject(files, options).examine({ env, startsClient });
 }
 
 // biome-ignore format: a case is one line
@@ -57,8 +57,12 @@ const FINDINGS = [
   ["script-ignored", { "~/bin/git": `#!/bin/sh\nprintf '%s\\0' "$PWD/${SCRIPT}"` }, /!\.claude\/stagefence\.sh/],
   ["client-too-old", client("2.1.328"), /PreSkillShellCommand.*2\.1\.332/],
   ["client-too-old", client("2.1.5"), /ConfigChange.*onFailure/],
-  ["log-unwritable", { "~/.local/state": "a file" }, /is not a folder/],
-  ["log-unwritable", { [POLICY]: { log: { folder: "logs" } }, "logs/audit-000001.jsonl/a": "" }, /not a regular file/],
+  ["log-unwritable", { "~/.local/state": "a file" }, /cannot be written/],
+  ["log-unwritable", { [POLICY]: { log: { folder: "logs" } }, "logs/audit-000001.jsonl/a": "" }, /cannot be written/],
+  ["state-elsewhere", { [LOCAL]: { env: { XDG_STATE_HOME: "/tmp/stagefence-unused" } } }, /stagefence-unused.*this terminal uses/],
+  ["client-skips-hook", client("2.1.358"), /did not run the hook/, { startsClient: true }],
+  ["client-skips-hook", {}, /--init-only. failed/, { startsClient: true }],
+  ["settings-skipped", { [LOCAL]: { Hooks: ENFORCING.hooks } }, /Hooks\.PreToolUse.* in the wrong place/],
   ["policy-broken", { [POLICY]: '{\n"stagse": {}}' }, /stagefence\.json:2.*stages/],
   ["policy-broken", stage({ deny: ["Bash(git push"] }), /parenthesis/],
   ["unknown-stage", { [LOCAL]: { env: { STAGEFENCE_STAGE: "gone" } } }, /gone/],

@@ -29,7 +29,7 @@ describe("init", () => {
     project.init();
     const before = snapshot(join(project.root, ".claude"));
     const { files } = JSON.parse(project.cli(["init", "--json"]).stdout);
-    expect(files.map(({ action }) => action)).toEqual(["unchanged", "unchanged", "unchanged"]);
+    expect(new Set(files.map(({ action }) => action))).toEqual(new Set(["unchanged"]));
     expect(snapshot(join(project.root, ".claude"))).toEqual(before);
   });
 
@@ -70,6 +70,7 @@ describe("init", () => {
     project.init({ cwd: join(project.root, "src/deep") });
     expect(readdirSync(join(project.root, ".claude")).sort()).toEqual([
       "settings.json",
+      "skills",
       "stagefence.json",
       "stagefence.sh",
     ]);
@@ -178,7 +179,7 @@ describe("uninstall", () => {
     expect(project.read(file)).not.toBe(THEIRS);
     expect(project.cli(["uninstall", ...args])).toMatchObject({ status: 0, stderr: "" });
     expect(project.read(file)).toBe(THEIRS);
-    expect(Object.keys(snapshot(project.folder)).join()).not.toContain(SCRIPT);
+    expect(Object.keys(snapshot(project.folder)).join()).not.toMatch(/stagefence\.sh|SKILL/);
   });
 
   test("keeps the script while another registration starts it", () => {

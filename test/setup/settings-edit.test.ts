@@ -7,6 +7,7 @@ import { isMarked } from "../../src/hosts/setup/hooks-shape";
 import { setValue } from "../../src/hosts/setup/json-edit";
 
 const OTHER = { matcher: "Bash", hooks: [{ type: "command", command: "./lint.sh" }] };
+const BLOCK = { PreToolUse: [OTHER] };
 const SAMPLE = { permissions: { allow: ["Read"] }, hooks: { PreToolUse: [OTHER], Stop: [OTHER] }, model: "opus" };
 const pretty = (value, indent = 2) => `${JSON.stringify(value, null, indent)}\n`;
 const parse = (text) => JSON.parse(text.replace(/^\uFEFF/, ""));
@@ -107,6 +108,8 @@ test.each([
   ['{"hooks": []}', '1: "hooks" is not an object'],
   ['{"hooks": {"PreToolUse": [\n{"type": "command", "command": "x"}]}}', '2: "hooks.PreToolUse[0].hooks" is not a list'],
   ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}', '1: "hooks.PreToolUse[0].hooks[0].command" is not a string'],
+  ...[{ Hooks: BLOCK }, { hook: BLOCK }, BLOCK, { permissions: { hooks: BLOCK } }, { a: [{ b: BLOCK }] }, { PreToolUse: "x" }, { PermissionRequest: [OTHER] }, { mine: [OTHER] }, { Hooks: { pretooluse: [OTHER] } }, { hooks: { hooks: BLOCK } }, { hooks: { Stop: [BLOCK] } }, { hooks: OTHER }].map((value) => [JSON.stringify(value), "in the wrong place"]),
+  ...[{ PostToolUse: [OTHER] }, { Hooks: { PostToolUse: [OTHER] } }, { ConfigChange: [OTHER] }, { PreToolUse: [] }, { PreToolUse: null }, { env: BLOCK }, { hooks: { preToolUse: [OTHER] } }].map((value) => [JSON.stringify(value), "loads"]),
   ["", "loads"],
   ["\uFEFF{}", "loads"],
   ['{"env": {"A": 1}, "permissions": {"deny": [1, "bash(x"]}, "unheardOf": 1}', "loads"],

@@ -3,7 +3,7 @@
  * its own `modify` would also reformat the lines beside an edit, so that no removal could undo an insertion.
  */
 import { type Node, parse, parseTree, stripComments } from "jsonc-parser";
-import { type JsonPath, nodeAt } from "../claude-code/native/skipped-file";
+import { type JsonPath, nodeAt } from "../../model/json";
 
 export function findNode(text: string, path: JsonPath): Node | undefined {
   // A space in place of the BOM keeps the offsets.

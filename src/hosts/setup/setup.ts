@@ -40,6 +40,8 @@ export interface Site {
 export interface RegisterRequest {
   readonly scope: Scope;
   readonly mode: Mode;
+  /** As `process.platform` has it. */
+  readonly platform: string;
   /** Absent: keep what is registered. */
   readonly resident?: boolean;
   readonly statusLine?: boolean;
@@ -81,6 +83,13 @@ export interface Checked {
   readonly notes: readonly string[];
 }
 
+export function combined(checks: readonly Checked[]): Checked {
+  return {
+    findings: checks.flatMap(({ findings }) => findings),
+    notes: [...new Set(checks.flatMap(({ notes }) => notes))],
+  };
+}
+
 /** A registered hook, started as the host would start it. */
 export interface Trial extends ProgramCall {
   /** Whether the host would block the call on this result. */
@@ -95,6 +104,8 @@ export interface RegisteredHook {
   readonly mode: Mode;
   /** The stage that it passes with `--stage`. */
   readonly stage?: string;
+  /** `STAGEFENCE_STAGE` does not choose its stage. */
+  readonly ignoresVariables?: boolean;
   /** How to ask it about a shell command, which is never run. */
   trial(command: string): Trial;
 }

@@ -1,15 +1,15 @@
 import { logFolder } from "../../audit/log/writer";
-import { ruleFindings } from "../../cli/doctor/rules";
 import { stageFor } from "../../fence/fence";
-import type { Checked, RegisteredHook } from "../../hosts/setup/setup";
+import { type Checked, combined, type RegisteredHook } from "../../hosts/setup/setup";
 import { Fault } from "../../model/fault";
 import type { Environment, Machine } from "../../model/files";
 import { loadPolicy } from "../../policy/file/load";
 import type { Policy } from "../../policy/policy";
 import type { ChosenStage } from "../../state/stage";
 import { hostNamed, type Invocation, siteOf } from "../site";
-import { logFindings } from "./folders";
+import { logFindings, stateFindings } from "./folders";
 import { probeHook } from "./probe";
+import { ruleFindings } from "./rules";
 
 export interface Examination extends Checked {
   readonly root: string;
@@ -62,7 +62,14 @@ export async function examine(request: Invocation & { readonly startsClient?: bo
     host.examine(policy?.mode, site),
     ...[...distinct.values()].map((hook) => probeHook(hook, policy, site)),
     await host.examineClient({ mode: policy?.mode, starts: request.startsClient === true }, site),
-    { findings: [...logFindings(log), ...ruleFindings(machine, root, policy)], notes: [] },
+    {
+      findings: [
+        ...logFindings(machine, root, policy?.log ?? {}),
+        ...stateFindings(site.machine, machine, root),
+        ...ruleFindings(machine, root, policy),
+      ],
+      notes: [],
+    },
   ];
   return {
     root,
@@ -70,7 +77,6 @@ export async function examine(request: Invocation & { readonly startsClient?: bo
     chosen,
     registrations: hooks,
     logFolder: log,
-    findings: checks.flatMap((check) => check.findings),
-    notes: [...new Set(checks.flatMap((check) => check.notes))],
+    ...combined(checks),
   };
 }

@@ -47,7 +47,7 @@ function causeIn({ stderr, status }: ProgramResult): string {
 
 /** Tries a registered hook on a call that must be denied. */
 export function probeHook(hook: RegisteredHook, policy: Policy | undefined, site: Site): Checked {
-  const command = hook.stage === undefined ? PUSH.command : UNPARSABLE;
+  const command = hook.stage === undefined && !hook.ignoresVariables ? PUSH.command : UNPARSABLE;
   const { isRefused, result, record } = attempt(hook, command, site);
   const call = `\`${command}\``;
   const passed = (note: string): Checked => ({ findings: [], notes: [note] });

@@ -1,5 +1,8 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod/mini";
+import { type JsonPath, lineOfPath, showJsonPath } from "../../../model/json";
+import { lineAt } from "../../../model/text";
+import { BLOCKING_EVENTS, misplacedHooks } from "../registration/misplaced-hooks";
 
 /** Why Claude Code would skip a whole settings file, with its hooks, and say nothing. */
 export interface SkipReason {
@@ -10,8 +13,6 @@ export interface SkipReason {
 
 export type HostReading = { readonly settings: Readonly<Record<string, unknown>> } | { readonly problem: SkipReason };
 
-export type JsonPath = readonly PropertyKey[];
-
 const TEXT_KEYS = "$schema agent apiKeyHelper language model outputStyle plansDirectory";
 const SWITCH_KEYS =
   "alwaysThinkingEnabled disableAllHooks disableSkillShellExecution enableAllProjectMcpServers includeCoAuthoredBy respectGitignore spinnerTipsEnabled";
@@ -19,8 +20,6 @@ const OBJECT_KEYS = "attribution env sandbox spinnerVerbs worktree";
 const PERMISSION_LISTS = "additionalDirectories allow ask deny";
 const PERMISSION_MODES = ["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"];
 const HANDLER_TYPES = ["agent", "command", "http", "mcp_tool", "prompt"];
-/** A malformed entry of any other event is dropped alone. */
-const GUARDING_EVENTS = "PermissionRequest PreSkillShellCommand PreToolUse";
 
 function optionalKeys(keys: string, schema: z.ZodMiniType): Record<string, z.ZodMiniType> {
   return Object.fromEntries(keys.split(" ").map((key) => [key, z.optional(schema)]));
@@ -46,9 +45,10 @@ function settingsSchema(): z.ZodMiniType {
     ...optionalKeys(OBJECT_KEYS, object()),
     cleanupPeriodDays: z.optional(positive),
     companyAnnouncements: z.optional(list()),
+    enabledMcpjsonServers: z.optional(list()),
     enabledPlugins: z.optional(z.record(z.string(), z.union([z.boolean(), list()], "true or false"), "an object")),
     statusLine: z.optional(object({ type: text })),
-    hooks: z.optional(object(optionalKeys(GUARDING_EVENTS, list(group)))),
+    hooks: z.optional(object(optionalKeys(BLOCKING_EVENTS.join(" "), list(group)))),
     permissions: z.optional(
       object({
         ...optionalKeys(PERMISSION_LISTS, list()),
@@ -57,18 +57,6 @@ function settingsSchema(): z.ZodMiniType {
       }),
     ),
   });
-}
-
-/** The node at `path`. Of two equal keys the last counts, as in `JSON.parse`; jsonc-parser would take the first. */
-export function nodeAt(root: Node | undefined, path: JsonPath): Node | undefined {
-  return path.reduce<Node | undefined>((node, key) => {
-    if (node?.type === "array") return typeof key === "number" ? node.children?.[key] : undefined;
-    return node?.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
-  }, root);
-}
-
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
 }
 
 function syntaxProblem(text: string): SkipReason {
@@ -87,14 +75,15 @@ function syntaxProblem(text: string): SkipReason {
 }
 
 function valueProblem(text: string, path: JsonPath, expected: string): SkipReason {
-  const root = parseTree(text);
-  const node = nodeAt(root, path) ?? nodeAt(root, path.slice(0, -1));
-  const key = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
-  const name = key === "" ? "the whole file" : `"${key.slice(1)}"`;
+  const name = path.length === 0 ? "the whole file" : `"${showJsonPath(path)}"`;
+  return { line: lineOfPath(text, path), cause: `${name} is not ${expected}`, fix: `Make ${name} ${expected}.` };
+}
+
+function placeProblem(text: string, path: JsonPath): SkipReason {
   return {
-    line: lineAt(text, node?.offset ?? 0),
-    cause: `${name} is not ${expected}`,
-    fix: `Make ${name} ${expected}.`,
+    line: lineOfPath(text, path),
+    cause: `"${showJsonPath(path)}" holds hooks in the wrong place`,
+    fix: 'Move them to "hooks": { "EVENT": [...] } at the top level, or remove them.',
   };
 }
 
@@ -109,5 +98,7 @@ export function readAsHost(given: string): HostReading {
     return { problem: syntaxProblem(text) };
   }
   const issue = settingsSchema().safeParse(settings).error?.issues[0];
-  return issue ? { problem: valueProblem(text, issue.path, issue.message) } : { settings };
+  if (issue) return { problem: valueProblem(text, issue.path, issue.message) };
+  const misplaced = misplacedHooks(settings);
+  return misplaced ? { problem: placeProblem(text, misplaced) } : { settings };
 }

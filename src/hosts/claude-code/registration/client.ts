@@ -38,3 +38,32 @@ export function checkVersion(mode: Mode | undefined, site: Site): Checked {
   const fix = `Update to ${needed} or later: \`claude update\`.`;
   return { findings: [{ kind: "client-too-old", message, fix }], notes: [] };
 }
+
+/**
+ * `--init-only` fires SessionStart, if the settings load, and calls no model. A hook that ran leaves its code cache
+ * behind, whether a file, the plugin or a person's own script started it.
+ */
+export function checkStart(site: Site): Checked {
+  const failed = (message: string, fix: string): Checked => ({
+    findings: [{ kind: "client-skips-hook", message, fix }],
+    notes: [],
+  });
+  return site.withScratch((scratch) => {
+    const env = { XDG_CACHE_HOME: `${scratch}/cache`, XDG_STATE_HOME: `${scratch}/state` };
+    const { status, stderr } = site.run({
+      argv: ["claude", "--init-only", "--settings", JSON.stringify({ env })],
+      env,
+    });
+    if (site.machine.files.list(`${env.XDG_CACHE_HOME}/stagefence`).length > 0) {
+      return { findings: [], notes: ["Claude Code started, loaded its settings and ran the hook."] };
+    }
+    if (status !== 0) {
+      const cause = stderr.trim().split("\n")[0] || `exit status ${status}`;
+      return failed(`\`claude --init-only\` failed (${cause}).`, "Put a current Claude Code on PATH.");
+    }
+    return failed(
+      "Claude Code started here and did not run the hook.",
+      "Run `stagefence init`, which registers it for SessionStart. If this stays, Claude Code skips a settings file: `claude doctor` says why.",
+    );
+  });
+}

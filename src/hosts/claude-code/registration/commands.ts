@@ -1,7 +1,7 @@
 // The command lines that a registration holds.
 import { quote } from "shell-quote";
 import type { Mode } from "../../../model/verdict";
-import { MARK } from "../../setup/hooks-shape";
+import { MARK, REGISTERED } from "../../setup/hooks-shape";
 import type { Scope } from "../../setup/setup";
 
 export const SCRIPT_NAME = "stagefence.sh";
@@ -42,7 +42,7 @@ export function portableCommand(mode: Mode, scope: ScriptScope = "project"): str
 export function pinnedCommand(argv: readonly string[], mode: Mode): string {
   const [failure, status] = mode === "enforce" ? ["is blocked", 2] : ["was not logged", 0];
   const message = `stagefence is missing or did not start, so this call ${failure}. Install it again, then start Claude Code again.`;
-  const start = `${MARK} unset NODE_EXTRA_CA_CERTS NODE_OPTIONS; ${quote([...argv])};`;
+  const start = `${MARK} unset NODE_EXTRA_CA_CERTS NODE_OPTIONS ${REGISTERED.variable}; ${quote([...argv])};`;
   return `${start} case $? in 0) ;; 2) exit 2;; *) echo ${quote([message])} >&2; exit ${status}; esac`;
 }
 

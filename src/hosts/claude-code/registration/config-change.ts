@@ -12,6 +12,7 @@ import { readAsHost } from "../native/skipped-file";
 import { FENCE_VARIABLES } from "../switches";
 import { INLINE_COMMAND, portableCommand } from "./commands";
 import { guardingEvents, type Registration, registrationsIn } from "./registration";
+import { residentHandler, SERVER } from "./resident";
 
 export interface ConfigChangeContext {
   readonly machine: Machine;
@@ -48,9 +49,13 @@ function overridesVariable(
 }
 
 function isIntact(
-  { command, isOurs, mode, seesEveryCall }: Registration,
+  { command, handler, isOurs, isResident, mode, seesEveryCall }: Registration,
   { machine, stageFlag }: ConfigChangeContext,
 ): boolean {
+  if (isResident) {
+    const sendsAll = JSON.stringify(handler.input) === JSON.stringify(residentHandler(SERVER, mode).input);
+    return mode === "enforce" && seesEveryCall && sendsAll && handler.onFailure === "block";
+  }
   const keepsStage = pinnedStage({ command }) === stageFlag;
   // A later release may write other text, so only what this one knows is compared in full.
   const known: readonly unknown[] = [REGISTERED.byInlineCommand, REGISTERED.byScript];

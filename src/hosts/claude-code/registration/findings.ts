@@ -1,10 +1,12 @@
 import type { Machine } from "../../../model/files";
 import { fieldsOf } from "../../../model/json";
 import type { Mode } from "../../../model/verdict";
+import { itemsOf } from "../../setup/hooks-shape";
 import { type SetupFinding, type Site, scopeFlag } from "../../setup/setup";
 import { isSwitchedOn } from "../launch/launch";
 import { HOOKLESS_VARIABLES } from "../switches";
-import { guardingEvents, registrationsIn } from "./registration";
+import { guardingEvents } from "./registration";
+import { SERVER } from "./resident";
 import { type LoadedSettings, type PlacedRegistration, registrationsOf } from "./settings-files";
 
 /** `init` leaves alone what a person wrote. */
@@ -25,9 +27,10 @@ function disabledHooks(files: readonly LoadedSettings[], machine: Machine): Setu
   const causes: { file?: string; key: string }[] = [];
   const deciding = files.find(({ settings }) => settings.disableAllHooks !== undefined);
   if (deciding?.settings.disableAllHooks === true) causes.push({ file: deciding.path, key: "disableAllHooks" });
-  const managed = files.find(({ scope }) => scope === "managed");
-  if (managed?.settings.allowManagedHooksOnly === true && registrationsIn(managed.settings).length === 0) {
-    causes.push({ file: managed.path, key: "allowManagedHooksOnly" });
+  const managed = files.filter(({ scope }) => scope === "managed");
+  const exclusive = managed.find(({ settings }) => settings.allowManagedHooksOnly === true);
+  if (exclusive && registrationsOf(managed, "PreToolUse").length === 0) {
+    causes.push({ file: exclusive.path, key: "allowManagedHooksOnly" });
   }
   const user = files.find(({ scope }) => scope === "user");
   // Of the settings files, only the user's can set these.
@@ -46,7 +49,9 @@ function disabledHooks(files: readonly LoadedSettings[], machine: Machine): Setu
 function repeated(registrations: readonly PlacedRegistration[], site: Site): SetupFinding[] {
   if (registrations.length < 2) return [];
   const places = [...new Set(registrations.map(({ file }) => site.show(file)))];
-  const spare = registrations.find(({ scope }) => scope !== "project" && scope !== "managed");
+  const inScope = (scope: string): PlacedRegistration | undefined =>
+    registrations.find((found) => found.scope === scope);
+  const spare = inScope("local") ?? inScope("user") ?? inScope("project");
   const fix = registrations.some(({ isOurs }) => !isOurs)
     ? "Delete the entry that stagefence did not write."
     : places.length > 1 && spare
@@ -60,7 +65,7 @@ function repeated(registrations: readonly PlacedRegistration[], site: Site): Set
 /** One registration that fails closed is enough to make the whole fail closed. */
 function mismatched(registrations: readonly PlacedRegistration[], mode: Mode): SetupFinding[] {
   const strictest = registrations.find((registration) => registration.mode === "enforce") ?? registrations[0];
-  if (!strictest || strictest.mode === mode) return [];
+  if (!strictest || strictest.mode === mode || strictest.scope === "managed") return [];
   const message =
     mode === "enforce"
       ? "The policy enforces, but the registration is for audit mode: it lets through a call that the hook cannot decide."
@@ -82,6 +87,18 @@ function incomplete(files: readonly LoadedSettings[], first: PlacedRegistration,
   return [{ kind: "registration-incomplete", file: first.file, message, fix: registerAgain(first, mode) }];
 }
 
+export function hasPlugin(files: readonly LoadedSettings[]): boolean {
+  const switches = files.flatMap(({ settings }) => Object.entries(fieldsOf(settings.enabledPlugins)));
+  return switches.find(([name]) => name.startsWith("stagefence@"))?.[1] === true;
+}
+
+function disabledServer(files: readonly LoadedSettings[]): SetupFinding[] {
+  const file = files.find(({ settings }) => itemsOf(settings.disabledMcpjsonServers).includes(SERVER))?.path;
+  if (file === undefined) return [];
+  const message = "The resident server is disabled, so its hooks get no answer.";
+  return [{ kind: "hook-failed", file, message, fix: `Remove "${SERVER}" from "disabledMcpjsonServers".` }];
+}
+
 /** What keeps Claude Code from running the hook as the policy needs. `mode` is absent while the policy is broken. */
 export function registrationFindings(
   files: readonly LoadedSettings[],
@@ -92,9 +109,15 @@ export function registrationFindings(
   const [first] = registrations;
   const disabled = disabledHooks(files, site.machine);
   if (!first) {
+    if (hasPlugin(files)) return disabled;
     const message = "No settings file that Claude Code reads here registers the hook, so no rule holds.";
     return [{ kind: "not-registered", message, fix: "Run `stagefence init`." }, ...disabled];
   }
   const forMode = mode ? [...mismatched(registrations, mode), ...incomplete(files, first, mode)] : [];
-  return [...disabled, ...repeated(registrations, site), ...forMode];
+  return [
+    ...disabled,
+    ...(first.isResident ? disabledServer(files) : []),
+    ...repeated(registrations, site),
+    ...forMode,
+  ];
 }

@@ -3,6 +3,7 @@ import type { Fields } from "../../../model/json";
 import type { Mode } from "../../../model/verdict";
 import { type HookGroup, handlersIn, isMarked, itemsOf, type PlacedHandler } from "../../setup/hooks-shape";
 import { neverBlocking, SCRIPT_NAME } from "./commands";
+import { residentHandler, SERVER, TOOLS } from "./resident";
 
 export { pinnedCommand, portableCommand } from "./commands";
 
@@ -26,11 +27,16 @@ const EVENTS: readonly HookEvent[] = [
   { name: "PreSkillShellCommand", role: "call" },
   { name: "ConfigChange", role: "change" },
   { name: "SessionStart", role: "notice" },
+  { name: "SubagentStart", role: "notice" },
+  { name: "UserPromptSubmit", role: "notice" },
+  { name: "UserPromptExpansion", role: "notice" },
 ];
 
 /** One handler in a settings object that runs our hook. */
 export interface Registration extends PlacedHandler {
+  /** Empty for the resident server. */
   readonly command: string;
+  readonly isResident: boolean;
   /** stagefence wrote it. Otherwise a person did, and it is theirs to change. */
   readonly isOurs: boolean;
   /** `audit` when it lets through a call that the hook cannot decide. */
@@ -49,11 +55,12 @@ export function guardingEvents(mode: Mode): string[] {
   return eventsFor(mode).flatMap(({ name, role }) => (role === "notice" ? [] : name));
 }
 
-/** The value of a settings file's `hooks` key that registers `command`. */
-export function hooksFor(command: string, mode: Mode): Record<string, HookGroup[]> {
+/** The value of a settings file's `hooks` key that registers `command`. With `server`, that MCP server judges the calls. */
+export function hooksFor(command: string, mode: Mode, server?: string): Record<string, HookGroup[]> {
   const handlerFor = ({ role }: HookEvent): Fields => ({
-    type: "command",
-    command: role === "notice" ? neverBlocking(command) : command,
+    ...(server !== undefined && role === "call"
+      ? residentHandler(server, mode)
+      : { type: "command", command: role === "notice" ? neverBlocking(command) : command }),
     timeout: TIMEOUT_SECONDS,
     ...(mode === "enforce" && role !== "notice" && { onFailure: "block" }),
   });
@@ -87,15 +94,28 @@ function startsHook(command: string): boolean {
   }
 }
 
+function isResident({ type, server }: Fields): boolean {
+  return type === "mcp_tool" && server === SERVER;
+}
+
+export function isOurHandler(handler: Fields): boolean {
+  return isMarked(handler) || isResident(handler);
+}
+
 /** Every handler in a parsed settings file that runs our hook. Any value is accepted. */
 export function registrationsIn(settings: unknown): Registration[] {
   return handlersIn(settings).flatMap((placed): Registration[] => {
     const { handler } = placed;
+    const seesEveryCall = isUnconditional(placed);
+    if (isResident(handler)) {
+      const mode = handler.tool === TOOLS.enforce ? "enforce" : "audit";
+      return [{ ...placed, command: "", isResident: true, isOurs: true, mode, seesEveryCall }];
+    }
     if (handler.type !== "command" || typeof handler.command !== "string") return [];
     const command = [handler.command, ...itemsOf(handler.args)].join(" ");
     const isOurs = isMarked(handler);
     if (!isOurs && !startsHook(command)) return [];
     const mode = /\s--(?:fail-open|audit)\b/.test(command) ? "audit" : "enforce";
-    return [{ ...placed, command, isOurs, mode, seesEveryCall: isUnconditional(placed) }];
+    return [{ ...placed, command, isResident: false, isOurs, mode, seesEveryCall }];
   });
 }

@@ -1,5 +1,6 @@
 import type { Machine } from "../../../model/files";
 import type { Fields } from "../../../model/json";
+import { decodeText } from "../../../model/text";
 import type { Scope } from "../../setup/setup";
 import { settingsPlaces } from "../native/settings";
 import { type HostReading, readAsHost, type SkipReason } from "../native/skipped-file";
@@ -7,10 +8,18 @@ import { type Registration, registrationsIn } from "./registration";
 
 const MAX_BYTES = 64 * 1024 * 1024;
 
-const MANAGED_FILES = [
-  "/etc/claude-code/managed-settings.json",
-  "/Library/Application Support/ClaudeCode/managed-settings.json",
-];
+export function managedFolder(platform: string): string {
+  return platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+}
+
+/** Later drop-in files override earlier ones, and all override the main file. */
+function managedFiles({ files }: Machine): string[] {
+  return ["linux", "darwin"].map(managedFolder).flatMap((folder) => {
+    const dropIns = files.list(`${folder}/managed-settings.d`).filter((name) => /^[^.].*\.json$/.test(name));
+    const names = ["managed-settings.json", ...dropIns.sort().map((name) => `managed-settings.d/${name}`)];
+    return names.reverse().map((name) => `${folder}/${name}`);
+  });
+}
 
 /** A settings file that exists, as Claude Code reads it. */
 export interface LoadedSettings {
@@ -31,7 +40,7 @@ export function readSettingsAt(path: string, { files }: Machine): HostReading {
   const bytes = files.bytes(path, MAX_BYTES);
   if (!bytes) return { problem: { line: 1, cause: "it cannot be read", fix: "Make it a file that you may read." } };
   if (bytes[0] === 0xfe) return { problem: { line: 1, cause: "it is big-endian UTF-16", fix: "Save it as UTF-8." } };
-  return readAsHost(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
+  return readAsHost(decodeText(bytes));
 }
 
 /** The files of a Claude Code that starts in `root`, the one that overrides the others first. */
@@ -39,7 +48,7 @@ export function loadSettings(machine: Machine, root: string): LoadedSettings[] {
   const own = settingsPlaces({ ...machine, env: { ...machine.env, CLAUDE_PROJECT_DIR: root } }, root).filter(
     ({ scope, anchor }) => scope !== "project" || anchor === root,
   );
-  return [...MANAGED_FILES.map((path) => ({ path, scope: "managed" as const })), ...own]
+  return [...managedFiles(machine).map((path) => ({ path, scope: "managed" as const })), ...own]
     .filter(({ path }) => machine.files.kind(path) !== undefined)
     .map(({ path, scope }) => ({ path, scope, settings: {}, ...readSettingsAt(path, machine) }));
 }

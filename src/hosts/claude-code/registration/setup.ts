@@ -1,29 +1,20 @@
-import { fieldsOf, parseJson } from "../../../model/json";
+import { fieldsOf } from "../../../model/json";
 import type { Mode } from "../../../model/verdict";
-import type { Checked, HostSetup, HostState, SetupFinding, Site, Trial } from "../../setup/setup";
-import { checkVersion } from "./client";
+import {
+  type Checked,
+  combined,
+  type HostSetup,
+  type HostState,
+  type SetupFinding,
+  type Site,
+} from "../../setup/setup";
+import { checkStart, checkVersion } from "./client";
 import { SCRIPT_NAME } from "./commands";
 import { pinnedStage } from "./config-change";
-import { registrationFindings, skippedFiles } from "./findings";
+import { hasPlugin, registrationFindings, skippedFiles } from "./findings";
 import { register, remove, scriptPath } from "./register";
 import { loadSettings, type PlacedRegistration, registrationsOf } from "./settings-files";
-
-function trialOf(registration: PlacedRegistration, command: string, { root }: Site): Trial {
-  const payload = {
-    session_id: "stagefence-doctor",
-    transcript_path: "/dev/null/transcript.jsonl",
-    cwd: root,
-    hook_event_name: "PreToolUse",
-    tool_name: "Bash",
-    tool_input: { command },
-  };
-  return {
-    argv: ["/bin/sh", "-c", registration.command],
-    input: JSON.stringify(payload),
-    env: { CLAUDE_PROJECT_DIR: root },
-    isRefusal: ({ stdout }) => fieldsOf(fieldsOf(parseJson(stdout)).hookSpecificOutput).permissionDecision === "deny",
-  };
-}
+import { trialOf } from "./trial";
 
 function registered(site: Site): HostState {
   const files = loadSettings(site.machine, site.root);
@@ -63,17 +54,22 @@ function examine(mode: Mode | undefined, site: Site): Checked {
       ...registrationFindings(files, site, mode),
       ...ignoredScript(registrations, site),
     ],
-    notes: isOnlyShared && site.show(site.root) !== "." ? [inSubfolder] : [],
+    notes: [
+      ...(isOnlyShared && site.show(site.root) !== "." ? [inSubfolder] : []),
+      ...(hasPlugin(files) ? ["The plugin is enabled. `stagefence doctor --client` checks that it loads."] : []),
+    ],
   };
 }
 
 export const claudeCodeSetup: HostSetup = {
   name: "claude-code",
   title: "Claude Code",
-  scopes: ["project", "local", "user"],
+  scopes: ["project", "local", "user", "managed"],
+  offers: { resident: true, statusLine: true },
   register,
   remove,
   registered,
   examine,
-  examineClient: async ({ mode }, site) => checkVersion(mode, site),
+  examineClient: async ({ mode, starts }, site) =>
+    combined([checkVersion(mode, site), ...(starts ? [checkStart(site)] : [])]),
 };

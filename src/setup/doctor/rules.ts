@@ -1,5 +1,6 @@
 import { type AgentFile, agentRules, readAgentFiles } from "../../hosts/claude-code/native/agent-files";
 import { type NativeRules, permissionRules, readSettings } from "../../hosts/claude-code/native/settings";
+import type { SetupFinding } from "../../hosts/setup/setup";
 import type { Machine } from "../../model/files";
 import { closestName, didYouMean } from "../../model/spelling";
 import type { Verdict } from "../../model/verdict";
@@ -7,7 +8,6 @@ import { ruleFlaw } from "../../policy/lint/flaws";
 import { lintPolicy } from "../../policy/lint/lint";
 import type { Policy } from "../../policy/policy";
 import type { Rule } from "../../rules/rule";
-import type { DoctorFinding } from "./finding";
 
 /** The agent types that Claude Code has with no file. */
 const BUILT_IN_AGENTS = [
@@ -30,7 +30,7 @@ const LIMIT_KEYS: Readonly<Record<string, string>> = {
 };
 
 /** Rules in Claude Code's own files. A flawed deny lets something through; a flawed grant matters less. */
-function nativeFindings({ rules, skipped }: NativeRules, verdict: Verdict, file: string): DoctorFinding[] {
+function nativeFindings({ rules, skipped }: NativeRules, verdict: Verdict, file: string): SetupFinding[] {
   const malformed = skipped.map(({ text, problem }) => ({
     kind: "malformed",
     file,
@@ -46,14 +46,14 @@ function nativeFindings({ rules, skipped }: NativeRules, verdict: Verdict, file:
   return [...malformed, ...flawed];
 }
 
-function settingsRuleFindings(machine: Machine, root: string): DoctorFinding[] {
+function settingsRuleFindings(machine: Machine, root: string): SetupFinding[] {
   return readSettings(machine, root).flatMap((file) =>
     (["deny", "ask", "allow"] as const).flatMap((list) => nativeFindings(permissionRules(file, list), list, file.path)),
   );
 }
 
-function agentFileFindings(file: AgentFile): DoctorFinding[] {
-  const ignored = (message: string, fix: string): DoctorFinding[] => [
+function agentFileFindings(file: AgentFile): SetupFinding[] {
+  const ignored = (message: string, fix: string): SetupFinding[] => [
     { kind: "agent-limit-ignored", file: file.path, message, fix },
   ];
   if (file.name === undefined) {
@@ -77,7 +77,7 @@ function everyRule(policy: Policy): Rule[] {
   return [...policy.deny, ...stages.flatMap(({ allow, ask, deny }) => [...allow, ...ask, ...deny])];
 }
 
-function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): DoctorFinding[] {
+function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): SetupFinding[] {
   const known = [...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS];
   const mentions = [
     ...[...policy.agents].flatMap(([agent, { delegates }]) => [
@@ -102,7 +102,7 @@ function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): Doctor
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }
 
-function lintFindings(policy: Policy): DoctorFinding[] {
+function lintFindings(policy: Policy): SetupFinding[] {
   return lintPolicy(policy).map(({ kind, message, fix, stage, rule }) => ({
     kind,
     file: rule?.source.file ?? policy.file,
@@ -114,7 +114,7 @@ function lintFindings(policy: Policy): DoctorFinding[] {
 }
 
 /** Rules that do less than they seem to, in the policy (unless it is broken), native settings and agent files. */
-export function ruleFindings(machine: Machine, root: string, policy: Policy | undefined): DoctorFinding[] {
+export function ruleFindings(machine: Machine, root: string, policy: Policy | undefined): SetupFinding[] {
   const agentFiles = readAgentFiles(machine, root);
   return [
     ...(policy ? [...lintFindings(policy), ...unknownAgents(policy, agentFiles)] : []),

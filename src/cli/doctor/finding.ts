@@ -1,1 +1,0 @@
-export type { SetupFinding as DoctorFinding } from "../../hosts/setup/setup";
