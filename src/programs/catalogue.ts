@@ -1,3 +1,4 @@
+import { AGENT_TOOLS } from "./agents/specs";
 import { ARCHIVES } from "./archives/specs";
 import { CLOUD } from "./cloud/specs";
 import { FILE_TOOLS } from "./files/specs";
@@ -34,6 +35,7 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   TASK_RUNNERS,
   FORMATTERS,
   ARCHIVES,
+  AGENT_TOOLS,
 ];
 
 const BY_NAME: ReadonlyMap<string, BuiltInSpec> = new Map(

@@ -11,6 +11,7 @@ import type { Specs } from "./spec/format";
 import { interpret, onlyAsksForHelp, onlyRehearses } from "./spec/interpret";
 import type { BuiltInSpec, Invocation, Surroundings } from "./spec/invocation";
 import { loadsProjectFile } from "./spec/project-files";
+import { sweepsBehind } from "./spec/sweeps";
 
 const NO_SPEC: BuiltInSpec = {};
 
@@ -42,8 +43,14 @@ function recognised(parsed: Parsed, reading: Reading, surroundings: Surroundings
     (base, { recognise }) => recognise?.(base, parsed, surroundings) ?? base,
     interpret(parsed, reading, surroundings),
   );
-  if (!invocation.rehearses) return invocation;
-  return { ...invocation, publishes: undefined, actions: invocation.actions.filter(({ kind }) => kind !== "push") };
+  const actions = [...invocation.actions, ...sweepsBehind(invocation.actions, surroundings)];
+  // BSD's `rm a --help` removes a.
+  const ignoresHelp =
+    parsed.options.some(({ meaning, isLate }) => meaning === "help" && isLate) &&
+    actions.some(({ kind }) => kind === "write");
+  return invocation.rehearses && !ignoresHelp
+    ? { ...invocation, publishes: undefined, actions: actions.filter(({ kind }) => kind !== "push") }
+    : { ...invocation, rehearses: undefined, actions };
 }
 
 /** The command without its spelling, by the spec's data alone. */

@@ -1,17 +1,22 @@
+// A case is one line: `COMMAND → ROLE; ACTION; ACTION`. `«TEXT» | COMMAND` puts known text on stdin, and ⏎ is a newline.
 import { parse } from "shell-quote";
 import { expect, test } from "vitest";
 import { hole, joinAll, literal, showWord } from "../../src/model/word";
 import { invoke } from "../../src/programs/invoke";
 import { DISK } from "../../src/system/disk";
 
-/** `$MANY` may split, `$N` is a number, `$SHA` is a revision, and any other variable is one unknown word. */
-const SHAPES = { N: "number", SHA: "operand" };
+/** `$MANY` may split, `$GLOB` is file names, `$N` a number, `$SHA` a revision, and any other variable one unknown word. */
+const SHAPES = { N: "number", SHA: "operand", GLOB: "name" };
+
+/** Every second part is a variable's name. */
+function wordFrom(parts) {
+  const holeFor = (name) => hole(`$${name}`, SHAPES[name], name === "MANY" || name === "GLOB");
+  return joinAll(parts.map((part, index) => (index % 2 ? holeFor(part) : part.replaceAll("⏎", "\n"))));
+}
 
 export function wordsOf(command) {
-  return parse(command, (name) => `\0${name}\0`).map((token) => {
-    const parts = (token.pattern ?? token.op ?? token).split("\0");
-    return joinAll(parts.map((part, index) => (index % 2 ? hole(`$${part}`, SHAPES[part], part === "MANY") : part)));
-  });
+  const tokens = parse(command, (name) => `\0${name}\0`);
+  return tokens.map((token) => wordFrom((token.pattern ?? token.op ?? token).split("\0")));
 }
 
 export function surroundingsIn(project, { env = {}, notes = {}, input, ...rest } = {}) {
@@ -20,7 +25,7 @@ export function surroundingsIn(project, { env = {}, notes = {}, input, ...rest }
     files: DISK,
     cwd: project.root,
     home: project.home,
-    input: input === undefined ? undefined : { text: literal(input) },
+    input: typeof input === "string" ? { text: literal(input) } : input,
     variable: (name) => (Object.hasOwn(variables, name) ? literal(variables[name]) : undefined),
     recall: (key) => (key in notes ? literal(notes[key]) : undefined),
     ...rest,
@@ -28,6 +33,7 @@ export function surroundingsIn(project, { env = {}, notes = {}, input, ...rest }
 }
 
 const line = (words) => words.map(showWord).join(" ");
+const quoted = (word) => (/^$|\s/.test(showWord(word)) ? [`'${showWord(word)}'`] : word);
 
 /** `+` is a pattern that it keeps to, and `-` what it leaves out. */
 function showSweep({ path, sweep: { include, exclude, skipsHidden, skipsIgnored } }) {
@@ -41,7 +47,9 @@ function showAction(action) {
   if (action.sweep) return showSweep(action);
   if (action.kind === "push") return `${action.deletes ? "delete-branch" : "push"} ${showWord(action.branch)}`;
   if (action.kind === "network") return `${action.plain ? "fetch" : "network"} ${showWord(action.host)}`;
-  const subject = action.argv ? line(action.argv) : showWord(action.path ?? action.text ?? action.value ?? []);
+  const subject = action.argv
+    ? line(action.argv.map(quoted))
+    : showWord(action.path ?? action.text ?? action.value ?? []);
   const kind = [action.unsure && "may", action.remote && "remote", action.kind, action.tree && "tree"]
     .filter(Boolean)
     .join("-");
@@ -50,6 +58,17 @@ function showAction(action) {
     ? `@${action.place.file}:${action.place.line}`
     : action.cwd && `in ${showWord(action.cwd)}`;
   return [kind, action.key ?? action.name, subject, args, where].filter(Boolean).join(" ");
+}
+
+export function showActions(actions) {
+  return [...new Set(actions.filter(({ key }) => !key?.startsWith("folder ")).map(showAction))];
+}
+
+/** `options` are those of `surroundingsIn`, and a policy's `specs`. */
+export function invoked(text, project, { specs, ...options } = {}) {
+  const [, input, command] = /^(?:«(.*)» \| )?(.*)$/s.exec(text);
+  const piped = input === undefined ? {} : { input: { text: wordFrom(input.split(/\$([A-Z]+)/)) } };
+  return invoke(wordsOf(command), surroundingsIn(project, { ...options, ...piped }), specs);
 }
 
 /** One line for an invocation: its role, its actions, `= ` each equivalent, its canonical form and what it prints. */
@@ -62,10 +81,10 @@ export function outline(command, project, options) {
     prints,
     publishes,
     rehearses,
-  } = invoke(wordsOf(command), surroundingsIn(project, options));
+  } = invoked(command, project, options);
   return [
     role,
-    ...new Set(actions.filter(({ key }) => !key?.startsWith("folder ")).map(showAction)),
+    ...showActions(actions),
     ...equivalents.filter((words) => words !== canonical).map((words) => `= ${line(words)}`),
     ...(canonical ? [`as ${line(canonical)}`] : []),
     ...(publishes ? ["publishes"] : []),
@@ -73,13 +92,14 @@ export function outline(command, project, options) {
     ...(prints ? [`prints ${prints}`] : []),
   ]
     .join("; ")
+    .replaceAll("\n", "⏎")
     .replaceAll(`@${project.root}/`, "@")
     .replaceAll(project.root, "ROOT");
 }
 
 /** A table with one case to a line: `COMMAND → OUTLINE`. */
 export function cases(project, table, options) {
-  const rows = table.trim().split("\n");
+  const rows = table.trim().split(/\n+/);
   test.each(rows.map((row) => row.trim().split(/ +→ /)))("%s", (command, expected) => {
     expect(outline(command, project, options)).toBe(expected);
   });

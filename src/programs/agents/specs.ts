@@ -1,6 +1,7 @@
 // The programs that can switch the hook off. Only self-protection reads them by these specs: to rules they have none,
 // so a policy may describe them itself, and its description cannot hide an option from self-protection.
-import type { BuiltInSpec } from "../spec/invocation";
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import { recogniseApplyPatch } from "./patch";
 
 /** Checked against `claude --help` of Claude Code 2.1.358. Of a list (`--add-dir a b`), the first word is the value. */
 const CLAUDE: BuiltInSpec = {
@@ -49,3 +50,7 @@ const STAGEFENCE: BuiltInSpec = {
 };
 
 export const GUARDED_PROGRAMS = { claude: CLAUDE, stagefence: STAGEFENCE } as const;
+
+export const AGENT_TOOLS: BuiltInSpecs = {
+  "apply_patch|applypatch": { is: "writer", operands: "text", recognise: recogniseApplyPatch },
+};

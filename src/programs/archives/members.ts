@@ -1,9 +1,10 @@
 // What tar, zip and the compressors read and write, by their mode.
 import { dropPrefix, flatten, hole, join, literal, prefixOf, showWord, textOf, type Word } from "../../model/word";
-import { actionsOf, CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
-import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import { actionsOf, CURRENT_FOLDER, extended, inside, listedPaths, unknown } from "../spec/actions";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import type { Action, Invocation, Surroundings, Sweep } from "../spec/invocation";
 import { from } from "../spec/paths";
+import { anchored, excludedNames, readTree } from "../spec/sweeps";
 
 /** `tar xfC a.tar out` is `tar -x -f a.tar -C out`. */
 export function respellTar(argv: readonly Word[]): readonly Word[] {
@@ -23,21 +24,36 @@ export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Sur
   const folders: Word[] = [];
   for (const folder of valuesOf(parsed, "-C").slice(0, 16)) folders.push(from(folders.at(-1), folder));
   const places = folders.length > 0 ? folders : [CURRENT_FOLDER];
-  const members = places.flatMap((folder) => parsed.operands.map((member) => from(folder, member)));
+  const placed = (names: readonly Word[]): readonly Word[] =>
+    folders.length > 0 ? folders.flatMap((folder) => names.map((name) => from(folder, name))) : names;
+  const members = placed(parsed.operands);
   const changesArchive = hasOption(parsed, "-c", "-r", "-u", "-A", "--delete");
   const actions: Action[] = archives.map((path) => ({ kind: changesArchive ? "write" : "read", path }));
   const add = (meaning: "read" | "remove" | "write-tree" | "write-inside", paths: readonly Word[]): void => {
     for (const path of paths) actions.push(...actionsOf(meaning, path, surroundings));
   };
-  if (changesArchive) add("read", members);
+  const listed = valuesOf(parsed, "-T").flatMap((list) => listedPaths(list, surroundings));
+  const early = startsBeforeFolder(parsed) ? parsed.operands : [];
+  const packed = [...members, ...early, ...placed([...valuesOf(parsed, "--add-file"), ...listed])];
+  if (changesArchive || hasOption(parsed, "-d")) {
+    for (const path of packed) actions.push(readTree(path, surroundings, tarSweep(path, parsed)));
+  }
+  // To bsdtar, `@file` is an archive whose entries are copied, and those may stand for any files.
+  const others = parsed.operands.filter((word) => prefixOf(word).startsWith("@"));
+  add(
+    "read",
+    others.map((word) => dropPrefix(word, 1)),
+  );
+  // To bsdtar, an option after an operand is one more operand.
+  const prints = optionsNamed(parsed, "-O").some(({ isLate }) => !isLate);
   if (hasOption(parsed, "--remove-files"))
     add("remove", hasOption(parsed, "-T") ? [...members, hole("a listed name")] : members);
-  if (hasOption(parsed, "-x") && !hasOption(parsed, "-O")) {
+  if (hasOption(parsed, "-x") && !prints) {
     const keepsNames =
       members.length > 0 && !hasOption(parsed, "--strip-components", "--wildcards", "-T", "--no-anchored");
     if (hasOption(parsed, "-P", "--transform")) add("write-tree", [hole("a name in the archive")]);
     // An operand before the first -C is unpacked in the current folder.
-    else if (keepsNames) add("write-tree", [...members, ...(startsBeforeFolder(parsed) ? parsed.operands : [])]);
+    else if (keepsNames) add("write-tree", [...members, ...early]);
     else add("write-inside", startsBeforeFolder(parsed) ? [CURRENT_FOLDER, ...folders] : places);
   }
   for (const action of valuesOf(parsed, "--checkpoint-action")) {
@@ -46,13 +62,28 @@ export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Sur
   }
   // `-f host:file` starts a remote shell.
   const isRemote = !hasOption(parsed, "--force-local") && archives.some((archive) => /^[^/]+:/.test(prefixOf(archive)));
-  const isForeign = isRemote || valuesOf(parsed, "-C").length > folders.length;
+  const isForeign = isRemote || others.length > 0 || valuesOf(parsed, "-C").length > folders.length;
   return extended(base, actions, isForeign ? "foreign" : "reader");
 }
 
-function startsBeforeFolder({ argv, operands }: Parsed): boolean {
-  const folder = argv.findIndex((word) => /^(-[a-zA-Z]*C|--dir)/.test(prefixOf(word)));
-  return operands[0] !== undefined && folder > argv.indexOf(operands[0]);
+function startsBeforeFolder(parsed: Parsed): boolean {
+  return optionsNamed(parsed, "-C")[0]?.isLate === true;
+}
+
+/** An --exclude holds only for the operands after it. */
+function tarSweep(member: Word, parsed: Parsed): Partial<Sweep> {
+  const isLiteral = hasOption(parsed, "--anchored", "--no-wildcards");
+  const patterns = optionsNamed(parsed, "--exclude").flatMap(({ value, isLate }) =>
+    value && !isLate && !isLiteral ? [value] : [],
+  );
+  const paths = patterns.flatMap((pattern) => anchored(textOf(pattern) ?? "", member));
+  const isFlat =
+    optionsNamed(parsed, "--no-recursion").some(({ isLate }) => !isLate) && !hasOption(parsed, "--recursion");
+  return {
+    exclude: isFlat ? ["*"] : [...excludedNames(patterns), ...paths.filter((path) => !path.endsWith("/"))],
+    followsLinks: hasOption(parsed, "--dereference"),
+    narrowing: "--exclude={}",
+  };
 }
 
 const SUFFIXES: readonly (readonly [RegExp, string])[] = [
@@ -119,16 +150,42 @@ export function recogniseUnzip(base: Invocation, parsed: Parsed): Invocation {
   );
 }
 
-export function recogniseZip(base: Invocation, parsed: Parsed): Invocation {
+/** zip matches a pattern against a whole path without its `./`, and `*` matches slashes too. */
+function zipSweep(folder: Word, parsed: Parsed): Partial<Sweep> {
+  const end = parsed.rest.findIndex((word) => prefixOf(word).startsWith("-") && textOf(word) !== "-x");
+  const patterns = hasOption(parsed, "-x") ? parsed.rest.slice(0, end < 0 ? undefined : end) : [];
+  const exclude = patterns.flatMap((word) => {
+    const pattern = (textOf(word) ?? "").replace(/^\.\//, "").replace(/\/\*$/, "/");
+    if (/^\*[^/]*\/?$/.test(pattern)) return [pattern];
+    return pattern === "" || pattern === "-x"
+      ? []
+      : anchored(textOf(folder) === "." ? `./${pattern}` : pattern, folder);
+  });
+  return {
+    exclude,
+    entersExcluded: true,
+    followsLinks: !hasOption(parsed, "-y"),
+    narrowing: "-x '*{}'",
+    narrowsLast: true,
+  };
+}
+
+export function recogniseZip(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const [archive, ...files] = parsed.operands;
   // The patterns after -x and -i may be followed by more options.
   const role = parsed.rest.some((word) => /^(-(?![xi]$)|\0)/.test(flatten(word))) ? "foreign" : base.role;
   if (!archive || hasOption(parsed, "-sf")) return extended(base, [], role);
   const path = /(\.[^/]*|\0)$/.test(flatten(archive).slice(-256)) ? archive : join(archive, ".zip");
   const removed = hasOption(parsed, "-m") ? files : [];
+  const packed = [...files, ...(hasOption(parsed, "-@") ? listedPaths(literal("-"), surroundings) : [])];
+  const reads = packed.map(
+    (file): Action =>
+      hasOption(parsed, "-r") ? readTree(file, surroundings, zipSweep(file, parsed)) : { kind: "read", path: file },
+  );
   return extended(
     base,
     [
+      ...reads,
       ...(textOf(archive) === "-" ? [] : [{ kind: "write" as const, path }]),
       ...removed.map((file): Action => ({ kind: "write", path: file, tree: true, entry: true })),
     ],

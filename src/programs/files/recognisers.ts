@@ -1,20 +1,9 @@
 // File tools whose paths are not simply their operands.
-import {
-  dropPrefix,
-  flatten,
-  hole,
-  join,
-  literal,
-  maySpill,
-  prefixOf,
-  showWord,
-  textOf,
-  type Word,
-} from "../../model/word";
+import { dropPrefix, hole, join, literal, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
-import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { beneath, contentOf, from, lastName, noteFolder } from "../spec/paths";
+import { beneath, from, noteFolder } from "../spec/paths";
 import { substitute } from "../spec/split";
 
 /** The text stays, so a script that was just written can still be followed after `chmod +x`. */
@@ -27,14 +16,6 @@ export function keepsContent(base: Invocation): Invocation {
 /** In `chmod -x f`, what looks like an option is the mode. */
 export function respellChmod(argv: readonly Word[]): readonly Word[] {
   return argv.map((word) => (/^-[rwxXst][-+=,rwxXstugoa]*$/.test(textOf(word) ?? "") ? join("a", word) : word));
-}
-
-export function recogniseTee(base: Invocation, parsed: Parsed): Invocation {
-  const input = hasOption(parsed, "-a") ? "append" : "replace";
-  return extended(
-    base,
-    parsed.operands.map((path) => ({ kind: "write", path, becomes: { input } })),
-  );
 }
 
 export function recogniseMkdir(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
@@ -80,36 +61,6 @@ export function recogniseDd(base: Invocation, { operands }: Parsed): Invocation 
   return extended(base, actions);
 }
 
-/** split and csplit add a suffix to a prefix. */
-export function recogniseSplit(base: Invocation, parsed: Parsed): Invocation {
-  const isContext = textOf(base.reading.program)?.endsWith("csplit");
-  const prefix = (isContext ? valuesOf(parsed, "-f").at(-1) : parsed.operands[1]) ?? literal("x");
-  return extended(base, [{ kind: "write", path: join(prefix, hole("…", "name")) }]);
-}
-
-const PATCHED_FILE = /^(?:\+\+\+|---(?=[^\n]*\n\+\+\+ )|Index:) "?([^\t\n"]+)/gm;
-
-/** The files that a diff names are evidence for deny rules. Its other spellings may name any file beneath the folder. */
-export function recognisePatch(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const [original, patchFile] = parsed.operands;
-  if (hasOption(parsed, "--dry-run")) return extended(base, [], "reader");
-  if (original) return extended(base, hasOption(parsed, "-o") ? [] : [{ kind: "write", path: original }]);
-  const source = patchFile ?? valuesOf(parsed, "-i").at(-1);
-  const diff = contentOf(source ? from(valuesOf(parsed, "-d").at(-1), source) : literal("-"), surroundings) ?? [];
-  const strip = optionsNamed(parsed, "-p")
-    .map(({ value }) => Number(textOf(value)))
-    .at(-1);
-  const names = new Set([...flatten(diff).matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""));
-  const paths = [...names]
-    .filter((name) => name !== "/dev/null" && !name.includes("\0"))
-    .map((name) => (strip === undefined ? lastName(literal(name)) : literal(name.split("/").slice(strip).join("/"))))
-    .filter((path) => path.length > 0);
-  return extended(
-    base,
-    [...paths, inside(CURRENT_FOLDER)].map((path) => ({ kind: "write", path })),
-  );
-}
-
 /** `tree -R` writes a page into each folder. */
 export function recogniseTree(base: Invocation, parsed: Parsed): Invocation {
   if (!hasOption(parsed, "-R")) return base;
@@ -118,4 +69,19 @@ export function recogniseTree(base: Invocation, parsed: Parsed): Invocation {
     base,
     folders.map((folder) => ({ kind: "write", path: beneath(inside(folder), "00Tree.html") })),
   );
+}
+
+/** In `tree -Lo 2 out`, each letter takes its value from the words that follow. */
+export function respellTree(argv: readonly Word[]): readonly Word[] {
+  const words: Word[] = [];
+  for (let at = 0; at < argv.length; ) {
+    const word = argv[at++] ?? [];
+    if (!/^-[a-zA-Z]{2,}$/.test(textOf(word) ?? "")) words.push(word);
+    else {
+      for (const letter of prefixOf(word).slice(1)) {
+        words.push(join("-", letter), ...("LPIoHT".includes(letter) ? argv.slice(at, ++at) : []));
+      }
+    }
+  }
+  return words;
 }

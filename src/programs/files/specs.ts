@@ -1,10 +1,20 @@
+import { ABOUT } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { respellTree } from "../text/recognisers";
-import { keepsContent, recogniseDd, recogniseMkdir, recogniseMktemp, recogniseTree, respellChmod } from "./recognisers";
+import {
+  keepsContent,
+  recogniseDd,
+  recogniseMkdir,
+  recogniseMktemp,
+  recogniseTree,
+  respellChmod,
+  respellTree,
+} from "./recognisers";
 import { recogniseCp, recogniseInstall, recogniseLn, recogniseMv } from "./transfer";
 
 /** Looks at names and metadata, never at a file's text. */
 const LOOKS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
+
+const WRITER: BuiltInSpec = { is: "writer", options: ABOUT };
 
 /** What GNU's cp, mv, ln and install share. */
 const TRANSFER = "-b --backup=? -S|--suffix= -t|--target-directory= -T|--no-target-directory -v|--verbose -f|--force";
@@ -13,7 +23,7 @@ const TRANSFER = "-b --backup=? -S|--suffix= -t|--target-directory= -T|--no-targ
 const SUFFIX = { "-S|--suffix=": "foreign" } as const;
 
 const CHANGES_METADATA: BuiltInSpec = {
-  is: "writer",
+  ...WRITER,
   ignore: "* -R|--recursive --reference= --from=",
   operands: "text write...",
   when: {
@@ -25,6 +35,7 @@ const CHANGES_METADATA: BuiltInSpec = {
   recognise: keepsContent,
 };
 
+/** Checked against coreutils 9.1, file 5.44 and tree 2.1, and the BSD manuals. */
 export const FILE_TOOLS: BuiltInSpecs = {
   "ls|gls|dir|vdir|stat|gstat|basename|dirname|pathchk|namei|getfacl|lsattr": LOOKS,
   du: { ...LOOKS, options: { "--files0-from= -X|--exclude-from=": "read" }, ignore: "* --exclude=" },
@@ -43,8 +54,10 @@ export const FILE_TOOLS: BuiltInSpecs = {
     ...LOOKS,
     ignore: `-b|--brief -i|-I|--mime --mime-type --mime-encoding --extension --apple -e|--exclude= -F|--separator=
       -k|--keep-going -L|--dereference -h|--no-dereference -n|--no-buffer -N|--no-pad -0|--print0 -P|--parameter= -r|--raw
-      -s|--special-files -z|--uncompress -Z -E -l|--list --help -v|--version`,
+      -s|--special-files -z|--uncompress -Z|--uncompress-noreport -c|--checking-printout --exclude-quiet= -d|--debug -E -l|--list --help -v|--version`,
     options: { "-f|--files-from= -m|--magic-file=": "read", "-C|--compile": "write-inside" },
+    // Patterns of one's own can print any part of a file.
+    when: { "-m": { operands: "read..." } },
   },
   tree: {
     ...LOOKS,
@@ -59,63 +72,63 @@ export const FILE_TOOLS: BuiltInSpecs = {
   "eza|exa|lsd": LOOKS,
 
   rm: {
-    is: "writer",
+    ...WRITER,
     ignore: "* -r|-R|--recursive -f|--force -d|--dir -v|--verbose",
     operands: "remove...",
   },
-  "rmdir|unlink": { is: "writer", ignore: "*", operands: "remove..." },
-  mkdir: { is: "writer", ignore: "* -p|--parents -m|--mode=", operands: "write...", recognise: recogniseMkdir },
-  mkfifo: { is: "writer", ignore: "* -m|--mode=", operands: "write..." },
+  "rmdir|unlink": { ...WRITER, ignore: "*", operands: "remove..." },
+  mkdir: { ...WRITER, ignore: "* -p|--parents -m|--mode=", operands: "write...", recognise: recogniseMkdir },
+  mkfifo: { ...WRITER, ignore: "* -m|--mode=", operands: "write..." },
   mktemp: {
-    is: "writer",
+    ...WRITER,
     ignore: "-d|--directory -u|--dry-run -q|--quiet --suffix= -p= --tmpdir=? -t",
     operands: "text...",
     prints: "temporary",
     recognise: recogniseMktemp,
   },
   touch: {
-    is: "writer",
+    ...WRITER,
     ignore: "* -d|--date= -r|--reference= -t= -A= --time=",
     operands: "write...",
     recognise: keepsContent,
   },
-  truncate: { is: "writer", ignore: "* -s|--size= -r|--reference=", operands: "write..." },
-  fallocate: { is: "writer", ignore: "* -l|--length= -o|--offset=", operands: "write..." },
+  truncate: { ...WRITER, ignore: "* -s|--size= -r|--reference=", operands: "write..." },
+  fallocate: { ...WRITER, ignore: "* -l|--length= -o|--offset=", operands: "write..." },
   shred: {
-    is: "writer",
+    ...WRITER,
     ignore: "* -n|--iterations= -s|--size=",
-    options: { "--random-source=": "read" },
+    options: { ...ABOUT, "--random-source=": "read" },
     operands: "write...",
   },
   dd: { is: "reader", ignore: "*", operands: "text...", recognise: recogniseDd },
   chmod: { ...CHANGES_METADATA, respell: respellChmod },
   "chown|chgrp|chflags": CHANGES_METADATA,
   "cp|gcp": {
-    is: "writer",
+    ...WRITER,
     ignore: `${TRANSFER} -r|-R|--recursive -a|--archive -l|--link -s|--symbolic-link --parents --attributes-only -c -d -H
       -i|--interactive -L|--dereference -n|--no-clobber -P -p --preserve=? --no-preserve= --reflink=? --remove-destination
       --sparse= --strip-trailing-slashes -u --update=? -x|--one-file-system -N -X -Z --no-dereference`,
-    options: SUFFIX,
+    options: { ...ABOUT, ...SUFFIX },
     operands: "text...",
     recognise: recogniseCp,
   },
   "mv|gmv": {
-    is: "writer",
+    ...WRITER,
     ignore: `${TRANSFER} -i|--interactive -n|--no-clobber -h|--no-dereference --strip-trailing-slashes -u --update=? -Z`,
     operands: "text...",
     recognise: recogniseMv,
   },
   "ln|gln|link": {
-    is: "writer",
+    ...WRITER,
     ignore: `${TRANSFER} -s|--symbolic -r|--relative -n|-h|--no-dereference -i|--interactive -L|--logical -P|--physical`,
     operands: "text...",
     recognise: recogniseLn,
   },
   install: {
-    is: "writer",
+    ...WRITER,
     ignore: `${TRANSFER} -c -C|--compare -d|--directory -D -g|--group= -m|--mode= -o|--owner= -p|--preserve-timestamps
       -s|--strip -Z`,
-    options: { ...SUFFIX, "--strip-program=": "command" },
+    options: { ...ABOUT, ...SUFFIX, "--strip-program=": "command" },
     operands: "text...",
     recognise: recogniseInstall,
   },

@@ -2,8 +2,9 @@
 import { flatten, hole, join, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, Surroundings, Sweep } from "../spec/invocation";
 import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 
 /** A folder with more entries than this is copied as one tree. */
 const MAX_ENTRIES = 64;
@@ -17,7 +18,10 @@ export function recogniseCp(base: Invocation, parsed: Parsed, surroundings: Surr
   const isRecursive = hasOption(parsed, "-r", "-a");
   const actions = transfers(parsed, surroundings).flatMap((transfer) => {
     if (hasOption(parsed, "-s")) return symlink(transfer.target, transfer.source);
-    return [...copy(transfer, isRecursive, surroundings), ...(hasOption(parsed, "-l") ? [hardLink(transfer)] : [])];
+    return [
+      ...copy(transfer, isRecursive, surroundings, { followsLinks: hasOption(parsed, "-L") }),
+      ...(hasOption(parsed, "-l") ? [hardLink(transfer)] : []),
+    ];
   });
   // BSD copies the contents of `src/`, and GNU the folder itself.
   const destination = valuesOf(parsed, "-t").at(-1) ?? parsed.operands.at(-1) ?? [];
@@ -97,19 +101,24 @@ export function targetsOf(
   return [isInside || sources.some(mayBeMany) ? named : destination];
 }
 
-export function copy(transfer: Transfer, isRecursive: boolean, surroundings: Surroundings): Action[] {
+export function copy(
+  transfer: Transfer,
+  isRecursive: boolean,
+  surroundings: Surroundings,
+  sweep: Partial<Sweep> = {},
+): Action[] {
   const { source, target } = transfer;
   const tree = isRecursive && kindOf(source, surroundings) !== "file";
   // Copying `template/.` into the project changes only the names that the template has.
   const merged = tree && kindOf(target, surroundings) === "folder" ? entries(source, target, surroundings) : undefined;
-  return (merged ?? [transfer]).flatMap((one): Action[] => {
+  const writes = (merged ?? [transfer]).flatMap((one): Action[] => {
     const isTree = isRecursive && kindOf(one.source, surroundings) !== "file";
     return [
-      { kind: "read", path: one.source },
       { kind: "write", path: one.target, tree: isTree, becomes: { copyOf: one.source } },
       ...(isTree ? noteFolder(one.target, surroundings) : []),
     ];
   });
+  return [tree ? readTree(source, surroundings, sweep) : { kind: "read", path: source }, ...writes];
 }
 
 function entries(source: Word, target: Word, surroundings: Surroundings): Transfer[] | undefined {

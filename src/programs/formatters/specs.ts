@@ -15,14 +15,16 @@ export const FORMATTERS: BuiltInSpecs = {
   "gofmt|gofumpt|goimports": {
     is: "reader",
     optionsFirst: true,
-    ignore: "-l -d -s -e -w|--w -r= -local= -extra",
+    ignore: "-l -d -s -e -w|--w -r= -local= -extra -h|--help",
     operands: "read...",
     recognise: formats(given("-w")),
   },
   shfmt: {
     is: "reader",
     optionsFirst: true,
-    ignore: "-l|--list -d|--diff -s|--simplify -w|--write -i|--indent= -ci -bn -sr -ln= --version",
+    ignore: `-l|--list -d|--diff -s|--simplify -w|--write|--w|-write -i|--indent= -ci|--case-indent -bn|--binary-next-line
+      -sr|--space-redirects -kp|--keep-padding -fn|--func-next-line -mn|--minify -ln|--language-dialect= -p|--posix
+      -f|--find --filename|-filename= --apply-ignore --to-json --from-json --version|-version -h|--help`,
     operands: "read...",
     recognise: formats(given("-w")),
   },

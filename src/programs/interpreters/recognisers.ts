@@ -2,7 +2,7 @@
 import { textOf } from "../../model/word";
 import { runsScript } from "../node/scripts";
 import { inPlaceWrites } from "../search/sed";
-import { codeActions, extended } from "../spec/actions";
+import { actionsOf, codeActions, extended } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Invocation, Surroundings } from "../spec/invocation";
 import { isStdin } from "../spec/paths";
@@ -14,7 +14,11 @@ export function recogniseInterpreter(base: Invocation, parsed: Parsed, surroundi
     return { ...base, role: "reader", actions: [] };
   }
   const runsInput = !hasCode(base) && (operands.length === 0 || isStdin(operands[0]));
-  return runsInput ? extended(base, codeActions(undefined, surroundings)) : base;
+  // An error message quotes the line that it could not read, so `node .env` shows a secret too.
+  const script = base.actions.every(({ kind }) => kind === "chdir") ? operands.slice(0, 1) : [];
+  const loaded = [...script, ...valuesOf(parsed, "--require", "--import", "--env-file")];
+  const reads = loaded.flatMap((path) => actionsOf("may-read", path, surroundings));
+  return extended(base, [...reads, ...(runsInput ? codeActions(undefined, surroundings) : [])]);
 }
 
 function hasCode({ actions }: Invocation): boolean {
@@ -32,7 +36,8 @@ export function recogniseNode(base: Invocation, parsed: Parsed, surroundings: Su
   const [name] = valuesOf(parsed, "--run");
   if (!name) return recogniseInterpreter(base, parsed, surroundings);
   const asNpm = { ...parsed, options: [{ names: ["--ignore-scripts"] }], operands: [name, ...parsed.operands] };
-  return { ...base, role: "foreign", actions: runsScript(base, asNpm, surroundings).actions };
+  const reads = valuesOf(parsed, "--env-file").flatMap((path) => actionsOf("may-read", path, surroundings));
+  return { ...base, role: "foreign", actions: [...reads, ...runsScript(base, asNpm, surroundings).actions] };
 }
 
 /** perl and ruby read their operands with -n and -p, and rewrite them with -i. */

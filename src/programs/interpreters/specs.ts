@@ -1,3 +1,4 @@
+import { publisher } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recogniseInterpreter, recogniseLineEditor, recogniseNode, recognisePython } from "./recognisers";
 import { recogniseOtherShell, recogniseShell } from "./shells";
@@ -23,14 +24,25 @@ export const INTERPRETERS: BuiltInSpecs = {
   "node|nodejs": {
     ...INTERPRETER,
     ignore: "-v|--version -c|--check -p|--print --input-type= --no-warnings --run=",
-    options: { "-e|--eval=": "code", "-r|--require= --import= --loader= --env-file=": "foreign" },
+    options: { "-e|--eval=": "code", "-r|--require= --import= --loader= --env-file|--env-file-if-exists=": "foreign" },
     when: { "-p": { operands: "code text..." }, "-c": { is: "reader", operands: "read text..." } },
     recognise: recogniseNode,
   },
-  "tsx|ts-node": { ...INTERPRETER, ignore: "* -v|--version", options: { "-e|--eval= -p|--print=": "code" } },
+  "tsx|ts-node": {
+    ...INTERPRETER,
+    ignore: "* -v|--version --env-file|--env-file-if-exists=",
+    options: { "-e|--eval= -p|--print=": "code" },
+  },
   deno: {
-    ignore: "* -V|--version",
-    subcommands: { eval: { ignore: "*", operands: "code text..." } },
+    ignore: "* -V|--version --env-file|--env=?",
+    subcommands: {
+      eval: { ignore: "*", operands: "code text..." },
+      publish: publisher(
+        "--allow-dirty --allow-slow-types --no-provenance --no-check -c|--config= --token=",
+        "--dry-run",
+      ),
+      deploy: publisher(),
+    },
     recognise: recogniseInterpreter,
   },
   perl: {

@@ -180,6 +180,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
     when: VERSION,
     subcommands: {
       ...managerCommands(PNPM),
+      "update|up|upgrade": { ...PNPM, ...CHANGE },
       "test|t|tst": { ...PNPM, ...CHANGE, recognise: runsOwnScript },
       "list|ls|ll|la": { ...PNPM, ...QUERY, ignore: `${PNPM.ignore} ${QUERY_OPTIONS}` },
       "config|c": CONFIG,

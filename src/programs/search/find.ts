@@ -5,7 +5,8 @@ import type { Parsed } from "../spec/argv";
 import { compiled, type OptionSpec } from "../spec/compile";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { asMany, substitute } from "../spec/split";
-import { MAX_APART, Matches, matchedPaths } from "./find-matches";
+import { foundBy, type Search } from "../spec/sweeps";
+import { type Facts, MAX_APART, Matches, matchedPaths, searchOf } from "./find-matches";
 
 const OPERATOR = /^([()!,]|-(not|a|and|o|or))$/;
 const RUNS = /^-(exec|ok)(dir)?$/;
@@ -15,11 +16,19 @@ const LEADING = /^-([HLPEXdsx]+|O\d+|-)$/;
 const NEWER: OptionSpec = { names: [], takes: "value", meaning: "text" };
 
 export function recogniseFind(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const actions = new FindReader(parsed, surroundings).read();
+  const reader = new FindReader(parsed, surroundings);
+  const actions = reader.read();
   const texts = parsed.argv.map((word) => textOf(word) ?? "");
   // Names that end in NUL start with their start point, so none can pass for an option.
   const printsPaths = actions.length === 0 && texts.includes("-print0") && !texts.some(printsOtherText);
-  return { ...base, role: "reader", actions, prints: printsPaths ? "path" : undefined };
+  const printed = foundBy(hole("", printsPaths ? "operand" : "any"), reader.printed, surroundings);
+  return {
+    ...base,
+    role: "reader",
+    actions,
+    prints: printsPaths ? "path" : undefined,
+    printsText: join(printed, "\n"),
+  };
 }
 
 function printsOtherText(text: string): boolean {
@@ -27,20 +36,23 @@ function printsOtherText(text: string): boolean {
 }
 
 class FindReader {
+  /** Where the paths that it prints come from. */
+  readonly printed: Search[] = [];
   private at = 1;
   private readonly argv: readonly Word[];
   private readonly actions: Action[] = [];
   private readonly matches = new Matches();
   private starts: Word[] = [];
   private readonly depth: Word;
+  private readonly followsLinks: boolean;
 
   constructor(
     private readonly parsed: Parsed,
     private readonly surroundings: Surroundings,
   ) {
     this.argv = parsed.argv;
-    const followsLinks = this.argv.some((word) => /^-([HPEXdsx]*L[HLPEXdsx]*|follow)$/.test(textOf(word) ?? ""));
-    this.depth = hole("…", followsLinks ? "operand" : "name");
+    this.followsLinks = this.argv.some((word) => /^-([HPEXdsx]*L[HLPEXdsx]*|follow)$/.test(textOf(word) ?? ""));
+    this.depth = hole("…", this.followsLinks ? "operand" : "name");
   }
 
   read(): Action[] {
@@ -51,7 +63,21 @@ class FindReader {
       else if (RUNS.test(name)) this.inner(name);
       else this.primary(word, name);
     }
+    if (this.printed.length === 0 && this.actions.length === 0) this.print(this.matches.atEnd());
     return this.actions;
+  }
+
+  private print(facts: Facts): void {
+    this.printed.push(...this.starts.map((start) => this.search(start, facts)));
+  }
+
+  private search(start: Word, facts: Facts): Search {
+    const texts = this.argv.map(textOf);
+    const isShallow = texts[texts.lastIndexOf("-maxdepth") + 1] === "1";
+    // With -depth a folder comes after its files, too late to prune it.
+    const pruned = texts.some((text) => /^-(?:d|depth|delete|mindepth)$/.test(text ?? "")) ? [] : this.matches.pruned;
+    const search = searchOf(start, facts, pruned, isShallow);
+    return { ...search, sweep: { ...search.sweep, followsLinks: this.followsLinks } };
   }
 
   private take(): Word | undefined {
@@ -86,6 +112,7 @@ class FindReader {
     const values = this.argv.slice(this.at, this.at + { nothing: 0, attached: 0, value: 1, two: 2 }[option.takes]);
     this.at += values.length;
     for (const value of values.filter(maySpill)) this.doubt(value);
+    if (/^-print[0f]?$/.test(name)) this.print(this.matches.facts);
     if (name === "-delete") this.delete();
     else if (values[0]) this.actions.push(...actionsOf(option.meaning, values[0], this.surroundings));
     this.matches.primary(name, values[0]);
@@ -112,9 +139,10 @@ class FindReader {
     };
     const { names = [this.depth], notFolder } = this.matches.facts;
     for (const start of this.starts) {
-      if (!name.endsWith("dir")) for (const path of usesPath ? this.paths(start) : [start]) run(path);
+      const found = (path: Word): Word => foundBy(path, [this.search(start, this.matches.facts)], this.surroundings);
+      if (!name.endsWith("dir")) for (const path of usesPath ? this.paths(start) : [start]) run(found(path));
       // For the start point itself, the command runs in the folder above it.
-      else for (const file of names) run(join("./", file), notFolder ? inside(start) : hole("…", "operand"));
+      else for (const file of names) run(found(join("./", file)), notFolder ? inside(start) : hole("…", "operand"));
     }
     this.matches.primary(name, undefined);
   }

@@ -22,13 +22,18 @@ export function recogniseSed(base: Invocation, parsed: Parsed, surroundings: Sur
   const isEarly = hasScript && bsdScript && parsed.argv.indexOf(bsdScript) < scriptAt;
   const actions = [
     ...programActions(script, scriptFiles, surroundings, scan),
-    ...(isEarly ? programActions([bsdScript], [], surroundings, scan) : []),
+    ...(isEarly ? earlyScriptActions(programActions([bsdScript], [], surroundings, scan), bsdScript) : []),
     ...files.flatMap((file) => actionsOf("read", file, surroundings)),
     ...(inPlace ? files.flatMap((file) => inPlaceWrites(file, isApart ? first : inPlace.value)) : []),
   ];
   // BSD's -l takes no value, so there the word after it is the script or another option.
   const hidesWord = valuesOf(parsed, "-l").some((length) => !/^\d+$/.test(textOf(length) ?? ""));
   return extended(base, actions, scriptFiles.length > 0 || hidesWord ? "foreign" : inPlace ? "writer" : "reader");
+}
+
+/** `sed notes.txt -e p`: as a script, a plain path is at worst a `w` command, since BSD has no `e`. */
+function earlyScriptActions(actions: Action[], word: Word): Action[] {
+  return /^[\w./@+-]+$/.test(textOf(word) ?? "") ? actions.filter(({ kind }) => kind === "write") : actions;
 }
 
 /** BSD takes the backup suffix as a word of its own: `sed -i '' s/a/b/ f`. No script starts with a dot. */

@@ -1,8 +1,9 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { recogniseGrep } from "../text/recognisers";
-import { recogniseFd } from "../wrappers/xargs";
 import { recogniseAwk } from "./awk";
+import { recogniseFd } from "./fd";
 import { recogniseFind } from "./find";
+import { recogniseAg, recogniseGrep, recogniseRipgrep } from "./grep";
+import { recogniseJq, recogniseYq } from "./queries";
 import { recogniseSed } from "./sed";
 
 /** The Go program and the Python one that wraps jq. Where they differ, an option gets the graver meaning. */
@@ -12,8 +13,12 @@ const YQ: BuiltInSpec = {
     -M|--no-colors -N|--no-doc -n|--null-input -e|--exit-status -r|--unwrapScalar|--raw-output -j|--tojson -0|--nul-output
     -c|--compact-output -S|--sort-keys -y|--yaml-output -Y|--yaml-roundtrip -w|--width= -x|--xml-output -t|--toml-output
     -R|--raw-input --slurp --tab --arg== --argjson== --front-matter= -f --expression= --header-preprocess=?
-    --csv-separator= -v|--verbose -h|--help -V|--version`,
-  options: { "-s|--split-exp=": "unknown", "--from-file=": "read" },
+    --csv-separator= -v|--verbose -h|--help -V|--version --csv-auto-parse --tsv-auto-parse --string-interpolation
+    --properties-array-brackets --properties-separator= --shell-key-separator= --lua-globals --lua-unquoted --lua-prefix=
+    --lua-suffix= --xml-attribute-prefix= --xml-content-name= --xml-directive-name= --xml-proc-inst-prefix=
+    --xml-keep-namespace --xml-raw-token --xml-skip-directives --xml-skip-proc-inst --xml-strict-mode
+    --yaml-compact-seq-indent --yaml-fix-merge-anchor-to-spec --security-disable-env-ops --security-disable-file-ops`,
+  options: { "-s|--split-exp= --split-exp-file=": "unknown", "--from-file= --slurpfile== --rawfile==": "read" },
   operands: "may-read read...",
   when: {
     "-i": { is: "writer", operands: "text write..." },
@@ -22,14 +27,27 @@ const YQ: BuiltInSpec = {
   },
 };
 
-/** Programs that search, and those with a little language of their own. */
+/** rg has a `--no-` form of nearly every flag. */
+const RG_SWITCHES = `auto-hybrid-regex binary block-buffered byte-offset column crlf fixed-strings glob-case-insensitive
+  heading ignore ignore-dot ignore-exclude ignore-file-case-insensitive ignore-files ignore-global ignore-messages
+  ignore-parent ignore-vcs include-zero invert-match json line-buffered max-columns-preview messages mmap
+  multiline-dotall one-file-system pcre2-unicode require-git search-zip sort-files stats text trim unicode`.replace(
+  /\S+/g,
+  "--$& --no-$&",
+);
+
+/**
+ * Programs that search, and those with a little language of their own. Checked against grep 3.8, rg 15.2, fd 10.4,
+ * findutils 4.9, sed 4.9, gawk 5.2, jq 1.6 and yq 4.53.
+ */
 export const SEARCH_TOOLS: BuiltInSpecs = {
-  "grep|egrep|fgrep|ggrep|zgrep|zegrep|zfgrep|bzgrep|xzgrep": {
+  "grep|egrep|fgrep|rgrep|ggrep|zgrep|zegrep|zfgrep|bzgrep|xzgrep|zstdgrep": {
     is: "reader",
     ignore: `* -NUM -e|--regexp= -m|--max-count= -A|--after-context= -B|--before-context= -C= --context=? -d|--directories=
       -D|--devices= --label= --include= --exclude= --exclude-dir= --binary --binary-files= --group-separator=
       -r|--recursive -R|--dereference-recursive -c|--count -i|--ignore-case -v|--invert-match -E|--extended-regexp
-      -F|--fixed-strings -P|--perl-regexp -l|--files-with-matches -n|--line-number`,
+      -F|--fixed-strings -P|--perl-regexp -l|--files-with-matches -n|--line-number -h|--no-filename -H|--with-filename
+      -o|--only-matching -q|--quiet|--silent -s|--no-messages -w|--word-regexp -x|--line-regexp -a|--text -I -L`,
     options: { "-f|--file= --exclude-from=": "read" },
     operands: "text read...",
     when: { "-e|-f": { operands: "read..." } },
@@ -37,7 +55,7 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
   },
   rg: {
     is: "reader",
-    ignore: `-e|--regexp= -A|--after-context= -B|--before-context= -C|--context= -E|--encoding= -g|--glob= --iglob=
+    ignore: `${RG_SWITCHES} -e|--regexp= -A|--after-context= -B|--before-context= -C|--context= -E|--encoding= -g|--glob= --iglob=
       -M|--max-columns= -m|--max-count= -d|--max-depth|--maxdepth= -r|--replace= -j|--threads= -t|--type= -T|--type-not=
       --color= --colors= --context-separator= --dfa-size-limit= --engine= --field-context-separator=
       --field-match-separator= --max-filesize= --path-separator= --pre-glob= --regex-size-limit= --sort= --sortr=
@@ -45,17 +63,14 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
       -H|--with-filename -I|--no-filename -i|--ignore-case -L|--follow -l|--files-with-matches -N|--no-line-number
       -n|--line-number -o|--only-matching -P|--pcre2 -p|--pretty -q|--quiet -S|--smart-case -s|--case-sensitive
       -U|--multiline -u|--unrestricted -v|--invert-match -w|--word-regexp -x|--line-regexp -z|--search-zip -0|--null
-      -.|--hidden --auto-hybrid-regex --binary --block-buffered --column --count-matches --crlf --debug --trace --files
-      --files-without-match --glob-case-insensitive --heading --ignore --ignore-file-case-insensitive --include-zero
-      --json --line-buffered --max-columns-preview --mmap --multiline-dotall --null-data --one-file-system
-      --passthru|--passthrough --pcre2-version --sort-files --stats --stop-on-nonmatch --trim --type-list --unicode
-      --vimgrep --no-column --no-config --no-context-separator --no-follow --no-heading --no-hidden --no-ignore
-      --no-ignore-dot --no-ignore-exclude --no-ignore-files --no-ignore-global --no-ignore-messages --no-ignore-parent
-      --no-ignore-vcs --no-messages --no-mmap --no-multiline --no-pcre2 --no-pre --no-require-git --no-unicode -h|--help
-      -V|--version`,
+      -.|--hidden --count-matches --debug --trace --files --files-without-match --null-data --passthru|--passthrough
+      --pcre2-version --stop-on-nonmatch --type-list --vimgrep --no-config --no-context-separator --no-encoding
+      --no-follow --no-hidden --no-multiline --no-pcre2 --no-pre -h|--help -V|--version`,
+    grammar: "pflag",
     options: { "-f|--file= --ignore-file=": "read", "--pre= --hostname-bin=": "command" },
     operands: "text read...",
     when: { "-e|-f": { operands: "read..." }, "--files": { operands: "text..." } },
+    recognise: recogniseRipgrep,
   },
   ag: {
     is: "reader",
@@ -64,9 +79,12 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
       -m|--max-count= -n|--norecurse -o|--only-matching -r|-R -S|--smart-case -s|--case-sensitive -t|--all-text
       -U|--skip-vcs-ignores -u|--unrestricted -v|--invert-match -w|--word-regexp -z|--search-zip -0|--null --column
       --depth= --hidden --ignore= --ignore-dir= --nocolor --nogroup --noheading --nofilename --numbers --stats --vimgrep
-      --js --ts --python --go --rust --java --ruby --json --yaml --markdown --html --css --shell --cc --cpp --help --version`,
-    options: { "--pager=": "command" },
+      --js --ts --python --go --rust --java --ruby --json --yaml --markdown --html --css --shell --cc --cpp --help --version
+      --ackmate --color --break --nobreak --filename --nonumbers --group --passthrough --silent --stats-only --print0
+      --print-all-files --print-long-lines --one-device --search-binary -W|--width= --list-file-types`,
+    options: { "--pager=": "command", "-p|--path-to-ignore=": "read" },
     operands: "text read...",
+    recognise: recogniseAg,
   },
   "find|gfind": {
     is: "reader",
@@ -89,7 +107,9 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
       -e|--extension= -S|--size= --changed-within|--changed-after|--change-newer-than|--newer=
       --changed-before|--change-older-than|--older= -o|--owner= --format= --batch-size= --hyperlink=? --ignore-contain=
       -c|--color= -j|--threads= --max-results= -1 -q|--quiet|--has-results --show-errors --search-path=
-      --one-file-system -h|--help -V|--version -x|--exec= -X|--exec-batch=`,
+      --one-file-system -h|--help -V|--version -x|--exec= -X|--exec-batch= --no-hidden --ignore --ignore-vcs
+      --ignore-parent --require-git --relative-path --no-follow --no-global-ignore-file --max-buffer-time=`,
+    grammar: "pflag",
     options: {
       "-C|--base-directory=": "chdir",
       "--ignore-file=": "read",
@@ -111,7 +131,7 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
     is: "reader",
     ignore: `-F|--field-separator= -v|--assign= -e|--source= -i|--include= -b|--characters-as-bytes -c|--traditional
       -k|--csv -L|--lint=? -M|--bignum -N|--use-lc-numeric -n|--non-decimal-data -O|--optimize -P|--posix -r|--re-interval
-      -S|--sandbox -h|--help -V|--version|-version`,
+      -S|--sandbox -s|--no-optimize -t|--lint-old -C|--copyright -h|--help -V|--version|-version`,
     options: {
       "-f|--file= -E|--exec=": "read",
       "-o|--pretty-print=? -p|--profile=? -d|--dump-variables=?": "write",
@@ -127,13 +147,14 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
     options: { "--slurpfile== --rawfile== --argfile==": "read" },
     operands: "text read...",
     when: { "--args|--jsonargs": { operands: "text may-read..." }, "-f|--run-tests": { operands: "read..." } },
+    recognise: recogniseJq,
   },
-  yq: { ...YQ, subcommands: { "eval|e": YQ, "eval-all|ea": YQ } },
+  yq: { ...YQ, subcommands: { "eval|e": YQ, "eval-all|ea": YQ }, recognise: recogniseYq },
   xmllint: {
     is: "reader",
     ignore: `--format --noout --xpath= --html --noblanks --nonet --recover --valid --c14n --pretty= --encode= --nowarning
-      --version`,
-    options: { "-o|--output|-output=": "output", "--schema= --relaxng= --dtdvalid=": "read" },
+      --version --quiet --huge --nocdata --nsclean --dropdtd --c14n11 --exc-c14n --xmlout --stream --noenc --debug`,
+    options: { "-o|--output|-output=": "output", "--schema= --relaxng= --schematron= --dtdvalid=": "read" },
     operands: "read...",
   },
 };

@@ -12,23 +12,19 @@ import {
 } from "../../model/word";
 import { isAssignment } from "./argv";
 import type { Slot } from "./compile";
-import type { Action, Invocation, Surroundings, Sweep } from "./invocation";
+import type { Action, Invocation, Surroundings } from "./invocation";
 import { GRAVITY, type Meaning, namesPath } from "./meanings";
-import { kindOf } from "./paths";
+import { contentOf } from "./paths";
+import { splitLines } from "./split";
+import { readTree } from "./sweeps";
+
+export { readTree };
 
 export const CURRENT_FOLDER: Word = literal(".");
 
 /** Some file beneath a folder. */
 export function inside(folder: Word): Word {
   return join(folder, prefixOf(folder).endsWith("/") && folder.length === 1 ? "" : "/", hole("…", "name"));
-}
-
-const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
-
-/** A read of a path and, unless that is known to be a file, of the files beneath it. */
-export function readTree(path: Word, surroundings: Surroundings, sweep: Partial<Sweep> = {}): Action {
-  const isFile = kindOf(path, surroundings) === "file";
-  return isFile ? { kind: "read", path } : { kind: "read", path, sweep: { ...EVERY_FILE, ...sweep } };
 }
 
 export function unknown(reason: string): Action {
@@ -55,6 +51,11 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
       return isStream ? [] : [{ kind: "read", path: value, unsure: meaning === "may-read" }];
     case "read-tree":
       return isStream ? [] : [readTree(value, surroundings)];
+    case "read-list":
+      return [
+        ...actionsOf("read", value, surroundings),
+        ...listedPaths(value, surroundings).map((path) => readTree(path, surroundings)),
+      ];
     case "output":
       return isStream ? [] : [{ kind: "write", path: value }];
     // Unlike `uniq a -`, `tee -` and `sort -o -` make a file of that name.
@@ -86,6 +87,11 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "unknown":
       return [unknown(`\`${showWord(value)}\` may change what the program writes or runs`)];
   }
+}
+
+/** The paths in a file or on stdin, one to a line. Names that end in NUL are known only where a search printed them. */
+export function listedPaths(list: Word, surroundings: Surroundings): Word[] {
+  return splitLines(contentOf(list, surroundings) ?? [], "\r\n", false).flat();
 }
 
 /** Inline code; with no text, the code on stdin. */

@@ -11,6 +11,8 @@ export interface ParsedOption extends Option {
   readonly second?: Word;
   /** It may be no such option: it is abbreviated, or an unlisted option before it may take it for a value. */
   readonly unsure?: boolean;
+  /** It stands after an operand, where a BSD program takes it for one more. */
+  readonly isLate?: boolean;
 }
 
 export interface Parsed {
@@ -245,7 +247,8 @@ class ArgvReader {
     }
     this.mayBeOutOfStep ||= this.mayBeValue && takes !== "nothing";
     const value = attached ?? (takes === "value" || takes === "two" ? this.takeValue() : undefined);
-    this.options.push({ names, meaning, value, second: takes === "two" ? this.takeValue() : undefined, unsure });
+    const second = takes === "two" ? this.takeValue() : undefined;
+    this.options.push({ names, meaning, value, second, unsure, isLate: this.operands.length > 0 });
     if (this.spec.stopsAt?.some((name) => names.includes(name))) this.stop();
   }
 

@@ -40,13 +40,8 @@ export function interpret(parsed: Parsed, reading: Reading, surroundings: Surrou
     actions: [...actions.filter(isSetting), ...actions.filter((action) => !isSetting(action))],
     prints: printsOtherText ? undefined : mode.prints,
     publishes: mode.publishes,
-    // BSD's `rm a --help` removes a.
-    rehearses: isAskedFor("dry-run", parsed) || (isAskedFor("help", parsed) && !actions.some(isWrite)) || undefined,
+    rehearses: onlyRehearses(parsed) || undefined,
   };
-}
-
-function isWrite({ kind }: Action): boolean {
-  return kind === "write";
 }
 
 function optionActions(option: ParsedOption, { specs }: Parsed, surroundings: Surroundings): Action[] {

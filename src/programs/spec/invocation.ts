@@ -23,7 +23,7 @@ interface Inner {
   readonly keepsInput?: boolean;
 }
 
-/** Which files beneath a folder a program reads. Patterns are globs: with no slash, of a name at any depth. */
+/** Which files beneath a folder a program reads. Patterns are as in .gitignore. */
 export interface Sweep {
   /** None: every file. */
   readonly include: readonly string[];
@@ -31,6 +31,12 @@ export interface Sweep {
   readonly skipsIgnored: boolean;
   readonly skipsHidden: boolean;
   readonly followsLinks?: boolean;
+  /** An ignored or hidden file is skipped even if it matches `include`. */
+  readonly skipsFirst?: boolean;
+  /** A pattern of `exclude` that has no final slash leaves out only files. */
+  readonly entersExcluded?: boolean;
+  /** `narrowing` belongs at the end of the command. */
+  readonly narrowsLast?: boolean;
   /** The option that leaves a file out, with `{}` for its name. */
   readonly narrowing?: string;
 }
@@ -108,6 +114,8 @@ export interface Surroundings {
   readonly home: string;
   /** What the command reads on stdin, when that is known text or a file. */
   readonly input: { readonly text: Word } | { readonly file: Word } | undefined;
+  /** Its stdin is a pipe or a file, known or not. */
+  readonly isPiped?: boolean;
   /** An environment variable: as the call set it, else as the hook inherited it. */
   variable(name: string): Word | undefined;
   /** The branch that the repository of a folder is on by now. */

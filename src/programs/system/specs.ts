@@ -1,5 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { recogniseDate } from "../text/recognisers";
+import { recogniseDate } from "./date";
 
 /** Reports on the machine, whatever its arguments. */
 const REPORTS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };

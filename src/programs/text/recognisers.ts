@@ -1,52 +1,60 @@
-// Readers with one irregular corner each.
-import { join, literal, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
-import { extended } from "../spec/actions";
-import { hasOption, type Parsed } from "../spec/argv";
-import type { Invocation } from "../spec/invocation";
+// Text tools with one irregular corner each.
+import { dropPrefix, hole, join, literal, prefixOf, textOf, type Word } from "../../model/word";
+import { actionsOf, extended } from "../spec/actions";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { Invocation, Surroundings } from "../spec/invocation";
+import { kindOf } from "../spec/paths";
+import { excludedNames, readTree } from "../spec/sweeps";
 
-/** ugrep, which some hosts put in grep's place, runs and writes with these. */
-const UGREP_ONLY = /^(--(filter|pager|view|save-config|config|query)|-Q|---)/;
-const KEEPS_A_BARE_COUNT = /^-[ceEFGPiwxvsah]$/;
+/** xxd's options that take the next word: the letter alone, or the start of its long name. */
+const XXD_VALUE = /^--?(?:[cglnosR]$|cols|group|len|name|offset|seek|skip)/;
 
-export function recogniseGrep(base: Invocation, parsed: Parsed): Invocation {
-  const names = parsed.options.map((option) => option.names[0] ?? "");
-  if (names.some((name) => UGREP_ONLY.test(name))) return { ...base, role: "foreign" };
-  const files = parsed.operands.slice(hasOption(parsed, "-e") ? 0 : 1);
-  const isOneFile = files.length <= 1 && !files.some(mayBeMany) && parsed.doubtful.length === 0;
-  const counts = isOneFile && names.includes("-c") && names.every((name) => KEEPS_A_BARE_COUNT.test(name));
-  return counts ? { ...base, prints: "number" } : base;
-}
-
-/** Any operand but one `+FORMAT` sets the clock, unless BSD's -j says not to. */
-export function recogniseDate(base: Invocation, parsed: Parsed): Invocation {
-  const { operands } = parsed;
-  if (!hasOption(parsed, "-j") && !operands.every((word, at) => at === 0 && prefixOf(word).startsWith("+"))) {
-    return extended(base, [], "foreign");
-  }
-  const isNumber = base.role === "reader" && /^\+(%[sYmdHMSjN])+$/.test(textOf(operands.at(-1)) ?? "");
-  return isNumber && parsed.doubtful.length === 0 ? { ...base, prints: "number" } : base;
-}
-
-/** xxd has no clusters, and looks only at an option's first letter: `-ps`, `-plain` and `-p` are one. */
+/** xxd has no clusters, and looks only at an option's first letter: `-ps`, `-plain` and `-p1c` are one. */
 export function respellXxd(argv: readonly Word[]): readonly Word[] {
-  return argv.map((word) => {
-    const text = textOf(word) ?? "";
-    const long = /^--?(?:([cglsno])(?:ols|roupsize|roup|en|eek|kip|ame|ffset)|([abdehipruvCE])[a-zA-Z]*)$/.exec(text);
-    return long ? literal(`-${long[1] ?? long[2]}`) : word;
-  });
-}
-
-/** In `tree -Lo 2 out`, each letter takes its value from the words that follow. */
-export function respellTree(argv: readonly Word[]): readonly Word[] {
-  const words: Word[] = [];
-  for (let at = 0; at < argv.length; ) {
-    const word = argv[at++] ?? [];
-    if (!/^-[a-zA-Z]{2,}$/.test(textOf(word) ?? "")) words.push(word);
-    else {
-      for (const letter of prefixOf(word).slice(1)) {
-        words.push(join("-", letter), ...("LPIoHT".includes(letter) ? argv.slice(at, ++at) : []));
-      }
-    }
+  const words = [...argv];
+  for (let at = 1; at < words.length; at++) {
+    const text = textOf(words[at]) ?? "";
+    const letter = /^--?([a-zA-Z])/.exec(text)?.[1];
+    if (!letter) break;
+    const takesNext = XXD_VALUE.test(text);
+    const isAttached = !takesNext && "cglnosR".includes(letter);
+    words[at] = literal(isAttached ? text.replace(/^--/, "-") : `-${letter}`);
+    if (takesNext) at++;
   }
   return words;
+}
+
+/** Given folders, diff compares the files in them, and with -r those beneath. */
+export function recogniseDiff(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const compared = new Set([...parsed.operands, ...valuesOf(parsed, "--from-file", "--to-file")]);
+  const exclude = [...excludedNames(valuesOf(parsed, "--exclude")), ...(hasOption(parsed, "-r") ? [] : ["*/"])];
+  const sweep = { exclude, followsLinks: true, narrowing: "--exclude={}" };
+  const actions = base.actions.map((action) =>
+    action.kind === "read" && compared.has(action.path) && kindOf(action.path, surroundings) !== "missing"
+      ? readTree(action.path, surroundings, sweep)
+      : action,
+  );
+  return { ...base, actions };
+}
+
+/** The programs of binutils put the words of a file in the place of `@file`, and those may be options too. */
+export function expandsResponseFiles(base: Invocation, { argv }: Parsed, surroundings: Surroundings): Invocation {
+  const files = argv.filter((word) => prefixOf(word).startsWith("@")).map((word) => dropPrefix(word, 1));
+  const reads = files.flatMap((file) => actionsOf("read-list", file, surroundings));
+  return files.length > 0 ? extended(base, reads, "foreign") : base;
+}
+
+export function recogniseTee(base: Invocation, parsed: Parsed): Invocation {
+  const input = hasOption(parsed, "-a") ? "append" : "replace";
+  return extended(
+    base,
+    parsed.operands.map((path) => ({ kind: "write", path, becomes: { input } })),
+  );
+}
+
+/** split and csplit add a suffix to a prefix. */
+export function recogniseSplit(base: Invocation, parsed: Parsed): Invocation {
+  const isContext = textOf(base.reading.program)?.endsWith("csplit");
+  const prefix = (isContext ? valuesOf(parsed, "-f").at(-1) : parsed.operands[1]) ?? literal("x");
+  return extended(base, [{ kind: "write", path: join(prefix, hole("…", "name")) }]);
 }

@@ -1,18 +1,27 @@
-import { recognisePatch, recogniseSplit, recogniseTee } from "../files/recognisers";
+import { ABOUT } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { respellXxd } from "./recognisers";
+import { recognisePatch } from "./patch";
+import { expandsResponseFiles, recogniseDiff, recogniseSplit, recogniseTee, respellXxd } from "./recognisers";
 
 /** Reads its operands, and has no option that writes, runs or reads. */
 const FILTER: BuiltInSpec = { is: "reader", ignore: "*", operands: "read..." };
 
+const BINUTILS: BuiltInSpec = { ...FILTER, options: { "--plugin=": "foreign" }, recognise: expandsResponseFiles };
+
+/** Checked against coreutils 9.1, diffutils 3.8, binutils 2.40 and bat 0.26, and the BSD manuals. */
 export const TEXT_TOOLS: BuiltInSpecs = {
-  "cat|rev|sum|tsort|expand|unexpand|pr|col|colrm|look": FILTER,
+  "cat|gcat|rev|sum|tsort|col|colrm|look": FILTER,
+  "expand|unexpand": { ...FILTER, ignore: "* -NUM -t|--tabs=" },
+  pr: {
+    ...FILTER,
+    ignore: "* -NUM -h|--header= -l|--length= -o|--indent= -w|--width= -W|--page-width= -D|--date-format=",
+  },
   "head|ghead": { ...FILTER, ignore: "* -NUM -n|--lines= -c|--bytes=" },
   "tail|gtail": { ...FILTER, ignore: "* -NUM -n|--lines= -c|--bytes= -f|--follow -s|--sleep-interval= --pid=" },
   wc: {
     ...FILTER,
     ignore: "* -c|--bytes -m|--chars -l|--lines -w|--words --help --version",
-    options: { "--files0-from=": "read" },
+    options: { "--files0-from=": "read-list" },
     // With an operand it prints the file's name too.
     when: { "0": { prints: "number" }, "--files0-from": { prints: undefined } },
   },
@@ -30,7 +39,15 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     ignore: "* -e|--format= -n|--length= -s|--skip=",
     options: { "-f|--format-file=": "read" },
   },
-  strings: { ...FILTER, ignore: "* -NUM -n|--bytes= -t|--radix= -e|--encoding=" },
+  strings: { ...BINUTILS, ignore: "* -NUM -n|--bytes= -t|--radix= -e|--encoding= -s|--output-separator= -T|--target=" },
+  "nm|size": { ...BINUTILS, ignore: "* --format= --radix= --target=" },
+  objdump: {
+    ...BINUTILS,
+    ignore: "* -b|--target= -m|--architecture= -j|--section= -M|--disassembler-options= -I|--include= -P|--private=",
+  },
+  readelf: { ...BINUTILS, ignore: "* -x|--hex-dump= -p|--string-dump= -R|--relocated-dump= -w=?" },
+  "c++filt": { ...BINUTILS, operands: "text..." },
+  otool: { ...FILTER, ignore: "-L -l -h -f -D -t -v -V -arch=" },
   "md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|cksum|shasum|md5": {
     ...FILTER,
     ignore: "* -a|--algorithm=",
@@ -41,10 +58,13 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     ignore: `* -r|--recursive -u -q|--brief -C= -U= -W|--width= -F|--show-function-line= -L|--label= -x|--exclude=
       -S|--starting-file= -I|--ignore-matching-lines= -D|--ifdef=`,
     options: { "-X|--exclude-from= --from-file= --to-file=": "read" },
+    recognise: recogniseDiff,
   },
   "sdiff|diff3": {
     ...FILTER,
-    ignore: "-a -b -B -e -E -i -l -m -s -t -W -w= -L= -I=",
+    ignore: `-a|--text -b|--ignore-space-change -B|--ignore-blank-lines -e -E -i|--ignore-case -l|--left-column -m|--merge
+      -s|--suppress-common-lines -t|--expand-tabs -W|--ignore-all-space -Z|--ignore-trailing-space -d|--minimal -A
+      -w|--width= -L|--label= -I|--ignore-matching-lines= --strip-trailing-cr --tabsize= --help -v|--version`,
     options: { "-o|--output=": "write", "--diff-program=": "command" },
   },
   seq: {
@@ -64,7 +84,12 @@ export const TEXT_TOOLS: BuiltInSpecs = {
       --sort= -V|--version-sort --batch-size= -c|--check -C --debug -k|--key= -m|--merge -s|--stable -S|--buffer-size=
       -t|--field-separator= -T|--temporary-directory= --parallel= -u|--unique -z|--zero-terminated --radixsort
       --mergesort --qsort --heapsort --mmap --help --version`,
-    options: { "-o|--output=": "write", "--compress-program=": "command", "--files0-from= --random-source=": "read" },
+    options: {
+      "-o|--output=": "write",
+      "--compress-program=": "command",
+      "--files0-from=": "read-list",
+      "--random-source=": "read",
+    },
   },
   uniq: {
     is: "reader",
@@ -93,8 +118,9 @@ export const TEXT_TOOLS: BuiltInSpecs = {
   },
   iconv: {
     ...FILTER,
-    ignore: "-f|--from-code= -t|--to-code= -l|--list -c -s|--silent --verbose --help --usage -V|--version",
-    options: { "-o|--output=": "output" },
+    ignore: "-l|--list -c -s|--silent --verbose --help --usage -V|--version",
+    // With a slash, the name of an encoding is a file that describes it.
+    options: { "-o|--output=": "output", "-f|--from-code= -t|--to-code=": "may-read" },
   },
   "less|more|zless|zmore": {
     ...FILTER,
@@ -107,8 +133,11 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     ...FILTER,
     ignore: `-A|--show-all -p|--plain -l|--language= -H|--highlight-line= --file-name= -d|--diff --tabs= --wrap=
       --terminal-width= -n|--number --color= --decorations= -f|--force-colorization --paging= -P|--no-paging --theme=
-      --list-themes --style= -r|--line-range= -L|--list-languages -u|--unbuffered -s|--squeeze-blank -S -h|--help
-      -V|--version`,
+      --list-themes --style= -r|--line-range= -L|--list-languages -u|--unbuffered -s|--squeeze-blank -h|--help
+      -V|--version -S|--chop-long-lines --nonprintable-notation= --binary= --diff-context= --italic-text= -m|--map-syntax=
+      --ignored-suffix= --theme-light= --theme-dark= --squeeze-limit= --strip-ansi= --completion= --acknowledgements
+      --no-config --no-custom-assets --config-file --config-dir --cache-dir --set-terminal-title -E|--quiet-empty`,
+    grammar: "pflag",
     options: { "--pager=": "command" },
   },
 
@@ -118,7 +147,7 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     is: "writer",
     ignore: `-NUM -a|--suffix-length= --additional-suffix= -b|--bytes= -C|--line-bytes= -d --numeric-suffixes=? -x
       --hex-suffixes=? -e|--elide-empty-files -l|--lines= -n|--number= -p= -t|--separator= -u|--unbuffered --verbose`,
-    options: { "--filter=": "command" },
+    options: { ...ABOUT, "--filter=": "command" },
     operands: "read text",
     recognise: recogniseSplit,
   },
@@ -126,7 +155,7 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     is: "writer",
     ignore:
       "-f|--prefix= -k|--keep-files --suppress-matched -n|--digits= -s|-q|--quiet|--silent -z|--elide-empty-files",
-    options: { "-b|--suffix-format=": "foreign" },
+    options: { ...ABOUT, "-b|--suffix-format=": "foreign" },
     operands: "read text...",
     recognise: recogniseSplit,
   },
@@ -134,8 +163,10 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     is: "writer",
     ignore: `-p|--strip= -F|--fuzz= -l|--ignore-whitespace -c|--context -n|--normal -u|--unified -N|--forward
       -R|--reverse -D|--ifdef= --merge=? -E|--remove-empty-files -Z|--set-utc -T|--set-time --no-backup-if-mismatch
-      -t|--batch -f|--force -s|--quiet|--silent --verbose --dry-run|--check|-C --posix --binary`,
+      -t|--batch -f|--force -s|--quiet|--silent --verbose --reject-format= --quoting-style= --posix --binary`,
     options: {
+      ...ABOUT,
+      "--dry-run|--check|-C": "dry-run",
       "-i|--input=": "read",
       "-o|--output= -r|--reject-file=": "output",
       "-d|--directory=": "chdir",
@@ -145,6 +176,9 @@ export const TEXT_TOOLS: BuiltInSpecs = {
     recognise: recognisePatch,
   },
   "dos2unix|unix2dos": { ignore: "*", operands: "write...", when: { "-i|--info": { operands: "read..." } } },
+  // These do much else, so they stay foreign. Deny rules still see the files that they are given.
+  openssl: { ignore: "*", options: { "-in= -inkey= -key=": "may-read" }, operands: "may-read..." },
+  "gpg|gpg2|age|sops|pandoc|delta|difft|colordiff|glow|mlr|csvlook|hexyl": { ignore: "*", operands: "may-read..." },
   // An editor takes commands that write other files and start shells, so it stays foreign.
   "ed|red": { ignore: "* -p|--prompt=", operands: "write" },
   "ex|vi|vim|nvim|nano": { ignore: "* -u= -i=", options: { "-c|--cmd=": "code", "-S=": "read" }, operands: "write..." },

@@ -1,9 +1,8 @@
-// The command lines that xargs, parallel and fd build from a template and items.
+// The command lines that xargs and parallel build from a template and items.
 import { hole, holesOf, join, joinAll, literal, textOf, type Word } from "../../model/word";
 import { extended, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { beneath } from "../spec/paths";
 import { asMany, splitLines, substitute } from "../spec/split";
 
 /** With more command lines or items than these, the input counts as unknown. */
@@ -102,26 +101,4 @@ export function recogniseParallel(base: Invocation, parsed: Parsed, { input }: S
   const isUnsafe = shown.includes("{=") || (filled !== template && /['"\\]/.test(shown));
   const lost = isUnsafe || parsed.unlisted.length > 0 ? [unknown("parallel builds its commands at run time")] : [];
   return extended(base, [...runs, ...lost]);
-}
-
-/** `fd PATTERN FOLDER -x COMMAND…`. The paths that it fills in start with their folder, or with `./`. */
-export function recogniseFd(base: Invocation, parsed: Parsed): Invocation {
-  const [program] = valuesOf(parsed, "-x", "-X");
-  if (!program) return base;
-  const end = parsed.rest.findIndex((word) => textOf(word) === ";");
-  const words = [program, ...(end < 0 ? parsed.rest : parsed.rest.slice(0, end))];
-  const folders = [...parsed.operands.slice(1), ...valuesOf(parsed, "--search-path")];
-  const isRooted = folders.length <= 1 && !hasOption(parsed, "-L");
-  const many = hasOption(parsed, "-X");
-  const path = isRooted ? beneath(folders[0] ?? literal("."), hole("…", "name", many)) : hole("…", "operand", many);
-  const part = hole("…", "any", many);
-  const argv = words.map((word) => substitute(substitute(word, /\{\.?\}/, path), /\{\/[/.]?\}/, part));
-  const hasPlaceholder = argv.some((word, index) => word !== words[index]);
-  const goesOn = end >= 0 && end < parsed.rest.length - 1;
-  return extended(base, [
-    { kind: "command", argv: hasPlaceholder ? argv : [...argv, path], keepsInput: false },
-    ...(goesOn || words.some((word) => holesOf(word).some(({ shape }) => shape === "any"))
-      ? [unknown("more of fd's own options may follow its command")]
-      : []),
-  ]);
 }

@@ -5,7 +5,10 @@ import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke } from "../../../src/programs/invoke";
 import { compiled } from "../../../src/programs/spec/compile";
 import { fuzz } from "../../support/fuzz";
-import { SURROUNDINGS } from "../table";
+import { surroundingsIn } from "../outline";
+import { sampleProject } from "../sample";
+
+const SURROUNDINGS = surroundingsIn(sampleProject());
 
 const RUNS = { seed: 3, numRuns: 1000 };
 const HOLES = [hole("$x"), hole("$@", "any", true), hole("$n", "number"), hole("*", "name", true)];
@@ -33,27 +36,41 @@ test("any arguments give every program a role and well-formed actions", () => {
   fuzz(property, RUNS);
 });
 
+/** No generated start may hide the act after it. Enough of them must pass alone, or refusing everything would do. */
+function expectNothingHidden(starts, alone, withAct) {
+  let passed = 0;
+  let tried = 0;
+  const hidesNothing = (start) => {
+    tried++;
+    if (isSafe(alone(start))) passed++;
+    return !isSafe(withAct(start));
+  };
+  fuzz(fc.property(starts, hidesNothing), RUNS);
+  expect(passed / tried).toBeGreaterThan(0.2);
+}
+
 test("no sed script hides a write on a later line", () => {
-  const script = textOf([..."sy/|\\[]^:;{}#!,$1abdgpw \n", "s/a/b/", "[:alpha:]"]);
-  fuzz(
-    fc.property(script, (text) => !isSafe(run("sed", `${text}\n\nw out`))),
-    RUNS,
+  expectNothingHidden(
+    textOf([..."sy/|\\[]^:;{}#!,$1abdgpw \n", "s/a/b/", "[:alpha:]"]),
+    (text) => run("sed", text),
+    (text) => run("sed", `${text}\n\nw out`),
   );
 });
 
 test("no awk program hides a command on a later line", () => {
-  const program = textOf([...'/"\\[]^(){};#<>|$=,1a \n', "print ", "getline ", "if ", "++", "[:alpha:]"]);
-  fuzz(
-    fc.property(program, (text) => !isSafe(run("awk", `${text}\n\nEND { system("id") }`))),
-    RUNS,
+  expectNothingHidden(
+    textOf([...'/"\\[]^(){};#<>|$=,1a \n', "print ", "getline ", "if ", "++", "[:alpha:]"]),
+    (text) => run("awk", text),
+    (text) => run("awk", `${text}\n\nEND { system("id") }`),
   );
 });
 
 test("no find expression hides a later -delete", () => {
   const word = fc.constantFrom(..."( ) ! , ; + {} . x -o -name -type -print -exec -newer -fprintf -L".split(" "));
-  fuzz(
-    fc.property(fc.array(word, { maxLength: 10 }), (words) => !isSafe(run("find", ...words, "-true", "-delete"))),
-    RUNS,
+  expectNothingHidden(
+    fc.array(word, { maxLength: 10 }),
+    (words) => run("find", ...words),
+    (words) => run("find", ...words, "-true", "-delete"),
   );
 });
 
