@@ -23,6 +23,34 @@ const CLAUDE: BuiltInSpec = {
   },
 };
 
+/** Checked against `codex --help` and `codex exec --help` of Codex CLI 0.177.3. Its subcommands are read as operands. */
+const CODEX: BuiltInSpec = {
+  ignore: `-h|--help -V|--version -c|--config= --enable= --disable= --remote= --remote-auth-token-env= --strict-config
+    --cloud --env= -i|--image= -m|--model= --oss --local-provider= -p|--profile= -s|--sandbox= --approve-for-me
+    --dangerously-bypass-approvals-and-sandbox|--yolo --dangerously-bypass-hook-trust -C|--cd= --worktree --add-dir=
+    -a|--ask-for-approval= --search --no-alt-screen --no-daemon --thread-source= --cyber-access-program=
+    --skip-git-repo-check --trust --ephemeral --ignore-user-config --ignore-rules --output-schema= --color= --json
+    -o|--output-last-message=`,
+  operands: "text...",
+};
+
+/** Checked against `gemini --help` of Gemini CLI 0.72.0. */
+const GEMINI: BuiltInSpec = {
+  ignore: `-h|--help -v|--version -d|--debug -m|--model= -p|--prompt= -i|--prompt-interactive= --skip-trust|--skipTrust
+    -w|--worktree=? -s|--sandbox -y|--yolo --approval-mode= --policy= --admin-policy= --acp --allowed-mcp-server-names=
+    --allowed-tools= -e|--extensions= -r|--resume=? --session-file= --session-id= --include-directories=
+    -o|--output-format=`,
+  operands: "text...",
+};
+
+/** Checked against `opencode --help` and `opencode run --help` of OpenCode 1.19.5. */
+const OPENCODE: BuiltInSpec = {
+  ignore: `-h|--help -v|--version --print-logs --log-level= --pure --port= --hostname= -m|--model= -c|--continue
+    -s|--session= --fork --prompt= --agent= --auto --command= --format= -f|--file= --title= --attach= -p|--password=
+    -u|--username= --dir= --variant= --thinking -i|--interactive --tool= --params=`,
+  operands: "text...",
+};
+
 const FILTERS = "--stage= --agent= --tool= --since= --until=";
 
 function command(ignore: string): BuiltInSpec {
@@ -49,8 +77,13 @@ const STAGEFENCE: BuiltInSpec = {
   },
 };
 
-export const GUARDED_PROGRAMS = { claude: CLAUDE, stagefence: STAGEFENCE } as const;
-
 export const AGENT_TOOLS: BuiltInSpecs = {
   "apply_patch|applypatch": { is: "writer", operands: "text", recognise: recogniseApplyPatch },
 };
+export const GUARDED_PROGRAMS = {
+  claude: CLAUDE,
+  codex: CODEX,
+  gemini: GEMINI,
+  opencode: OPENCODE,
+  stagefence: STAGEFENCE,
+} as const;

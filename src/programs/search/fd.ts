@@ -35,7 +35,9 @@ export function recogniseFd(base: Invocation, parsed: Parsed, surroundings: Surr
 function searchOf(folder: Word, parsed: Parsed): Search {
   const types = new Set(valuesOf(parsed, "--type").map((type) => flatten(type).slice(0, 1)));
   const only = types.size === 1 ? [...types][0] : undefined;
-  const endings = valuesOf(parsed, "--extension").map((ending) => join(prefixOf(ending).startsWith(".") ? "*" : "*.", ending));
+  const endings = valuesOf(parsed, "--extension").map((ending) =>
+    join(prefixOf(ending).startsWith(".") ? "*" : "*.", ending),
+  );
   return {
     folder,
     finds: only === "f" ? "files" : only === "d" ? "folders" : undefined,

@@ -1,8 +1,10 @@
-import type { Reading, Role } from "../../model/effect";
+import type { Reading, Role, Sweep } from "../../model/effect";
 import type { Files } from "../../model/files";
 import type { Word } from "../../model/word";
 import type { Parsed } from "./argv";
 import type { Output, Spec } from "./format";
+
+export type { Sweep };
 
 /** Where a script's text stands in the repository. */
 export interface ScriptPlace {
@@ -21,24 +23,6 @@ interface Inner {
   readonly remote?: boolean;
   /** It reads the program's own input. Left out: yes for `command`, `shell` and `script`. */
   readonly keepsInput?: boolean;
-}
-
-/** Which files beneath a folder a program reads. Patterns are as in .gitignore. */
-export interface Sweep {
-  /** None: every file. */
-  readonly include: readonly string[];
-  readonly exclude: readonly string[];
-  readonly skipsIgnored: boolean;
-  readonly skipsHidden: boolean;
-  readonly followsLinks?: boolean;
-  /** An ignored or hidden file is skipped even if it matches `include`. */
-  readonly skipsFirst?: boolean;
-  /** A pattern of `exclude` that has no final slash leaves out only files. */
-  readonly entersExcluded?: boolean;
-  /** `narrowing` belongs at the end of the command. */
-  readonly narrowsLast?: boolean;
-  /** The option that leaves a file out, with `{}` for its name. */
-  readonly narrowing?: string;
 }
 
 /** One thing that a program does. Paths are as given; `chdir`, `env` and `unset` bear on the actions after them. */

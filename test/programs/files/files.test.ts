@@ -27,7 +27,7 @@ describe("writers", () => {
     `
     rm -rf -- a -b → writer; write-tree a; write-tree -b
     rm $X → writer; write-tree $X
-    rm --version → foreign
+    rm --version → reader; rehearses
     mkdir -p -m 700 a/b → writer; write a/b
     touch -r a -d now b → writer; write b
     truncate -s 0 a → writer; write a
@@ -60,12 +60,12 @@ describe("where a copy ends up", () => {
     cp -- a.txt $X → writer; read a.txt; write $X; write $X/a.txt
     cp --parents x/a docs → writer; read x/a; write docs/x/a
     cp -b a.txt b → writer; read a.txt; write b~; write b
-    cp -r template new → writer; read template; write-tree new
-    cp -r template docs → writer; read template; write-tree docs/template
-    cp -a template/. . → writer; read template/./one; write ./one; read template/./sub; write-tree ./sub
+    cp -r template new → writer; sweep template; write-tree new
+    cp -r template docs → writer; sweep template; write-tree docs/template
+    cp -a template/. . → writer; sweep template/.; write ./one; write-tree ./sub
     cp -l a.txt b → writer; read a.txt; write b; write a.txt
     mv a.txt docs → writer; read a.txt; write docs/a.txt; write a.txt
-    mv docs new → writer; read docs; write-tree new; write-tree docs
+    mv docs new → writer; sweep docs; write-tree new; write-tree docs
     ln -s ../a.txt docs → writer; write docs/a.txt
     ln -s /etc/hosts → writer; write ./hosts
     ln a.txt b → writer; read a.txt; write b; write a.txt
@@ -98,14 +98,14 @@ describe("archives", () => {
     `
     tar tzvf a.tgz → reader; read a.tgz
     tar -xOf a.tar x → reader; read a.tar
-    tar -czf - src → reader; read ./src
+    tar -czf - src → reader; sweep src
     tar -xf a.tar → reader; read a.tar; write ./…
     tar xfC a.tar docs → reader; read a.tar; write docs/…
     tar --extract --file a.tar -C docs x → reader; read a.tar; write-tree docs/x
     tar -xf a.tar x -C docs y → reader; read a.tar; write-tree docs/x; write-tree docs/y; write-tree x; write-tree y
     tar -xPf a.tar → reader; read a.tar; write-tree a name in the archive
-    tar cf a.tar -C docs x --remove-files → reader; write a.tar; read docs/x; write-tree docs/x
-    tar --delete -f a.tar x → reader; write a.tar; read ./x
+    tar cf a.tar -C docs x --remove-files → reader; write a.tar; sweep docs/x; write-tree docs/x
+    tar --delete -f a.tar x → reader; write a.tar; sweep x
     tar -cf - -T list --remove-files → reader; read list; write-tree a listed name
     tar -xf a.tar --strip=1 --no-mac-metadata → reader; read a.tar; write ./…
     tar -tf a.tar --index-file=out → reader; write out; read a.tar
@@ -126,7 +126,7 @@ describe("archives", () => {
     unzip -o a.zip -d docs → writer; read a.zip; write docs/…
     unzip a.zip x -l → writer; read a.zip; write ./…; write ./x
     unzip -l-l a.zip → foreign; read a.zip
-    zip -r out src -x .env → reader; read src; write out.zip
+    zip -r out src -x .env → reader; sweep src; write out.zip
     zip -m out.zip a → reader; read a; write out.zip; write-tree a
     zip -sf a.zip → reader`,
   );

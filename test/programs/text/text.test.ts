@@ -24,7 +24,7 @@ describe("readers", () => {
     sdiff -o out a b → reader; write out; read a; read b
     wc --help → reader
     wc --files0-from=list → reader; read list
-    grep -rn -A 3 '--include=*.ts' TODO src → reader; read src
+    grep -rn -A 3 '--include=*.ts' TODO src → reader; sweep src +*.ts
     grep -e -i -e --output a → reader; read a
     grep -f patterns a → reader; read patterns; read a
     grep x $MANY → reader; read $MANY
@@ -32,11 +32,11 @@ describe("readers", () => {
     grep -c x a b → reader; read a; read b
     grep -cH x a → reader; read a
     grep '--filter=*:sh' x a → foreign; read a
-    rg -n -t js -C2 -r y x src → reader; read src
+    rg -n -t js -C2 -r y x src → reader; sweep src +*.js +*.jsx +*.cjs +*.mjs +*.vue -(ignored)
     rg --files src → reader
-    rg --pre tee x a → foreign; shell tee; read a
-    rg x $MANY → reader; read $MANY; unknown
-    rg -e $X -- $MANY → reader; read $MANY
+    rg --pre tee x a → foreign; shell tee; sweep a -(hidden) -(ignored)
+    rg x $MANY → reader; sweep $MANY -(hidden) -(ignored); unknown
+    rg -e $X -- $MANY → reader; sweep $MANY -(hidden) -(ignored)
     jq -r --arg a b .x a → reader; read a
     jq --rawfile s .env -n . → reader; read .env
     jq -f prog.jq a → reader; read prog.jq; read a
@@ -66,7 +66,7 @@ describe("readers that can write", () => {
     xxd -ps a out → reader; read a; write out
     xxd -cols 8 -r a out → reader; read a; write out
     base64 -d -i a -o out → reader; write out; read a
-    iconv -f utf-8 -t ascii --output=out a → reader; write out; read a
+    iconv -f utf-8 -t ascii --output=out a → reader; may-read utf-8; may-read ascii; write out; read a
     less -o log a → reader; write log; read a
     xmllint --format -o out a → reader; write out; read a
     yq -i .a=1 a.yml → writer; write a.yml
@@ -88,7 +88,7 @@ describe("writers", () => {
     patch -p1 -i fix.patch → writer; read fix.patch; write src/old.ts; write src/new.ts; write ./…
     «+++ b/x/y⏎» | patch -d docs → writer; chdir docs; write y; write ./…
     patch a fix.patch → writer; read a; read fix.patch; write a
-    patch --dry-run -p1 -i fix.patch → reader; read fix.patch
+    patch --dry-run -p1 -i fix.patch → reader; read fix.patch; rehearses
     ed -s a → foreign; write a`,
   );
 });

@@ -71,7 +71,7 @@ describe("launchers that need a grant", () => {
     script -qc 'git push' /dev/null → foreign; shell git push; write /dev/null
     script -q /dev/null git push → foreign; write /dev/null; command git push
     hyperfine -w 1 ls 'git push' → foreign; shell ls; shell git push
-    «git push» | ssh host → foreign; remote-shell git push`,
+    «git push» | ssh host → foreign; network host; remote-shell git push`,
   );
 });
 
@@ -117,18 +117,18 @@ describe("interpreters", () => {
     `
     python3 --version → reader
     python3 -c pass --version → foreign; code pass
-    python3 run.py -c x → foreign
-    python3 $X → foreign
+    python3 run.py -c x → foreign; may-read run.py
+    python3 $X → foreign; may-read $X
     «pass» | python3 - a → foreign; code pass
-    «data» | python3 run.py → foreign
+    «data» | python3 run.py → foreign; may-read run.py
     python -m pip install -c x → foreign; = pip install -c x
     node --run ship → foreign; shell git push @package.json:3
     node -v → reader
     node -pe 1 → foreign; code 1
     node -p 1 → foreign; code 1
     node --check a.js → reader; read a.js
-    node -r ./b.js --check a.js → foreign; read a.js
-    node a.js --check → foreign
+    node -r ./b.js --check a.js → foreign; read a.js; may-read ./b.js
+    node a.js --check → foreign; may-read a.js
     deno eval 1 → foreign; code 1
     perl -0777 -pi.bak -e 1 a → foreign; code 1; may-read a; write a; write a.bak
     perl -MList::Util -lne 1 a → foreign; code 1; may-read a
