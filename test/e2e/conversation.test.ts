@@ -121,3 +121,21 @@ test("a subagent is briefed and bound", () => {
 test("plan mode brings its stage", () => {
   expect(report.calls.find(({ agent }) => agent === "planner").result).toContain('stage "plan"');
 });
+
+test("a conversation in a worktree keeps the saved stage, and writes to the same log", async () => {
+  const { calls, after } = await runClaude(
+    withStagefence({
+      fixture: true,
+      setup:
+        "git add -f .claude && git commit -qm fence && git push -q origin HEAD:main && {{STAGEFENCE}} stage read-only",
+      args: ["--worktree", "side", "--permission-mode", "bypassPermissions"],
+      agents: { main: ["pwd", "touch there.txt"] },
+      after: "{{STAGEFENCE}} log",
+    }),
+  );
+  expect(calls.map(({ result }) => result)).toEqual([
+    expect.stringContaining("worktrees/side"),
+    expect.stringContaining('stage "read-only"'),
+  ]);
+  expect(after).toContain("touch there.txt");
+});
