@@ -12,6 +12,8 @@ process.chdir(CHECKOUT);
 const BUNDLES = {
   "hook-main.cjs": bundle("src/hook/main.ts", { minify: true }),
   "hook.cjs": bundle("src/hook/loader.ts"),
+  "worker.cjs": bundle("src/serve/worker.ts", { minify: true }),
+  "serve.cjs": bundle("src/serve/main.ts", { minify: true }),
   "commands.cjs": bundle("src/cli/main.ts"),
   "cli.cjs": bundle("src/cli/bin.ts", { bundle: false, banner: { js: "#!/usr/bin/env node" } }),
   "index.js": bundle("src/library/index.ts", { format: "esm", banner: { js: COMMONJS_NAMES } }),

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import type { SetupFinding } from "../hosts/setup/setup";
 import { BUILT_IN } from "../policy/file/built-in";
 import type { Policy, Stage } from "../policy/policy";
-import type { Rule } from "../rules/rule";
+import { type Rule, showRule } from "../rules/rule";
 import { type Examination, examine } from "../setup/doctor/examine";
 import { shownPath } from "../setup/site";
+import { printVerdict, type Show } from "./doctor/findings";
 import { hostOption, invocation } from "./init/options";
 import { describeChoice } from "./open";
-import { colour, counted, EXIT, paintVerdict, plain, print, printJson } from "./output";
+import { colour, counted, EXIT, paintVerdict, plain, print, printJson, table } from "./output";
 
 const LISTS = ["deny", "ask", "allow"] as const;
 const LINE_WIDTH = 100;
@@ -19,16 +19,18 @@ interface DoctorOptions {
   readonly json?: boolean;
 }
 
-type Show = (path: string) => string;
-
 function stagesOf(policy: Policy | undefined): Stage[] {
   return policy?.stageNames.map((name) => policy.stage(name)) ?? [];
+}
+
+function topLevel(policy: Policy | undefined, list: "deny" | "ask"): Rule[] {
+  return [policy, policy?.user, policy?.organisation].flatMap((part) => part?.[list] ?? []);
 }
 
 /** Rules are never split, so that each can be searched for. */
 function wrapRules(rules: readonly Rule[]): string[] {
   const lines: string[] = [];
-  for (const text of rules.map((rule) => plain(rule.text))) {
+  for (const text of rules.map((rule) => plain(showRule(rule)))) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + text.length < LINE_WIDTH - 12) lines[lines.length - 1] = `${last}, ${text}`;
     else lines.push(text);
@@ -65,10 +67,11 @@ function stageLines(policy: Policy, active: string | undefined, all: boolean, sh
     all ||
     [active, ...bound].includes(stage.name) ||
     LISTS.some((list) => stage[list].some(({ source }) => source.file !== BUILT_IN));
-  const everywhere = [...policy.deny, ...(policy.user?.deny ?? [])];
+  const everywhere = { deny: topLevel(policy, "deny"), ask: topLevel(policy, "ask") };
+  const everywhereLines = ruleLines(everywhere, show);
   const ruleCount = (stage: Stage): number => LISTS.reduce((sum, list) => sum + stage[list].length, 0);
   return [
-    ...(everywhere.length > 0 ? [`  ${colour.bold("every stage")}`, ...ruleLines({ deny: everywhere }, show)] : []),
+    ...(everywhereLines.length > 0 ? [`  ${colour.bold("every stage")}`, ...everywhereLines] : []),
     ...stagesOf(policy).flatMap((stage) => {
       const heading = stageHeading(stage, stage.name === active);
       if (isOfInterest(stage) || ruleCount(stage) === 0) return [heading, ...ruleLines(stage, show)];
@@ -85,35 +88,46 @@ function agentLines({ agents }: Policy): string[] {
   return lines.length > 0 ? ["", "Agents", ...lines] : [];
 }
 
-function findingLines({ kind, file, line, stage, message, fix }: SetupFinding, show: Show): string[] {
-  const place = file === undefined ? "" : ` in ${show(file)}${line === undefined ? "" : `:${line}`}`;
-  const inStage = stage === undefined ? "" : `, stage "${plain(stage)}"`;
-  return ["", `${colour.red(colour.bold(kind))}${place}${inStage}`, `  ${plain(message)}`, `  Fix: ${plain(fix)}`];
+function layerLines({ layers }: Examination, show: Show): string[] {
+  const rows = layers.map(({ kind, name, mode, files }) => [
+    colour.bold(name === undefined ? kind : `${kind} ${plain(name)}`),
+    mode,
+    files.map(show).join(", "),
+  ]);
+  return rows.length > 0 ? ["", "Layers, of which the strictest wins", ...table(rows, { indent: 2 })] : [];
 }
 
 function printExamination(examination: Examination, all: boolean, show: Show): void {
-  const { policy, chosen, registrations, findings, notes } = examination;
+  const { policy, chosen, registrations } = examination;
   const source = policy?.file === undefined ? "none, so the built-in stages serve" : show(policy.file);
   const places = [...new Set(registrations.map(({ file }) => show(file)))];
   print(
     `Project  ${plain(examination.root)}`,
     `Policy   ${policy ? `${source} (${policy.mode} mode)` : "broken"}`,
     `Stage    ${plain(describeChoice(chosen))}`,
-    `Hook     ${places.length > 0 ? `registered in ${places.join(" and ")}` : "not registered"}`,
+    `Hook     ${places.length > 0 ? `registered in ${places.join(" and ")}` : "in no settings file"}`,
     `Log      ${show(examination.logFolder)}`,
+    ...layerLines(examination, show),
     ...(policy ? ["", "Stages", ...stageLines(policy, chosen?.name, all, show), ...agentLines(policy)] : []),
-    ...(notes.length > 0 ? ["", ...notes.map(plain)] : []),
-    ...findings.flatMap((finding) => findingLines(finding, show)),
     "",
-    findings.length === 0 ? colour.green("No findings.") : colour.red(`${counted(findings.length, "finding")}.`),
   );
+  printVerdict(examination, show);
 }
 
 function rulesJson(rules: readonly Rule[]): object[] {
   return rules.map(({ text, reason, source }) => ({ rule: text, reason, file: source.file }));
 }
 
-function examinationJson({ root, policy, chosen, registrations, logFolder, findings, notes }: Examination): object {
+function examinationJson({
+  root,
+  policy,
+  chosen,
+  registrations,
+  layers,
+  logFolder,
+  findings,
+  notes,
+}: Examination): object {
   return {
     ok: findings.length === 0,
     findings,
@@ -124,7 +138,9 @@ function examinationJson({ root, policy, chosen, registrations, logFolder, findi
     stage: chosen?.name ?? null,
     log: logFolder,
     registrations: registrations.map(({ file, scope, mode }) => ({ file, scope, mode })),
-    deny: rulesJson([...(policy?.deny ?? []), ...(policy?.user?.deny ?? [])]),
+    layers,
+    deny: rulesJson(topLevel(policy, "deny")),
+    ask: rulesJson(topLevel(policy, "ask")),
     agents: [...(policy?.agents ?? [])].map(([name, { stage = null, delegates }]) => ({ name, stage, delegates })),
     stages: stagesOf(policy).map((stage) => ({
       name: stage.name,

@@ -31,6 +31,7 @@ export function register(program: Command): void {
     .addOption(hostOption())
     .addOption(new Option("--user", "from ~/.claude/settings.json instead").conflicts("local"))
     .option("--local", "from .claude/settings.local.json only")
+    .addOption(new Option("--managed", "from the managed settings instead").conflicts(["user", "local"]))
     .option("--dry-run", "say what would change, and write nothing")
     .option("--json", "print the result as JSON")
     .action(uninstall);

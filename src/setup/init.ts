@@ -1,14 +1,16 @@
+import { statSync } from "node:fs";
 import { type HostSetup, type Scope, SetupError, type Site, scopeFlag } from "../hosts/setup/setup";
+import { foldersUpFrom } from "../model/path";
 import type { Mode } from "../model/verdict";
 import type { Policy } from "../policy/policy";
 import { applyChanges, type Change, changeOf } from "./changes";
+import { lintFindings } from "./doctor/rules";
 import { INSTALL_ADVICE, isInstalledFor } from "./install";
 import { type PolicyChoices, planPolicy } from "./policy";
 import { hostNamed, type Invocation, siteOf } from "./site";
 import { machineWith } from "./user-file";
 
 export interface InitRequest extends Invocation, PolicyChoices {
-  readonly scope: Scope;
   readonly platform: string;
   /** The command that starts this install's hook, by absolute paths. */
   readonly hook: readonly string[];
@@ -23,6 +25,8 @@ export interface InitPlan {
   /** The policy, the file that registers the hook, and then the rest. */
   readonly changes: readonly Change[];
   readonly warnings: readonly string[];
+  /** Those of the warnings that `doctor` would not repeat. */
+  readonly hostWarnings: readonly string[];
   readonly nextSteps: readonly string[];
 }
 
@@ -53,21 +57,39 @@ function installWarnings(scope: Scope, mode: Mode, site: Site): string[] {
   return [`The registration finds no ${isGlobal ? "global " : ""}install of stagefence, so ${result}. ${advice}`];
 }
 
+/** Whoever can change the hook decides what the organisation's rules mean. */
+function ownershipWarnings(hook: readonly string[]): string[] {
+  const isUsers = (path: string): boolean => (statSync(path, { throwIfNoEntry: false })?.uid ?? 0) !== 0;
+  return hook
+    .filter((path) => foldersUpFrom(path).some(isUsers))
+    .map((path) => `A user can replace ${path}, which the registration runs. Install it as root, and run that init.`);
+}
+
 /** Throws a `SetupError` or a `Fault` if the hook would not hold. */
 export function planInit(request: InitRequest): InitPlan {
   const host = hostNamed(request.host);
   requireSupport(request, host);
   const { scope, machine } = request;
-  const site = siteOf(request, scope === "user" ? machine.home : undefined);
+  const site = siteOf(request, scope === "user" ? machine.home : scope === "managed" ? "/" : undefined);
   const { edit, policy } = planPolicy(request, site);
   const registration = host.register({ ...request, mode: policy.mode }, site);
   const changes = [edit, ...registration.edits].map(changeOf);
   const after = siteOf({ ...request, machine: machineWith(machine, changes) }, site.root);
-  const findings = host
-    .examine(policy.mode, after)
-    .findings.map(({ file, message, fix }) => `${file ? `${site.show(file)}: ` : ""}${message} ${fix}`);
-  const warnings = [...registration.warnings, ...findings, ...installWarnings(scope, policy.mode, site)];
-  return { root: site.root, policy, changes, warnings, nextSteps: registration.nextSteps ?? [] };
+  const findings = [...host.examine(policy.mode, after).findings, ...lintFindings(policy)].map(
+    ({ file, message, fix }) => `${file ? `${site.show(file)}: ` : ""}${message} ${fix}`,
+  );
+  const warnings =
+    scope === "managed"
+      ? ownershipWarnings(request.hook)
+      : [...registration.warnings, ...findings, ...installWarnings(scope, policy.mode, site)];
+  return {
+    root: site.root,
+    policy,
+    changes,
+    warnings,
+    hostWarnings: registration.warnings,
+    nextSteps: registration.nextSteps ?? [],
+  };
 }
 
 /** The registration goes last: a running client picks it up within seconds. */

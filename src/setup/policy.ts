@@ -1,24 +1,70 @@
-import { findNode, setValue } from "../hosts/setup/json-edit";
-import type { FileEdit, Site } from "../hosts/setup/setup";
-import type { Machine } from "../model/files";
-import { parentOf, resolvePath } from "../model/path";
+import { findNode, setValue, valueIn } from "../hosts/setup/json-edit";
+import { type FileEdit, type Scope, SetupError, type Site } from "../hosts/setup/setup";
+import { fieldsOf } from "../model/json";
+import { baseName, parentOf, resolvePath } from "../model/path";
+import { didYouMean } from "../model/spelling";
 import type { Mode } from "../model/verdict";
+import { packNames, shippedPack } from "../policy/file/built-in";
 import { loadPolicy, policyPath } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
+import { GLOBAL_PACKAGE_FOLDERS, ORGANISATION_FILE } from "../system/organisation";
 import { machineWith, readUserFile } from "./user-file";
 
 const STARTER_STAGE = "implement";
 const SCHEMA = "../node_modules/stagefence/rules/schema.json";
 
 export interface PolicyChoices {
+  readonly scope: Scope;
   readonly mode?: Mode;
   readonly defaultStage?: string;
+  /** Short names, added to `extends`. */
+  readonly packs?: readonly string[];
+  readonly readOnlyAgents?: readonly string[];
 }
 
-/** With a local install, an editor can complete and check the file. */
-function starter(path: string, machine: Machine): string {
-  const hasSchema = machine.files.kind(resolvePath(parentOf(path), SCHEMA)) === "file";
-  const $schema = hasSchema ? SCHEMA : undefined;
+export interface Pack {
+  readonly name: string;
+  readonly specifier: string;
+  readonly description?: string;
+}
+
+export function allPacks(): Pack[] {
+  return packNames().map((specifier) => ({
+    name: baseName(specifier).replace(/\.json$/, ""),
+    specifier,
+    description: shippedPack(specifier)?.json.description,
+  }));
+}
+
+function extendedIn(text: string): unknown[] {
+  return [fieldsOf(valueIn(text)).extends ?? []].flat();
+}
+
+export function packsNotIn(text: string): Pack[] {
+  const present = extendedIn(text).map((entry) => shippedPack(String(entry).trim())?.file);
+  return allPacks().filter(({ specifier }) => !present.includes(specifier));
+}
+
+function withPack(text: string, name: string): string {
+  const names = allPacks().map((pack) => pack.name);
+  if (!names.includes(name)) {
+    throw new SetupError(
+      `No pack is named "${name}".`,
+      `${didYouMean(name, names)}The packs are: ${names.join(", ")}.`,
+    );
+  }
+  const specifier = packsNotIn(text).find((pack) => pack.name === name)?.specifier;
+  if (specifier === undefined) return text;
+  const present = extendedIn(text);
+  return findNode(text, ["extends"])?.type === "array"
+    ? setValue(text, ["extends", present.length], specifier)
+    : setValue(text, ["extends"], [...present, specifier]);
+}
+
+function starter(path: string, scope: Scope, { machine }: Site): string {
+  if (scope === "managed") return setValue("", [], { version: 1, deny: [] });
+  // With a local install, an editor can complete and check the file.
+  const $schema = machine.files.kind(resolvePath(parentOf(path), SCHEMA)) === "file" ? SCHEMA : undefined;
   return setValue("", [], { $schema, version: 1, mode: "enforce", defaultStage: STARTER_STAGE, deny: [] });
 }
 
@@ -31,17 +77,29 @@ function withKeys(text: string, keys: Readonly<Record<string, unknown>>): string
 }
 
 /** The policy file as `init` will leave it, and what it then says. Throws a `Fault` if that could not be used. */
-export function planPolicy(
-  { mode, defaultStage }: PolicyChoices,
-  { root, machine }: Site,
-): { readonly edit: FileEdit; readonly policy: Policy } {
-  const file = readUserFile(policyPath(root));
-  const load = (text: string): Policy => loadPolicy(root, machineWith(machine, [{ ...file, text }]), file.path);
-  const present = file.text?.trim() ? file.text : starter(file.path, machine);
+export function planPolicy(choices: PolicyChoices, site: Site): { readonly edit: FileEdit; readonly policy: Policy } {
+  const { scope, mode, defaultStage, packs = [], readOnlyAgents = [] } = choices;
+  const file = readUserFile(scope === "managed" ? ORGANISATION_FILE : policyPath(site.root));
+  const outer = { organisationFile: ORGANISATION_FILE, packageFolders: GLOBAL_PACKAGE_FOLDERS };
+  const load = (text: string): Policy =>
+    loadPolicy(
+      site.root,
+      machineWith(site.machine, [{ ...file, text }]),
+      scope === "managed" ? undefined : file.path,
+      outer,
+    );
+  const present = file.text?.trim() ? file.text : starter(file.path, scope, site);
   // A mistyped --stage is the command line's fault, so it is tried before it stands in the file's text.
   if (defaultStage !== undefined) load(withKeys(present, { defaultStage: STARTER_STAGE })).stage(defaultStage);
-  const text = withKeys(present, { mode, defaultStage });
+  const sound = withKeys(present, { mode, defaultStage });
+  // The edits below rely on the types of its keys.
+  load(sound);
+  const text = readOnlyAgents.reduce(
+    (edited, name) => setValue(edited, ["agents", name], "read-only"),
+    packs.reduce(withPack, sound),
+  );
   const policy = load(text);
   const stage = policy.defaultStage === undefined ? "no default stage" : `default stage "${policy.defaultStage}"`;
-  return { edit: { path: file.path, text, purpose: `${policy.mode} mode, ${stage}` }, policy };
+  const purpose = scope === "managed" ? "the organisation's rules" : `${policy.mode} mode, ${stage}`;
+  return { edit: { path: file.path, text, purpose }, policy };
 }

@@ -51,11 +51,13 @@ function bytesOf({ text = "", encoding }: UserFile): Buffer {
 export function machineWith(machine: Machine, planned: readonly UserFile[]): Machine {
   const { files } = machine;
   const contents = new Map(planned.filter(({ text }) => text !== undefined).map((file) => [file.path, bytesOf(file)]));
+  const folders = [...contents.keys()].flatMap(foldersUpFrom);
   return {
     ...machine,
     files: {
       ...files,
-      kind: (path) => (contents.has(path) ? "file" : files.kind(path)),
+      kind: (path) =>
+        contents.has(path) ? "file" : (files.kind(path) ?? (folders.includes(path) ? "folder" : undefined)),
       bytes: (path, maxBytes) => contents.get(path) ?? files.bytes(path, maxBytes),
       text: (path, maxBytes) => contents.get(path)?.toString() ?? files.text(path, maxBytes),
     },

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hooksFor, portableCommand } from "../../src/hosts/claude-code/registration/registration";
 import { machineWith } from "../../src/setup/user-file";
+import { ORGANISATION_FILE } from "../../src/system/organisation";
 import { CHECKOUT } from "../support/scratch";
 import { cliProject, LOCAL, POLICY, SCRIPT, SCRIPT_TEXT, SETTINGS, snapshot } from "./support";
 
@@ -15,7 +16,7 @@ const [GROUP] = ENFORCING.hooks.PreToolUse;
 const withGroups = (...groups) => ({ [SETTINGS]: { hooks: { ...ENFORCING.hooks, PreToolUse: groups } } });
 const client = (version) => ({ "~/bin/claude": `#!/bin/sh\necho "${version} (Claude Code)"` });
 const stage = (keys) => ({ [POLICY]: { stages: { mine: keys } } });
-const agent = (lines) => ({ ".claude/agents/a.md": `---\n${lines}\n---\n` });
+const agent = (lines) => ({ ".claude/agents/a.md": `---\n${lines}\ndescription: Helps.\n---\n` });
 
 function healthyProject(files, options) {
   return cliProject(
@@ -72,6 +73,9 @@ const FINDINGS = [
   ["unknown-agent", { [POLICY]: { deny: ["Agent(Explor)"] } }, /Explore/],
   ["agent-limit-ignored", agent("name: a\ndisallowed-tools: Write"), /Rename it to .*disallowedTools/],
   ["agent-limit-ignored", agent("disallowedTools: Write"), /Add a name/],
+  ["agent-limit-ignored", { ".claude/agents/a.md": "---\nname: a\ntools: Read\n---\n" }, /does not load it.*description/],
+  ["no-effect", stage({ extends: "implement", allow: ["Bash(ls:*)"] }), /Bash\(ls:\*\)/],
+  ["near-name", { [POLICY]: { stages: { Implement: {} } } }, /Implement/],
   ["malformed", { [LOCAL]: { permissions: { deny: ["Bash(git push", "Read"] } } }, /Bash\(git push is skipped/],
   ["malformed", agent("name: a\ndisallowedTools: Bash()"), /a\.md/],
   ["malformed", stage({ deny: ["Read($HOME/.ssh/**)"] }), /variables are not expanded/],
@@ -159,6 +163,27 @@ test("shows the resolved stages, with the file that each rule came from", () => 
   const { allow } = JSON.parse(project.cli(["doctor", "--json"]).stdout).stages.find(({ name }) => name === "docs");
   expect(allow).toContainEqual({ rule: "Read", file: "built-in" });
   expect(allow).toContainEqual({ rule: "Edit(docs/**)", file: join(project.root, ".claude/team.json") });
+});
+
+test("names each layer with its source", async () => {
+  const project = healthyProject({
+    ...DENYING,
+    [POLICY]: { mode: "enforce", defaultStage: "plan", extends: "stagefence/rules/git-safety.json" },
+    [`~/${POLICY}`]: { mode: "audit", deny: ["WebFetch"] },
+    [LOCAL]: { permissions: { deny: ["Read(.env)"] } },
+    ...agent("name: a\ntools: Read"),
+  });
+  const organisation = { path: ORGANISATION_FILE, text: '{"deny":["Bash(sudo:*)"]}', encoding: "utf8" };
+  const { layers } = await project.examine({ machine: machineWith(project.here().machine, [organisation]) });
+  expect(layers.map(({ kind, mode, files }) => `${kind} ${mode} ${files}`.replace(project.folder, ""))).toEqual([
+    `organisation enforce ${ORGANISATION_FILE}`,
+    `user audit /home/${POLICY}`,
+    "policy enforce stagefence/rules/git-safety.json",
+    "stage enforce built-in",
+    `settings enforce /repo/${LOCAL}`,
+    "agent enforce /repo/.claude/agents/a.md",
+    "self-protection enforce built-in",
+  ]);
 });
 
 test("in a subfolder, says that Claude Code would skip the shared settings there", () => {

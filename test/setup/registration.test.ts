@@ -75,6 +75,11 @@ test("the hook gets the payload, and neither variable that slows or alters Node"
   expect(run({ [`app/${HOOK}`]: hook }, "app", { env }).stdout).toBe("payload []\n");
 });
 
+test("under a pinned launch, the checkout's install is never started", () => {
+  const env = { STAGEFENCE_LAUNCHED: "pinned" };
+  expect(run({ [`app/${HOOK}`]: says("local") }, "app", { env })).toMatchObject({ status: 0, stdout: "" });
+});
+
 test("audit mode passes --fail-open", () => {
   expect(run({ [`app/${HOOK}`]: says("local") }, "app", { mode: "audit" }).stdout).toBe("local --fail-open\n");
   expect(run(GLOBAL, "app", { mode: "audit" }).stdout).toBe("global hook --fail-open\n");

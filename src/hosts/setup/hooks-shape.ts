@@ -6,8 +6,13 @@ import { type Fields, fieldsOf } from "../../model/json";
  */
 export const MARK = ": stagefence;";
 
-/** Tells the hook that a settings file started it, so that a change which leaves it in none is a removal. */
-export const REGISTERED = { variable: "STAGEFENCE_REGISTERED", byInlineCommand: "1", byScript: "2" } as const;
+/** Tells the hook what started it. If a settings file did, a change that leaves it in none is a removal. */
+export const REGISTERED = {
+  variable: "STAGEFENCE_REGISTERED",
+  byInlineCommand: "1",
+  byScript: "2",
+  byPlugin: "plugin",
+} as const;
 
 export interface HookGroup {
   readonly matcher?: string;

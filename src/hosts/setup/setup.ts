@@ -114,6 +114,7 @@ export interface HostState {
   readonly hooks: readonly RegisteredHook[];
   /** The variables that the host's settings add to its hooks' environment. */
   readonly env: Environment;
+  readonly hasStatusLine?: boolean;
 }
 
 export interface HostSetup {

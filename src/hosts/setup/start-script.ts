@@ -19,6 +19,9 @@ ${HEADER} Commit this file, and do not edit it: \`stagefence init\` writes it.
 line_end=lf
 [ "$line_end" = lf ] || exec /bin/sh -c "$(tr -d '\\r' <"$0" || echo exit 2)" "$0" "$@" # Saved with CRLF.
 
+# Under \`stagefence run --policy-ref\` another hook judges, and no code of this checkout may run.
+[ "$STAGEFENCE_LAUNCHED" != pinned ] || exit 0
+
 # The first slows Node's start, and the second can make it load anything.
 unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
 export ${REGISTERED.variable}=${REGISTERED.byScript}

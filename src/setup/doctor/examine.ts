@@ -1,13 +1,14 @@
 import { logFolder } from "../../audit/log/writer";
-import { stageFor } from "../../fence/fence";
+import { type FenceOptions, openPolicy, stageFor } from "../../fence/fence";
+import { DEFAULT_HOST, HOSTS } from "../../hosts/hosts";
 import { type Checked, combined, type RegisteredHook } from "../../hosts/setup/setup";
 import { Fault } from "../../model/fault";
 import type { Environment, Machine } from "../../model/files";
-import { loadPolicy } from "../../policy/file/load";
 import type { Policy } from "../../policy/policy";
 import type { ChosenStage } from "../../state/stage";
 import { hostNamed, type Invocation, siteOf } from "../site";
 import { logFindings, stateFindings } from "./folders";
+import { type LayerSource, layerSources } from "./layers";
 import { probeHook } from "./probe";
 import { ruleFindings } from "./rules";
 
@@ -17,6 +18,7 @@ export interface Examination extends Checked {
   readonly policy?: Policy;
   readonly chosen?: ChosenStage;
   readonly registrations: readonly RegisteredHook[];
+  readonly layers: readonly LayerSource[];
   readonly logFolder: string;
 }
 
@@ -26,18 +28,14 @@ function asHookSees(machine: Machine, added: Environment): Machine {
   return { ...machine, env: { ...machine.env, ...Object.fromEntries(ours) } };
 }
 
-function openPolicy(
-  machine: Machine,
-  root: string,
-  stageFlag?: string,
-): Pick<Examination, "policy" | "chosen" | "findings"> {
+function openChecked(options: FenceOptions, machine: Machine): Pick<Examination, "policy" | "chosen" | "findings"> {
   let policy: Policy | undefined;
   try {
-    const loaded = loadPolicy(root, machine);
+    const loaded = openPolicy(options, machine);
     // A stage's faults show when it is first used, which may be weeks from now.
     for (const name of loaded.stageNames) loaded.stage(name);
     policy = loaded;
-    const chosen = stageFor({ cwd: root, stage: stageFlag }, machine, policy);
+    const chosen = stageFor(options, machine, policy);
     if (chosen) policy.stage(chosen.name);
     return { policy, chosen, findings: [] };
   } catch (error) {
@@ -54,7 +52,9 @@ export async function examine(request: Invocation & { readonly startsClient?: bo
   const { root } = site;
   const { hooks, env } = host.registered(site);
   const machine = asHookSees(site.machine, env);
-  const { policy, chosen, findings } = openPolicy(machine, root, hooks.find(({ stage }) => stage)?.stage);
+  const wire = HOSTS.find(({ name }) => name === host.name);
+  const stage = hooks.find((hook) => hook.stage)?.stage;
+  const { policy, chosen, findings } = openChecked({ host: wire, cwd: root, stage }, machine);
   const log = logFolder(machine, root, policy?.log ?? {});
   const distinct = new Map(hooks.map((hook) => [hook.trial("").argv.join(" "), hook]));
   const checks: Checked[] = [
@@ -76,6 +76,7 @@ export async function examine(request: Invocation & { readonly startsClient?: bo
     policy,
     chosen,
     registrations: hooks,
+    layers: policy ? layerSources(policy, chosen?.name, wire === DEFAULT_HOST ? machine : undefined) : [],
     logFolder: log,
     ...combined(checks),
   };

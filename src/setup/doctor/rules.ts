@@ -8,6 +8,7 @@ import { ruleFlaw } from "../../policy/lint/flaws";
 import { lintPolicy } from "../../policy/lint/lint";
 import type { Policy } from "../../policy/policy";
 import type { Rule } from "../../rules/rule";
+import { agentKey } from "../../rules/tool/pattern";
 
 /** The agent types that Claude Code has with no file. */
 const BUILT_IN_AGENTS = [
@@ -60,6 +61,10 @@ function agentFileFindings(file: AgentFile): SetupFinding[] {
     const hasLimits = file.tools !== undefined || file.disallowedTools !== undefined;
     return hasLimits ? ignored('It has no "name", so its limits bind no agent.', "Add a name to its frontmatter.") : [];
   }
+  if (file.skipped) {
+    const message = `Claude Code does not load it, so there is no agent "${file.name}": ${file.skipped}.`;
+    return ignored(message, "Correct that, or remove the file.");
+  }
   const misspelt = file.keys.flatMap((key) => {
     const meant = LIMIT_KEYS[closestName(key, Object.keys(LIMIT_KEYS)) ?? ""];
     if (meant === undefined || file.keys.includes(meant)) return [];
@@ -74,7 +79,7 @@ function agentFileFindings(file: AgentFile): SetupFinding[] {
 
 function everyRule(policy: Policy): Rule[] {
   const stages = policy.stageNames.map((name) => policy.stage(name));
-  return [...policy.deny, ...stages.flatMap(({ allow, ask, deny }) => [...allow, ...ask, ...deny])];
+  return [...policy.deny, ...policy.ask, ...stages.flatMap(({ allow, ask, deny }) => [...allow, ...ask, ...deny])];
 }
 
 function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): SetupFinding[] {
@@ -92,7 +97,7 @@ function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): SetupF
   ];
   const findings = mentions
     // A plugin's agents, `plugin:name`, and a pattern's are in no folder that we could look through.
-    .filter(({ name }) => !/[:*,]/.test(name) && !known.some((other) => other.toLowerCase() === name.toLowerCase()))
+    .filter(({ name }) => !/[:*,]/.test(name) && !known.some((other) => agentKey(other) === agentKey(name)))
     .map(({ name, where, file }) => ({
       kind: "unknown-agent",
       file,
@@ -102,7 +107,7 @@ function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): SetupF
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }
 
-function lintFindings(policy: Policy): SetupFinding[] {
+export function lintFindings(policy: Policy): SetupFinding[] {
   return lintPolicy(policy).map(({ kind, message, fix, stage, rule }) => ({
     kind,
     file: rule?.source.file ?? policy.file,

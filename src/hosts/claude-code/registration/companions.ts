@@ -9,6 +9,9 @@ import { SERVER } from "./resident";
 
 const APPROVED = "enabledMcpjsonServers";
 
+/** `/stage` takes no model turn, so nothing else would redraw the line. */
+const REFRESH_SECONDS = 5;
+
 const SERVER_ENTRY = { command: "/bin/sh", args: ["-c", scriptCommand("serve", "project")] };
 
 export function serversPath({ root }: Site): string {
@@ -59,7 +62,9 @@ export function withServerApproval(text: string, isWanted: boolean): string {
 export function withStatusLine(text: string, scope: ScriptScope): string {
   const command = scriptCommand("status", scope);
   const isCurrent = findNode(text, ["statusLine", "command"])?.value === command;
-  return isCurrent ? text : setValue(text, ["statusLine"], { type: "command", command });
+  return isCurrent
+    ? text
+    : setValue(text, ["statusLine"], { type: "command", command, refreshInterval: REFRESH_SECONDS });
 }
 
 export function withoutStatusLine(text: string): string {

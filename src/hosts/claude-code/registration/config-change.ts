@@ -68,7 +68,7 @@ function isIntact(
 /** A hook that a plugin, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
 function isStartedByFiles(files: readonly SettingsFile[], source: unknown, context: ConfigChangeContext): boolean {
   const { env } = context.machine;
-  if (env[REGISTERED.variable]) return true;
+  if (env[REGISTERED.variable]) return env[REGISTERED.variable] !== REGISTERED.byPlugin;
   if (env.CLAUDE_PLUGIN_ROOT || env[LAUNCH_VARIABLE]) return false;
   if (files.some(({ value }) => registrationsIn(value).length > 0)) return true;
   const mayWrapHook = files.some(({ value }) => /stagefence|hook\.cjs/.test(JSON.stringify(value?.hooks ?? null)));
@@ -97,8 +97,7 @@ export function judgeConfigChange(payload: Fields, context: ConfigChangeContext)
   const { source, cwd, file_path: changed } = payload;
   if (typeof source === "string" && !WATCHED_SOURCES.includes(source)) return undefined;
   const start = resolvePath("/", machine.env.CLAUDE_PROJECT_DIR || (typeof cwd === "string" ? cwd : "/"));
-  // Started in a subfolder, Claude Code skips the shared settings of the folders above, but not their local ones.
-  const loaded = readSettings(machine, start).filter(({ scope, anchor }) => scope !== "project" || anchor === start);
+  const loaded = readSettings(machine, start);
   // A launched client's `--settings` outrank every file, so an old value in another file does no harm there.
   const files = machine.env[LAUNCH_VARIABLE] ? loaded.filter(({ path }) => path === changed) : loaded;
   const cause =

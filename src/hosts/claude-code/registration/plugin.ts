@@ -1,6 +1,6 @@
 // The build writes these files into dist/, which is then a plugin and a marketplace that offers it.
 import { description, license, name, version } from "../../../../package.json";
-import { MARK } from "../../setup/hooks-shape";
+import { MARK, REGISTERED } from "../../setup/hooks-shape";
 import { hooksFor } from "./registration";
 import { SERVER } from "./resident";
 import { SKILL_FILE, STAGE_SKILL } from "./stage-skill";
@@ -9,8 +9,9 @@ const ROOT = "${CLAUDE_PLUGIN_ROOT}";
 
 export function pluginFiles(): Record<string, string> {
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-  const command = `${MARK} unset NODE_EXTRA_CA_CERTS NODE_OPTIONS; node "${ROOT}/hook.cjs" --plugin || exit 2`;
-  const server = { command: "node", args: [`${ROOT}/serve.cjs`, "--plugin"], env: { NODE_OPTIONS: "" } };
+  const { variable, byPlugin } = REGISTERED;
+  const command = `${MARK} unset NODE_EXTRA_CA_CERTS NODE_OPTIONS; ${variable}=${byPlugin} node "${ROOT}/hook.cjs" || exit 2`;
+  const server = { command: "node", args: [`${ROOT}/serve.cjs`], env: { NODE_OPTIONS: "", [variable]: byPlugin } };
   const owner = { name };
   return {
     [SKILL_FILE]: STAGE_SKILL,

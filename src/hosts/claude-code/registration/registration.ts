@@ -50,6 +50,10 @@ function eventsFor(mode: Mode): HookEvent[] {
   return EVENTS.filter(({ role }) => mode === "enforce" || role !== "change");
 }
 
+export function isNotice(event: string): boolean {
+  return EVENTS.some(({ name, role }) => name === event && role === "notice");
+}
+
 /** The events without which a call could pass unjudged. */
 export function guardingEvents(mode: Mode): string[] {
   return eventsFor(mode).flatMap(({ name, role }) => (role === "notice" ? [] : name));

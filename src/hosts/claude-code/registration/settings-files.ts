@@ -2,7 +2,7 @@ import type { Machine } from "../../../model/files";
 import type { Fields } from "../../../model/json";
 import { decodeText } from "../../../model/text";
 import type { Scope } from "../../setup/setup";
-import { settingsPlaces } from "../native/settings";
+import { loadedPlaces, managedPaths } from "../native/settings";
 import { type HostReading, readAsHost, type SkipReason } from "../native/skipped-file";
 import { type Registration, registrationsIn } from "./registration";
 
@@ -10,15 +10,6 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 export function managedFolder(platform: string): string {
   return platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
-}
-
-/** Later drop-in files override earlier ones, and all override the main file. */
-function managedFiles({ files }: Machine): string[] {
-  return ["linux", "darwin"].map(managedFolder).flatMap((folder) => {
-    const dropIns = files.list(`${folder}/managed-settings.d`).filter((name) => /^[^.].*\.json$/.test(name));
-    const names = ["managed-settings.json", ...dropIns.sort().map((name) => `managed-settings.d/${name}`)];
-    return names.reverse().map((name) => `${folder}/${name}`);
-  });
 }
 
 /** A settings file that exists, as Claude Code reads it. */
@@ -45,10 +36,9 @@ export function readSettingsAt(path: string, { files }: Machine): HostReading {
 
 /** The files of a Claude Code that starts in `root`, the one that overrides the others first. */
 export function loadSettings(machine: Machine, root: string): LoadedSettings[] {
-  const own = settingsPlaces({ ...machine, env: { ...machine.env, CLAUDE_PROJECT_DIR: root } }, root).filter(
-    ({ scope, anchor }) => scope !== "project" || anchor === root,
-  );
-  return [...managedFiles(machine).map((path) => ({ path, scope: "managed" as const })), ...own]
+  const own = loadedPlaces({ ...machine, env: { ...machine.env, CLAUDE_PROJECT_DIR: root } }, root);
+  const managed = managedPaths(machine).map((path) => ({ path, scope: "managed" as const }));
+  return [...managed.reverse(), ...own]
     .filter(({ path }) => machine.files.kind(path) !== undefined)
     .map(({ path, scope }) => ({ path, scope, settings: {}, ...readSettingsAt(path, machine) }));
 }

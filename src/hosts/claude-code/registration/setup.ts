@@ -21,6 +21,7 @@ function registered(site: Site): HostState {
   const variables = files.toReversed().flatMap(({ settings }) => Object.entries(fieldsOf(settings.env)));
   return {
     env: Object.fromEntries(variables.map(([name, value]) => [name, String(value)])),
+    hasStatusLine: files.some(({ settings }) => settings.statusLine !== undefined),
     hooks: registrationsOf(files, "PreToolUse").map((registration) => ({
       file: registration.file,
       scope: registration.scope,

@@ -1,0 +1,28 @@
+// dist/serve.cjs, which `stagefence serve` runs. It takes the hook's flags, and ends when its input does.
+import { Worker } from "node:worker_threads";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import type { Reply } from "../hosts/host";
+import { REGISTERED } from "../hosts/setup/hooks-shape";
+import { LIMITS } from "../model/limits";
+import { CLAIM_MILLISECONDS, pruneClaims } from "../state/claims";
+import type { Job } from "./job";
+import { createPool, type PoolLimits } from "./pool";
+import { hookServer } from "./server";
+
+/** A job's limit lies between the decision's own and the registration's 30 seconds. */
+const POOL: PoolLimits = { workers: 4, patienceMs: 25, jobMs: 25_000, idleMs: 30_000 };
+
+/** The stack is the size of a main thread's, so that the same commands pass the nesting limit. */
+const THREAD = { stackSizeMb: 1.15, maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 };
+
+const args = process.argv.slice(process.argv[2] === "serve" ? 3 : 2);
+const cwd = process.cwd();
+const startWorker = (): Worker => new Worker(`${__dirname}/worker.cjs`, { workerData: cwd, resourceLimits: THREAD });
+
+if (process.env[REGISTERED.variable] === REGISTERED.byPlugin)
+  setInterval(() => pruneClaims(process.env, Date.now()), CLAIM_MILLISECONDS).unref();
+if (process.stdin.isTTY)
+  process.stderr.write("This server is for Claude Code to start: `stagefence init --resident`.\n");
+// A longer message ends the server, which blocks that call. The client then starts another.
+const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LIMITS.payloadBytes });
+void hookServer(args, createPool<Job, Reply>(startWorker, POOL)).connect(transport);
