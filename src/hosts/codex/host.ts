@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { NO_NATIVE_LIMITS } from "../../judge/native";
-import type { Call } from "../../model/call";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
+import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
 import { type Host, type Outcome, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
 import { GUARD, TITLE } from "./guard";
@@ -24,7 +23,7 @@ const PAYLOAD = z.object({
   permission_mode: z.catch(maybeText, undefined),
 });
 
-function callIn(payload: Fields, folder: string): Call {
+function callIn(payload: Fields, folder: string): Announced {
   const fields = checkPayload(PAYLOAD, payload);
   const context = {
     cwd: resolvePath(folder, fields.cwd ?? "."),
@@ -35,7 +34,8 @@ function callIn(payload: Fields, folder: string): Call {
     agentType: fields.agent_type || (fields.agent_id ? DEFAULT_AGENT : undefined),
     permissionMode: fields.permission_mode ?? undefined,
   };
-  return codexCall({ name: fields.tool_name, input: fields.tool_input, context });
+  const input = fields.tool_input;
+  return { call: codexCall({ name: fields.tool_name, input, context }), input };
 }
 
 function answer(fields: Fields): string {
@@ -54,7 +54,7 @@ export const codex: Host = {
   name: "codex",
   title: TITLE,
   // Interactive sessions share a daemon, which gives every hook the variables of the first.
-  can: { ask: false, rewrite: true, nameCaller: true, passVariables: false },
+  can: { ask: false, rewrite: false, nameCaller: true, passVariables: false },
   guard: GUARD,
   limits: ({ machine }) => ({
     ...NO_NATIVE_LIMITS,

@@ -18,6 +18,7 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
+  textAt,
 } from "../common/registration";
 import { MARK } from "../setup/hooks-shape";
 import type { Checked, FileEdit, HostSetup, Scope, SetupFinding, Site, Trial } from "../setup/setup";
@@ -83,7 +84,7 @@ function configEdits(scope: Scope, change: (text: string) => string, site: Site)
 function settingOf(feature: string, site: Site): { file: string; value: unknown } | undefined {
   return scopesAt(HOOKS, site)
     .map((scope) => pathIn(HOOKS, scope, CONFIG, site))
-    .map((file) => ({ file, value: featureIn(site.read(file), feature) }))
+    .map((file) => ({ file, value: featureIn(textAt(file, site), feature) }))
     .find(({ value }) => value !== undefined);
 }
 

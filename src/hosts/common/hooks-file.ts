@@ -27,6 +27,7 @@ import {
   SCRIPT_NAME,
   scopesAt,
   stillRegistered,
+  textAt,
 } from "./registration";
 
 export interface HooksFile extends Layout {
@@ -76,7 +77,7 @@ function editableText(host: HooksFile, path: string, site: Site): string {
 }
 
 export function settingsIn(host: HooksFile, scope: Scope, site: Site): Fields {
-  return fieldsOf(valueIn(site.read(pathIn(host, scope, host.file, site))));
+  return fieldsOf(valueIn(textAt(pathIn(host, scope, host.file, site), site)));
 }
 
 export function hooksIn(host: HooksFile, site: Site): FileHook[] {

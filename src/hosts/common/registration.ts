@@ -1,5 +1,6 @@
 // What the registrations of these hosts have in common: a project's or the user's, beside a start script.
 import type { Machine } from "../../model/files";
+import { decodeText } from "../../model/text";
 import { STAGE_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
 import { type Checked, type RegisteredHook, type Scope, type SetupFinding, type Site, scopeFlag } from "../setup/setup";
@@ -21,6 +22,11 @@ export interface Layout {
 
 export function pathIn(layout: Layout, scope: Scope, entry: string, { machine, root }: Site): string {
   return `${scope === "user" ? layout.userFolder(machine) : `${root}/${layout.folder}`}/${entry}`;
+}
+
+/** Empty if there is no such file. Unlike `site.read`, it sees what `init` is about to write. */
+export function textAt(path: string, { machine }: Site): string {
+  return decodeText(machine.files.bytes(path, Number.MAX_SAFE_INTEGER) ?? new Uint8Array());
 }
 
 /** In the home folder, the project's files are the user's. */

@@ -5,7 +5,7 @@ import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
+import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
 import { type Host, type Outcome, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
 import { RUN_STAGE_VARIABLE, setByEnvFile } from "./env-files";
@@ -49,7 +49,7 @@ function requireExactFile(input: Fields, { intents }: Call, files: Files): void 
   );
 }
 
-function callIn(payload: Fields, folder: string, machine: Machine): Call {
+function callIn(payload: Fields, folder: string, machine: Machine): Announced {
   const { tool_name: name, tool_input: input, mcp_context: mcp, ...fields } = checkPayload(PAYLOAD, payload);
   requireOwnVariables(folder, machine);
   const context = {
@@ -66,7 +66,7 @@ function callIn(payload: Fields, folder: string, machine: Machine): Call {
     mcp: mcp ? { server: mcp.server_name, tool: mcp.tool_name } : undefined,
   });
   if (call.tool === "Edit") requireExactFile(input, call, files);
-  return call;
+  return { call, input };
 }
 
 /** On status 2 Gemini CLI also warns the user that the hook failed, so that is kept for a fault. */
@@ -82,7 +82,7 @@ export const gemini: Host = {
   name: "gemini",
   title: TITLE,
   // `gemini -p` hangs on a question, and no payload says whether anyone is there.
-  can: { ask: false, rewrite: true, nameCaller: false, passVariables: false },
+  can: { ask: false, rewrite: false, nameCaller: false, passVariables: false },
   guard: GUARD,
   limits: () => NO_NATIVE_LIMITS,
   projectFolder: ownFolder,

@@ -26,6 +26,8 @@ export interface GeminiUse extends ToolUse {
 const WRAPPER =
   /^\s*["']?(?:\S*[\\/])?(?:(?:ba|z)?sh\s+-c|cmd(?:\.exe)?["']?(?:\s+\/[ds])*\s+\/c|(?:powershell|pwsh)(?:\.exe)?["']?(?:\s+-\w+)*?\s+-c(?:ommand)?)\s+(\S.*)$/is;
 
+const MEANS_THE_SAME = /^\s*(?:ba|z)?sh\s+-c\s+(?:'[^']*'|"[^"$`\\]*")\s*$/;
+
 /** Gemini stops unwrapping long before this. */
 const MAX_WRAPPERS = 16;
 
@@ -36,13 +38,17 @@ function unwrapped(command: string): string | undefined {
   return /^'([^']*)'$/.exec(rest)?.[1] ?? /^"((?:[^"\\]|\\.)*)"$/s.exec(rest)?.[1]?.replace(/\\([$`"\\])/g, "$1");
 }
 
+/** The command as bash reads it, and where that may differ, what is left when Gemini has unwrapped it. */
 function runShellCommand(use: GeminiUse): Call {
   const call = shellCall(requiredText(use, "command"), optionalText(use, "dir_path"), use.context);
-  const inner: string[] = [];
-  for (let text = unwrapped(call.subject); text !== undefined && inner.length < MAX_WRAPPERS; text = unwrapped(text)) {
-    inner.push(text);
+  const others: string[] = [];
+  for (let outer = call.subject, depth = 0; depth < MAX_WRAPPERS; depth++) {
+    const inner = unwrapped(outer);
+    if (inner === undefined) break;
+    if (!MEANS_THE_SAME.test(outer)) others.push(inner);
+    outer = inner;
   }
-  return { ...call, intents: [...call.intents, ...callForEach("Bash", inner, call).intents] };
+  return { ...call, intents: [...call.intents, ...callForEach("Bash", others, call).intents] };
 }
 
 function decoded(path: string): string {

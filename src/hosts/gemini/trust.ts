@@ -1,5 +1,6 @@
 import { fieldsOf } from "../../model/json";
 import { isWithin, parentOf, realPath } from "../../model/path";
+import { textAt } from "../common/registration";
 import { valueIn } from "../setup/json-edit";
 import type { Site } from "../setup/setup";
 import { userFolder } from "./guard";
@@ -11,7 +12,7 @@ export function isTrusted(folder: string, asksForTrust: boolean, site: Site): bo
   if (env.GEMINI_CLI_TRUST_WORKSPACE === "true" || !asksForTrust) return true;
   const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || `${userFolder(site.machine)}/trustedFolders.json`;
   const real = (path: string): string => realPath(path, files) ?? path;
-  const [longest] = Object.entries(fieldsOf(valueIn(site.read(file))))
+  const [longest] = Object.entries(fieldsOf(valueIn(textAt(file, site))))
     .filter(([path, level]) => isWithin(real(folder), real(level === "TRUST_PARENT" ? parentOf(path) : path)))
     .sort(([left], [right]) => right.length - left.length);
   return longest?.[1] === "TRUST_FOLDER" || longest?.[1] === "TRUST_PARENT";

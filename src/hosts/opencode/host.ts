@@ -1,10 +1,9 @@
 // OpenCode has no command hooks. The payload is the one that plugin.ts sends, and the reply the one that it reads.
 import * as z from "zod/mini";
 import { NO_NATIVE_LIMITS } from "../../judge/native";
-import type { Call } from "../../model/call";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
+import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
 import { type Host, type Outcome, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
 import { GUARD, TITLE } from "./guard";
@@ -22,7 +21,7 @@ const PAYLOAD = z.object({
   mcpServers: z.optional(z.array(z.string())),
 });
 
-function callIn(payload: Fields, folder: string): Call {
+function callIn(payload: Fields, folder: string): Announced {
   const { input, output, directory, session, ancestors, mcpServers = [] } = checkPayload(PAYLOAD, payload);
   const context = {
     cwd: resolvePath(folder, directory ?? "."),
@@ -32,7 +31,7 @@ function callIn(payload: Fields, folder: string): Call {
     agentId: (session?.parentID && input.sessionID) || undefined,
     ancestors: ancestors?.map(({ agent }) => agent),
   };
-  return openCodeCall({ name: input.tool, input: output.args, context }, mcpServers);
+  return { call: openCodeCall({ name: input.tool, input: output.args, context }, mcpServers), input: output.args };
 }
 
 function replyTo(outcome: Outcome): Reply {
@@ -43,7 +42,7 @@ function replyTo(outcome: Outcome): Reply {
 export const openCode: Host = {
   name: "opencode",
   title: TITLE,
-  can: { ask: false, rewrite: true, nameCaller: true, passVariables: true },
+  can: { ask: false, rewrite: false, nameCaller: true, passVariables: true },
   guard: GUARD,
   limits: () => NO_NATIVE_LIMITS,
   projectFolder: ownFolder,

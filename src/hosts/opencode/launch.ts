@@ -1,5 +1,4 @@
 import { fieldsOf } from "../../model/json";
-import { LAUNCH_VARIABLE, STAGE_VARIABLE } from "../../model/variables";
 import { literal } from "../../model/word";
 import { guardedReading } from "../../programs/invoke";
 import { type Launcher, pinnedHook, refuseSwitches } from "../common/launcher";
@@ -15,13 +14,10 @@ export const launchOpenCode: Launcher = async (request, site) => {
   const { program, args, cwd, stage, mode } = request;
   refuseSwitches(guardedReading("opencode", args.map(literal)), SWITCHES, request);
   const name = `opencode-${stage.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0)}_`)}.js`;
-  const plugin = request.keep(name, pluginText(JSON.stringify(pinnedHook(openCode.name, request)), mode));
+  const plugin = request.keep(name, pluginText(JSON.stringify(pinnedHook(openCode.name, request)), mode, "pinned"));
   const own = fieldsOf(valueIn(site.machine.env.OPENCODE_CONFIG_CONTENT ?? ""));
   const env = {
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, plugin: [...itemsOf(own.plugin), plugin] }),
-    // For the project's own plugin, if there is one.
-    [STAGE_VARIABLE]: stage,
-    [LAUNCH_VARIABLE]: "1",
   };
   const loaded = loadedPlugins(program, cwd, env, site);
   if (loaded?.some((address) => address.includes(name))) return { argv: [...program, ...args], env };

@@ -14,15 +14,20 @@ const TIMEOUT_MS = 30_000;
  * OpenCode drops a plugin that fails to load without a word, while any throw in a hook blocks the call. So all that
  * can fail is inside the hook. `command` is the source of a list of words, where `here` is the plugin's folder.
  */
-export function pluginText(command: string, mode: Mode): string {
+export function pluginText(command: string, mode: Mode, kind: "registered" | "pinned"): string {
   const onFailure =
     mode === "enforce"
       ? "throw new Error(`stagefence could not judge this call, so it is blocked: ${error.message}`);"
       : "// The policy only audits, so the call runs.";
+  // The plugin that `run` brings knows the stage, so the project's own leaves the calls to it.
+  const [announce, standDown] =
+    kind === "pinned"
+      ? ["\n  globalThis.stagefenceIsPinned = true;", ""]
+      : ["", "\n      if (globalThis.stagefenceIsPinned) return;"];
   return `${HEADER} Do not edit it: stagefence writes it.
 
 export const Stagefence = async ({ client, directory }) => {
-  if (process.env.${PROBE_VARIABLE}) console.error(${JSON.stringify(LOADED)}, import.meta.url);
+  if (process.env.${PROBE_VARIABLE}) console.error(${JSON.stringify(LOADED)}, import.meta.url);${announce}
 
   // The caller's session, then those of the agents above it.
   async function sessionsFrom(id) {
@@ -53,7 +58,7 @@ export const Stagefence = async ({ client, directory }) => {
   }
 
   return {
-    "${EVENT}": async (input, output) => {
+    "${EVENT}": async (input, output) => {${standDown}
       const answer = await ask(input, output).catch((error) => {
         ${onFailure}
       });

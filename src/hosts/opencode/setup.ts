@@ -12,6 +12,7 @@ import {
   SCRIPT_NAME,
   scopesAt,
   stillRegistered,
+  textAt,
 } from "../common/registration";
 import {
   type Checked,
@@ -43,7 +44,7 @@ const SCRIPT: ScriptFacts = { projectFolder: "$PWD", readingTools: ["read", "gre
 
 function registeredText(mode: Mode): string {
   const words = hookArguments(LAYOUT, mode).map((word) => JSON.stringify(word));
-  return pluginText(`["/bin/sh", \`\${here}/../${SCRIPT_NAME}\`, ${words.join(", ")}]`, mode);
+  return pluginText(`["/bin/sh", \`\${here}/../${SCRIPT_NAME}\`, ${words.join(", ")}]`, mode, "registered");
 }
 
 function isCurrent(text: string, mode: Mode): boolean {
@@ -53,7 +54,7 @@ function isCurrent(text: string, mode: Mode): boolean {
 function hooksIn(site: Site): RegisteredHook[] {
   return scopesAt(LAYOUT, site).flatMap((scope): RegisteredHook[] => {
     const file = pathIn(LAYOUT, scope, LAYOUT.file, site);
-    const text = site.read(file);
+    const text = textAt(file, site);
     if (!text.includes(HEADER)) return [];
     const mode = modeIn(text);
     const argv = ["/bin/sh", pathIn(LAYOUT, scope, SCRIPT_NAME, site), ...hookArguments(LAYOUT, mode)];
@@ -92,7 +93,7 @@ function remove(scopes: readonly Scope[], site: Site): HostChange {
 function examine(mode: Mode | undefined, site: Site): Checked {
   const hooks = hooksIn(site);
   const changed = hooks
-    .filter((hook) => !isCurrent(site.read(hook.file), hook.mode))
+    .filter((hook) => !isCurrent(textAt(hook.file, site), hook.mode))
     .map(({ file, scope }): SetupFinding => {
       const message = "The plugin was edited, or comes from another release, so it may not ask the hook.";
       return { kind: "registration-incomplete", file, message, fix: `Run ${commandFor("init", LAYOUT, scope)}.` };
