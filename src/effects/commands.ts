@@ -10,11 +10,12 @@ import { inSubshell, walkText } from "../shell/run/lists";
 import { INTERPRETER } from "../shell/run/walk";
 import { initialState } from "../shell/state";
 import { syntaxFault } from "../shell/words/parse";
-import { textHints } from "./hints";
+import { textHints } from "./code/hints";
 import { Recorder } from "./recorder";
 import { withoutRepeats } from "./repeats";
 import { followFile } from "./scripts";
 import { startProgram } from "./start";
+import { withStates } from "./states";
 
 /** A `for` loop over more words than this is walked once, with a hole. */
 const UNROLLED_PASSES = 64;
@@ -33,7 +34,7 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
     origin,
     source: { text: command, holes: [] },
     input: inputOf(undefined),
-    process: { traps: [] },
+    process: { traps: [], exits: [] },
     dialect: "zsh",
     remote: false,
     depth: 0,
@@ -42,10 +43,16 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
     returns: [],
     active: [],
   };
-  inSubshell(frame, (inner) => walkText(literal(command), initialState(literal(call.cwd)), inner));
+  const state = initialState(literal(call.cwd));
+  inSubshell({ state, frame }, (inner) => walkText(literal(command), state, inner));
   return [
-    { kind: "tool", origin, name: call.tool, texts: [command, ...recorder.texts] },
-    ...withoutRepeats([...recorder.effects, ...recorder.writesThroughLaterLinks()], recorder.hasSeveralFolders),
+    {
+      kind: "tool",
+      origin: withStates({ state, frame }).frame.origin,
+      name: call.tool,
+      texts: [command, ...recorder.texts],
+    },
+    ...withoutRepeats([...recorder.effects, ...recorder.writesThroughLaterLinks()]),
   ];
 }
 

@@ -1,8 +1,8 @@
 import type { Call, Intent } from "../model/call";
-import type { Effect, Origin } from "../model/effect";
+import type { Effect, NetworkEffect, Origin, Sweep } from "../model/effect";
 import type { Machine } from "../model/files";
 import { withHome } from "../model/path";
-import { literal } from "../model/word";
+import { hole, literal } from "../model/word";
 import type { Specs } from "../programs/spec/format";
 import { powerShellEffects, shellEffects } from "./commands";
 import { placeOf } from "./places";
@@ -19,15 +19,37 @@ function effectsOfIntent(intent: Intent, call: Call, machine: Machine, teamSpecs
       return shellEffects(intent.command, call, machine, teamSpecs);
     case "powershell":
       return powerShellEffects(intent.command);
-    case "tool":
-      return [{ kind: "tool", origin, name: intent.name, subject: intent.subject }];
+    case "tool": {
+      const { name, subject } = intent;
+      return [
+        { kind: "tool", origin, name, subject },
+        ...(name === "WebFetch" ? [fetchOf(subject ?? "", origin)] : []),
+      ];
+    }
     case "unknown":
       return [{ kind: "unknown", origin, reason: intent.reason }];
     case "read":
     case "write": {
       const path = withHome(intent.path, machine.home);
       const place = placeOf(literal(path.startsWith("/") ? path : `${call.cwd}/${path}`), machine.files);
-      return [{ kind: intent.kind, origin, ...place, tree: false, tool: call.tool }];
+      const sweep = intent.kind === "read" && intent.search ? sweepOf(intent.search.glob ?? "") : undefined;
+      return [{ kind: intent.kind, origin, ...place, tree: false, tool: call.tool, sweep }];
     }
   }
+}
+
+function fetchOf(url: string, origin: Origin): NetworkEffect {
+  const host = URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : "";
+  return { kind: "network", origin, host: host === "" ? hole(url) : literal(host), plain: true };
+}
+
+/** The Grep tool runs `rg --hidden`, with one `--glob` for each pattern. Commas and blanks part them, outside braces. */
+function sweepOf(glob: string): Sweep {
+  const patterns = glob.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [];
+  const negated = patterns.filter((pattern) => pattern.startsWith("!"));
+  const include = patterns.filter((pattern) => !negated.includes(pattern));
+  // The last pattern that matches wins, so one that a later pattern may undo leaves nothing out.
+  const last = patterns.slice(patterns.findLastIndex((pattern) => include.includes(pattern)) + 1);
+  const exclude = [".git/", ...last.map((pattern) => pattern.slice(1))];
+  return { include, exclude, skipsIgnored: true, skipsHidden: false };
 }

@@ -1,7 +1,9 @@
-import { textOf, type Word } from "../model/word";
+import type { RunEffect } from "../model/effect";
+import { hole, textOf, type Word } from "../model/word";
 import { denyOnly, type Shell, through } from "../shell/frame";
 import { inSubshell, walkText } from "../shell/run/lists";
 import { childState } from "../shell/state";
+import type { Recorder } from "./recorder";
 
 /** Variables that change only how output looks, where a tool looks for data, or who it says it is. */
 const HARMLESS = new RegExp(
@@ -30,15 +32,20 @@ const HELPERS: ReadonlySet<string> = new Set(
 );
 
 /** Accounts for the variables that the call exports to a program that it starts. */
-export function checkEnvironment({ state, frame }: Shell): void {
+export function checkEnvironment(recorder: Recorder, run: RunEffect, { state, frame }: Shell): void {
   for (const name of state.exported) {
     const [value] = PAGERS.has(name) || HELPERS.has(name) ? (state.variables.get(name)?.values ?? []) : [];
     if (!value || doesNothing(name, value)) continue;
     const inner = through(PAGERS.has(name) ? frame : denyOnly(frame), { name: `$${name}` });
-    inSubshell(inner, (child) => walkText(value, childState({ ...state, exported: [] }), child));
+    inSubshell({ state, frame: inner }, (child) => walkText(value, childState({ ...state, exported: [] }), child));
   }
-  const doubtful = state.exported.find((name) => !isHarmless(name, state.variables.get(name)?.values));
-  if (doubtful) frame.analysis.addUnknown(`the exported variable ${doubtful} may change what the program runs`, frame);
+  // In a script, which needs no grant, one is as good as many.
+  const doubtful = state.exported.filter((name) => !isHarmless(name, state.variables.get(name)?.values));
+  for (const name of frame.origin.denyOnly ? doubtful.slice(0, 1) : doubtful) {
+    const [value = hole(`$${name}`)] = state.variables.get(name)?.values ?? [];
+    const reason = `the exported variable ${name} may change what the program runs`;
+    recorder.effects.push({ kind: "unknown", origin: frame.origin, reason, variable: { name, value, run } });
+  }
 }
 
 /** `values` is absent for a variable that the call exports but did not set. */

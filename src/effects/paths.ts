@@ -1,34 +1,63 @@
 import type { PathEffect } from "../model/effect";
 import { LIMITS } from "../model/limits";
-import { flatten, hole, holesOf, join, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
+import { flatten, HOLE_MARK, hole, holesOf, join, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
 import type { Action } from "../programs/spec/invocation";
-import type { Shell, Stream } from "../shell/frame";
+import { denyOnly, type Shell, type Stream } from "../shell/frame";
 import { under } from "../shell/run/folders";
 import type { State } from "../shell/state";
+import { guessesAt } from "../shell/words/guesses";
 import type { Overlay } from "./overlay";
 import { isSink, placeOf } from "./places";
+import { isTemporary, makesNoLinks } from "./temporary";
 
-export type Write = Omit<Extract<Action, { kind: "write" }>, "kind">;
+/** A read or a write of a path as it was given. */
+export type Access = Omit<Extract<Action, { kind: "write" }>, "kind"> &
+  Pick<PathEffect, "program" | "sweep" | "mentioned">;
 
 /** Where a link leads when we cannot tell. No rule grants it. */
 const UNKNOWN_TARGET = "/…";
 
-/** A read or a write, once for each folder that the shell may be in. */
-export function pathEffects(
-  kind: PathEffect["kind"],
-  access: Write,
-  { state, frame }: Shell,
-  files: Overlay,
-  program: string | undefined,
-): PathEffect[] {
-  if (frame.remote || access.path.length === 0) return [];
-  return state.folders.flatMap((folder) => {
-    const { path, real } = placeOf(under(folder, access.path), files, access.entry);
-    if (!access.entry && isSink(textOf(path) ?? "")) return [];
+/** A read or a write in one folder, and the same for each guess at its path. */
+export function pathEffects(kind: PathEffect["kind"], access: Access, shell: Shell, files: Overlay): PathEffect[] {
+  const { state, frame } = shell;
+  const { program, sweep, mentioned, entry } = access;
+  const [folder] = state.folders;
+  if (frame.remote || !folder || access.path.length === 0) return [];
+  const effectAt = (given: Word, isGuess: boolean): PathEffect[] => {
+    const { path, real } = placeOf(under(folder, given), files, entry);
+    if (given.length === 0 || (!entry && isSink(textOf(path) ?? ""))) return [];
     const text = textOf(real);
     const tree = access.tree === true && (text === undefined || files.kind(text) !== "file");
-    return [{ kind, origin: frame.origin, path, real, tree, program }];
-  });
+    const temporary =
+      isTemporary(path, frame.analysis.env, files) && (kind === "read" || plantsNoLink(access, shell, files));
+    const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
+    return [{ kind, origin, path, real, tree, program, sweep, mentioned, temporary: temporary || undefined }];
+  };
+  const guesses = guessesAt([under(folder, access.path)]).flat();
+  return [
+    ...formsOf(access.path).flatMap((path) => effectAt(path, false)),
+    ...guesses.slice(0, frame.analysis.budget.allowPaths(guesses.length)).flatMap((path) => effectAt(path, true)),
+  ];
+}
+
+/** The forms that a path may have, with no promise that its holes cannot keep. */
+function formsOf(path: Word): readonly Word[] {
+  const [only] = path;
+  if (path.length === 1) return (typeof only === "object" && only.within) || [path];
+  // Any value may be empty, which makes `..$n` the parent folder.
+  const mayClimb = flatten(path)
+    .split("/")
+    .some((part) => part !== ".." && part.replaceAll(HOLE_MARK, "") === "..");
+  return [mayClimb ? path.map((piece) => (typeof piece === "string" ? piece : { ...piece, shape: "any" })) : path];
+}
+
+/** A link in a temporary folder would let a later write reach any file. */
+function plantsNoLink({ program, becomes }: Access, { state, frame }: Shell, files: Overlay): boolean {
+  if (!becomes || !("copyOf" in becomes)) return makesNoLinks(program) || (program === "mv" && !becomes);
+  const [folder = []] = state.folders;
+  if (isTemporary(placeOf(under(folder, becomes.copyOf), files).path, frame.analysis.env, files)) return true;
+  const [source] = locate(becomes.copyOf, state, files, true);
+  return source !== undefined && files.linkTarget(source) === undefined && files.kind(source) === "file";
 }
 
 /** The real paths that a path may mean, where later clauses could name them again. */
@@ -45,7 +74,7 @@ function keyOf(path: Word): string | undefined {
 /** Records what a written path then holds, for the clauses after it. */
 export function rememberWrite(
   real: Word,
-  { becomes }: Write,
+  { becomes }: Access,
   input: Stream | undefined,
   state: State,
   files: Overlay,

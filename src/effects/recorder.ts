@@ -7,8 +7,9 @@ import type { Specs } from "../programs/spec/format";
 import { Budget } from "../shell/budget";
 import type { Analysis, Frame, Shell, Stream } from "../shell/frame";
 import { Overlay } from "./overlay";
-import { pathEffects, rememberWrite, type Write } from "./paths";
+import { type Access, pathEffects, rememberWrite } from "./paths";
 import { placeOf } from "./places";
+import { withStates } from "./states";
 
 /** Gathers the effects of one shell call. The shell walks the command, and reports to this. */
 export class Recorder implements Analysis {
@@ -22,7 +23,6 @@ export class Recorder implements Analysis {
   readonly pipes = new Map<string, Stream | undefined>();
   readonly notes = new Map<string, Word>();
   diskMayDiffer = false;
-  hasSeveralFolders = false;
   private readonly scripts = new Set<string>();
   private readonly writes: { readonly effect: PathEffect; readonly entry: boolean | undefined }[] = [];
 
@@ -43,7 +43,7 @@ export class Recorder implements Analysis {
   addCommand(argv: readonly Word[], role: "plumbing" | "foreign", shell: Shell): RunEffect {
     // A script whose path has a hole gets no name, so that a deny rule cannot take it for any program.
     const reading = { ...readingOf(argv), program: literal(baseName(textOf(argv[0]) ?? "")) };
-    return this.addRun({ argv, role, reading, equivalents: [], hints: [] }, shell);
+    return this.addRun({ argv, role, reading, equivalents: [], hints: [] }, withStates(shell));
   }
 
   addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Shell): RunEffect {
@@ -55,17 +55,27 @@ export class Recorder implements Analysis {
     return effect;
   }
 
-  read(path: Word, shell: Shell, program?: string): void {
-    if (!isStandardInput(textOf(path))) this.touch("read", { path }, shell, program);
+  read(path: Word, shell: Shell): void {
+    for (const one of inEachFolder(shell)) this.access("read", { path }, one);
   }
 
   write(path: Word, shell: Shell, content?: { readonly stream: Stream | undefined; readonly append: boolean }): void {
-    this.change({ path, becomes: { input: content?.append ? "append" : "replace" } }, content?.stream, shell);
+    const becomes = { input: content?.append ? "append" : "replace" } as const;
+    for (const one of inEachFolder(shell)) this.change({ path, becomes }, content?.stream, one);
   }
 
-  /** Records a write, and lets later clauses of the call see what it leaves. */
-  change(write: Write, input: Stream | undefined, shell: Shell, program?: string): void {
-    for (const effect of this.touch("write", write, shell, program)) {
+  /** Records a read or a write in one folder. */
+  access(kind: PathEffect["kind"], access: Access, shell: Shell): PathEffect[] {
+    const text = textOf(access.path);
+    if (this.pipes.has(text ?? "") || (kind === "read" && isStandardInput(text))) return [];
+    const found = pathEffects(kind, access, shell, this.files);
+    for (const effect of found) this.effects.push(effect);
+    return found;
+  }
+
+  /** Records a write in one folder, and lets later clauses of the call see what it leaves. */
+  change(write: Access, input: Stream | undefined, shell: Shell): void {
+    for (const effect of this.access("write", write, shell)) {
       this.diskMayDiffer = true;
       rememberWrite(effect.real, write, input, shell.state, this.files);
       const madeLink = this.files.hasNewLinks && this.files.linkTarget(flatten(effect.real)) !== undefined;
@@ -99,11 +109,8 @@ export class Recorder implements Analysis {
     if (!this.scripts.has(file)) this.budget.followScript();
     this.scripts.add(file);
   }
+}
 
-  private touch(kind: PathEffect["kind"], access: Write, shell: Shell, program?: string): PathEffect[] {
-    if (this.pipes.has(textOf(access.path) ?? "")) return [];
-    const found = pathEffects(kind, access, shell, this.files, program);
-    this.effects.push(...found);
-    return found;
-  }
+function inEachFolder({ state, frame }: Shell): Shell[] {
+  return state.folders.map((folder) => withStates({ state: { ...state, folders: [folder] }, frame }));
 }

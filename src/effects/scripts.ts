@@ -1,17 +1,7 @@
 import { LIMITS } from "../model/limits";
 import { isStandardInput, isWithin } from "../model/path";
 import { HOLE_MARK, prefixOf, textOf, type Word } from "../model/word";
-import {
-  afterwards,
-  denyOnly,
-  either,
-  type Frame,
-  inputOf,
-  type Outcome,
-  type Shell,
-  type Stream,
-  take,
-} from "../shell/frame";
+import { denyOnly, either, type Frame, inputOf, type Outcome, type Shell, type Stream, take } from "../shell/frame";
 import { inSubshell, walkText } from "../shell/run/lists";
 import type { Source } from "../shell/words/parse";
 import { locate } from "./paths";
@@ -64,10 +54,16 @@ function isInstalled(file: string, { cwd, home, root }: Recorder): boolean {
 }
 
 /** Runs a script file in a shell of its own. */
-export function runFile(recorder: Recorder, path: Word, args: readonly Word[], shell: Shell, byShebang = false): void {
+export function runFile(
+  recorder: Recorder,
+  path: Word,
+  args: readonly Word[],
+  shell: Shell,
+  byShebang = false,
+): Outcome {
   const state = { ...shell.state, zero: path, positional: args };
-  inSubshell(shell.frame, (frame) => {
+  return inSubshell(shell, (frame) => {
     const outcome = followFile(recorder, path, { state, frame }, byShebang);
-    return either(outcome ? afterwards(outcome) : state);
+    return outcome ?? either(state);
   });
 }

@@ -1,112 +1,148 @@
-import { commandName, type RunEffect } from "../model/effect";
+// A program's start, and the actions that its spec gives it, as effects.
+import { commandName, type NetworkEffect, type PushEffect, type RunEffect } from "../model/effect";
+import { LIMITS } from "../model/limits";
 import { isSystemProgram, resolvePath } from "../model/path";
-import { flatten, hole, literal, showWord, textOf, type Word } from "../model/word";
+import { flatten, literal, showWord, textOf, type Word } from "../model/word";
 import { invoke, readingOf } from "../programs/invoke";
 import type { Action, Invocation, Surroundings } from "../programs/spec/invocation";
+import { joinCheckouts } from "../shell/checkouts";
 import { dialectOf } from "../shell/dialects";
-import { denyOnly, either, type Frame, inputOf, type Shell, type Stream, take, through } from "../shell/frame";
+import {
+  afterwards,
+  denyOnly,
+  either,
+  type Frame,
+  inputOf,
+  type Outcome,
+  type Shell,
+  type Stream,
+  take,
+  through,
+} from "../shell/frame";
 import { under } from "../shell/run/folders";
 import { inSubshell, walkText } from "../shell/run/lists";
-import { childState, type State, UNKNOWN_FOLDER, union } from "../shell/state";
+import { oneOutput } from "../shell/run/outputs";
+import { childState, type State, UNKNOWN_FOLDER, union, withCheckouts } from "../shell/state";
+import { guessesAt } from "../shell/words/guesses";
+import { hintsOf } from "./code/hints";
+import { recordLiterals } from "./code/mentions";
 import { checkEnvironment } from "./environment";
-import { argumentHints, codeHints } from "./hints";
-import { outputOf } from "./output";
+import { outputOf } from "./output/output";
 import { locate } from "./paths";
 import type { Recorder } from "./recorder";
 import { follow, runFile } from "./scripts";
+import { possibleStates, StartingState, switchedTo, withStates } from "./states";
 
 type Inner = Extract<Action, { kind: "command" | "shell" | "script" }>;
 
-/** One program, started in one folder. */
+/** One program, started in one folder and on one branch. */
 interface Started {
   readonly run: RunEffect;
   readonly input: Stream | undefined;
   readonly frame: Frame;
-  /** The program's own folder and environment, which its actions change as they go. */
+  /** It succeeds only if its one inner command does, as `env` and `bash -c` do. */
+  readonly passesStatus: boolean;
+  /** The program's own folder, environment and branch, which its actions change as they go. */
   state: State;
+  /** What may be checked out if it fails. */
+  ifFailed: State["checkouts"];
 }
 
-/** Gives the effects of starting a program, and of all that it starts. Returns what it prints, if that is known. */
-export function startProgram(recorder: Recorder, argv: readonly Word[], shell: Shell): Stream | undefined {
-  const { state, frame } = shell;
-  recorder.hasSeveralFolders ||= state.folders.length > 1;
+/** Records the effects of starting a program, and of all that it starts. */
+export function startProgram(recorder: Recorder, argv: readonly Word[], { state, frame }: Shell): Outcome {
   const input = take(frame.input);
-  const outputs = state.folders.map((folder) => {
-    recorder.budget.step();
-    return startIn(recorder, argv, input, { state: { ...state, folders: [folder] }, frame });
-  });
-  checkEnvironment(shell);
-  const first = outputs[0];
-  const key = (output: Stream | undefined): string => JSON.stringify(output);
-  return outputs.every((output) => key(output) === key(first)) ? first : undefined;
+  const outcomes = possibleStates(state).map((one) => startIn(recorder, argv, input, { state: one, frame }));
+  const after = (end: "ok" | "failed"): State =>
+    withCheckouts(state, outcomes.map((outcome) => outcome[end].checkouts).reduce(joinCheckouts));
+  return { ok: after("ok"), failed: after("failed"), output: oneOutput(outcomes.map(({ output }) => output)) };
 }
 
-function startIn(
-  recorder: Recorder,
-  argv: readonly Word[],
-  input: Stream | undefined,
-  shell: Shell,
-): Stream | undefined {
-  const { state, frame } = shell;
+function startIn(recorder: Recorder, argv: readonly Word[], input: Stream | undefined, shell: Shell): Outcome {
+  const { state } = shell;
   const program = argv[0] ?? [];
   const name = textOf(program);
-  const surroundings = surroundingsOf(recorder, input, shell);
-  const described = invoke(argv, surroundings, recorder.teamSpecs);
+  const context = contextOf(recorder, input, shell);
+  const described = invoke(argv, context, recorder.teamSpecs);
   const isLocal = name === undefined || (name.includes("/") && !isSystemProgram(name));
-  const invocation: Invocation = isLocal ? { ...described, role: "foreign", prints: undefined } : described;
-  const code = invocation.actions.flatMap((action) => (action.kind === "code" ? [flatten(action.text)] : []));
+  const invocation: Invocation = isLocal
+    ? { ...described, role: "foreign", prints: undefined, printsText: undefined, onlyActs: false }
+    : described;
+  const { actions } = invocation;
+  // `terraform -chdir=prod apply` runs in prod.
+  const moved = actions.reduce((now, action) => (action.kind === "chdir" ? movedTo(action.path, now) : now), state);
+  const { frame } = withStates({ state: moved, frame: shell.frame });
+  const run = recordRun(recorder, argv, invocation, { state, frame });
+  if (name === undefined) recorder.addUnknown(`the program \`${showWord(program)}\` is only known at run time`, frame);
+  const inner = actions.filter(({ kind }) => kind === "command" || kind === "shell" || kind === "script") as Inner[];
+  const passesStatus = inner.length === 1 && inner[0]?.keepsInput !== false;
+  const started: Started = { run, input, frame, passesStatus, state, ifFailed: state.checkouts };
+  const output = outputOf(invocation, context, { state, frame });
+  for (const action of actions) perform(recorder, action, started);
+  if (invocation.role === "foreign") recorder.diskMayDiffer = true;
+  if (isLocal && name !== undefined) keepBranch(startLocalFile(recorder, name, started), started, true);
+  checkEnvironment(recorder, run, { state, frame });
+  return { ok: started.state, failed: withCheckouts(state, started.ifFailed), output };
+}
+
+/** Whatever else an invocation says of the command, such as `publishes`, is copied to its effect. */
+function recordRun(recorder: Recorder, argv: readonly Word[], invocation: Invocation, shell: Shell): RunEffect {
+  const { actions, equivalents = [], onlyActs, prints: _, printsText: __, ...facts } = invocation;
+  const { origin } = shell.frame;
+  const code = actions.flatMap((action) => (action.kind === "code" ? [flatten(action.text)] : []));
+  const acts = actions.flatMap((action): (PushEffect | NetworkEffect)[] =>
+    action.kind === "push" || action.kind === "network" ? [{ ...action, origin }] : [],
+  );
+  // A grant of the branch is enough for a push, whatever its host.
+  const pushes = acts.filter(({ kind }) => kind === "push");
   const run = recorder.addRun(
     {
+      ...facts,
       argv,
-      role: invocation.role,
-      reading: invocation.reading,
-      equivalents: (invocation.equivalents ?? []).map((words) => readingOf(words, recorder.teamSpecs)),
-      canonical: invocation.canonical,
+      equivalents: equivalents.map((words) => readingOf(words, recorder.teamSpecs)),
       hints: hintsOf(argv, invocation, code),
       code: code.length > 0 ? code : undefined,
+      amountsTo: onlyActs && acts.length > 0 ? (pushes.length > 0 ? pushes : acts) : undefined,
     },
     shell,
   );
-  if (name === undefined) recorder.addUnknown(`the program \`${showWord(program)}\` is only known at run time`, frame);
-  const started: Started = { run, input, frame, state };
-  for (const action of invocation.actions) perform(recorder, action, started);
-  if (invocation.role === "foreign") recorder.diskMayDiffer = true;
-  if (isLocal && name !== undefined) startLocalFile(recorder, name, started);
-  return outputOf(invocation, surroundings);
+  recorder.effects.push(...acts);
+  return run;
 }
 
 /** A program given by its path may be a script, or a link: `ln -s /usr/bin/git g; ./g push`. */
-function startLocalFile(recorder: Recorder, name: string, { run, input, frame: outer, state }: Started): void {
+function startLocalFile(recorder: Recorder, name: string, { run, input, frame: outer, state }: Started): Outcome {
   const [program = [], ...args] = run.argv;
   const wrapped = through(outer, { name, run, word: program, follows: true });
-  const frame: Frame = { ...denyOnly(wrapped), input: inputOf(input), dialect: "bash", call: undefined };
+  const frame: Frame = {
+    ...denyOnly(wrapped),
+    input: inputOf(input, outer.input.isPiped),
+    dialect: "bash",
+    call: undefined,
+  };
   const [target] = locate(program, state, recorder.files);
-  if (target !== undefined && isSystemProgram(target))
-    startProgram(recorder, [literal(target), ...args], { state, frame });
-  else runFile(recorder, program, args, { state: childState(state), frame }, true);
+  return target !== undefined && isSystemProgram(target)
+    ? startProgram(recorder, [literal(target), ...args], { state, frame })
+    : runFile(recorder, program, args, { state: childState(state), frame }, true);
 }
 
-function hintsOf(argv: readonly Word[], { role, reading, actions }: Invocation, code: readonly string[]): string[][] {
-  const program = flatten(reading.program);
-  const inCode = code.flatMap((text) => codeHints(program, text));
-  const isUnderstood =
-    role !== "foreign" ||
-    actions.some((action) => action.kind === "command" || (action.kind === "shell" && !action.place));
-  return isUnderstood ? inCode : [...argumentHints(argv, reading), ...inCode];
-}
-
-function surroundingsOf(recorder: Recorder, input: Stream | undefined, { state, frame }: Shell): Surroundings {
+function contextOf(recorder: Recorder, input: Stream | undefined, shell: Shell): Surroundings {
   const file = input && "file" in input ? textOf(input.file) : undefined;
+  // rg searches the current folder if its input is /dev/null.
+  const isFile = (path: string): boolean => recorder.files.kind(path) === "file";
+  const isDevice =
+    input &&
+    "file" in input &&
+    !recorder.pipes.has(file ?? "") &&
+    !locate(input.file, shell.state, recorder.files).some(isFile);
+  const starting = new StartingState(shell);
   return {
     files: recorder.files,
-    cwd: frame.remote ? undefined : textOf(state.folders[0]),
+    cwd: shell.frame.remote ? undefined : textOf(starting.cwd),
     home: recorder.home,
     input: file !== undefined && recorder.pipes.has(file) ? recorder.pipes.get(file) : input,
-    variable(name) {
-      if (state.exported.includes(name)) return (state.variables.get(name)?.values ?? [hole(`$${name}`)])[0];
-      const inherited = state.exported.includes("*") ? undefined : recorder.env[name];
-      return inherited === undefined ? undefined : literal(inherited);
-    },
+    isPiped: shell.frame.input.isPiped && !isDevice,
+    variable: (name) => starting.variable(name),
+    branch: (folder) => starting.branch(folder),
     recall: (key) => recorder.notes.get(key),
   };
 }
@@ -115,12 +151,22 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
   const { state, frame, run } = started;
   const program = textOf(run.reading.program);
   switch (action.kind) {
-    case "read":
-      recorder.read(action.path, { state, frame: action.unsure ? denyOnly(frame) : frame }, program);
+    case "read": {
+      const { kind: _, unsure, ...access } = action;
+      recorder.access("read", { ...access, mentioned: unsure, program }, { state, frame });
       return;
+    }
     case "write":
-      recorder.change(action, started.input, { state, frame }, program);
+      recorder.change({ ...action, program }, started.input, { state, frame });
       return;
+    case "switch": {
+      const [folder = UNKNOWN_FOLDER] = (action.folder ? movedTo(action.folder, state) : state).folders;
+      const after = (frame.remote ? [] : state.checkouts).map((before) =>
+        switchedTo(action.branch, folder, action.folder !== undefined, before, recorder.files),
+      );
+      if (after.length > 0) started.state = withCheckouts(state, after);
+      return;
+    }
     case "chdir":
       started.state = movedTo(action.path, state);
       return;
@@ -128,7 +174,8 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
       started.state = withVariable(action.name, [action.value], state);
       return;
     case "unset":
-      started.state = action.name === "*" ? { ...state, exported: ["*"] } : withVariable(action.name, [], state);
+      started.state =
+        action.name === "*" ? { ...state, exported: ["*"], sourced: [] } : withVariable(action.name, [], state);
       return;
     case "note":
       recorder.notes.set(action.key, action.value);
@@ -137,13 +184,24 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
       recorder.addUnknown(action.reason, frame);
       return;
     case "code":
+      recordLiterals(recorder, action.text, run, { state, frame });
+      return;
+    case "push":
+    case "network":
       return;
     case "command":
     case "shell":
     case "script":
-      startInner(recorder, action, started);
+      keepBranch(startInner(recorder, action, started), started, started.passesStatus);
       return;
   }
+}
+
+/** A switch of branch in an inner command outlives it. */
+function keepBranch(inner: Outcome, started: Started, passesStatus: boolean): void {
+  const all = joinCheckouts(started.state.checkouts, afterwards(inner).checkouts);
+  started.state = withCheckouts(started.state, passesStatus ? inner.ok.checkouts : all);
+  started.ifFailed = joinCheckouts(started.ifFailed, all);
 }
 
 function movedTo(path: Word, state: State): State {
@@ -157,34 +215,44 @@ function withVariable(name: string, values: readonly Word[], state: State): Stat
   return { ...state, variables: state.variables.with(name, { values }), exported: union(state.exported, [name]) };
 }
 
-function startInner(recorder: Recorder, action: Inner, { run, input, frame: outer, state: own }: Started): void {
+function startInner(recorder: Recorder, action: Inner, { run, input, frame: outer, state: own }: Started): Outcome {
   const place = action.kind === "shell" ? action.place : undefined;
   const follows = action.kind === "script" || place !== undefined;
   const wrapped = through(outer, { name: action.via ?? commandName(run.reading), run, word: action.word, follows });
   const frame: Frame = {
     // The grant for `ssh` or `docker exec` covers what runs there, so only deny rules see it.
     ...(action.remote ? denyOnly(wrapped) : wrapped),
-    input: inputOf(action.keepsInput === false ? undefined : input),
+    input: action.keepsInput === false ? inputOf(undefined) : inputOf(input, outer.input.isPiped),
     remote: outer.remote || action.remote === true,
     dialect: dialectOf(textOf(run.reading.program)),
     call: undefined,
   };
   const moved = action.cwd ? movedTo(action.cwd, own) : own;
-  const state = childState(action.remote ? { ...moved, folders: [UNKNOWN_FOLDER], exported: [] } : moved);
-  if (action.kind === "command") startProgram(recorder, action.argv, { state, frame });
-  else if (action.kind === "script") {
+  const state = childState(action.remote ? { ...moved, folders: [UNKNOWN_FOLDER], exported: [], sourced: [] } : moved);
+  if (action.kind === "command") return startCommand(recorder, action.argv, run, { state, frame });
+  if (action.kind === "script") {
     recorder.read(action.path, { state, frame: denyOnly(outer) });
     // `bash deploy.sh` is `./deploy.sh` to a deny rule.
     recorder.addCommand([action.path, ...action.args], "foreign", { state, frame: denyOnly(frame) });
-    runFile(recorder, action.path, action.args, { state, frame });
-  } else {
-    const [zero = state.zero, ...positional] = action.args ?? [];
-    const inShell = { ...state, zero, positional };
-    if (place) recorder.countScript(place.file);
-    inSubshell(frame, (child) =>
-      place
-        ? (follow(action.text, place, { state: inShell, frame: child }) ?? either(inShell))
-        : walkText(action.text, inShell, child),
-    );
+    return runFile(recorder, action.path, action.args, { state, frame });
   }
+  const [zero = state.zero, ...positional] = action.args ?? [];
+  const inShell = { ...state, zero, positional };
+  if (place) recorder.countScript(place.file);
+  return inSubshell({ state, frame }, (child) =>
+    place
+      ? (follow(action.text, place, { state: inShell, frame: child }) ?? either(inShell))
+      : walkText(action.text, inShell, child),
+  );
+}
+
+function startCommand(recorder: Recorder, argv: readonly Word[], wrapper: RunEffect, shell: Shell): Outcome {
+  recorder.budget.step();
+  const outcome = startProgram(recorder, argv, shell);
+  // The shell has tried the guesses in the wrapper's own words. These came from its input: `seq 9 | xargs k`.
+  const guesses = guessesAt(wrapper.argv, 1).length > 0 ? [] : guessesAt(argv, LIMITS.guessedSteps);
+  recorder.budget.tryEach(guesses, (guess) => {
+    if (guess.length > 0) startProgram(recorder, guess, { state: shell.state, frame: denyOnly(shell.frame) });
+  });
+  return outcome;
 }

@@ -102,6 +102,8 @@ export interface Sweep {
   readonly entersExcluded?: boolean;
   /** Ignored and hidden files are skipped even if `include` names them. */
   readonly skipsFirst?: boolean;
+  /** A file that git tracks is read even if it is ignored. */
+  readonly seesTracked?: boolean;
   /** The narrowing option must come after the other arguments. */
   readonly narrowsLast?: boolean;
   /** The option that leaves a file out, with `{}` for its name: `--exclude={}`. */

@@ -2,7 +2,7 @@ import { Fault } from "./fault";
 
 const MEGABYTE = 1024 * 1024;
 
-/** Each is far above real use. docs/limits.md lists them. */
+/** Each is far above real use. */
 export const LIMITS = {
   payloadBytes: 32 * MEGABYTE,
   commandBytes: MEGABYTE,
@@ -12,6 +12,10 @@ export const LIMITS = {
   steps: 50_000,
   /** Words made by expansion, and names that globs look at. */
   words: 100_000,
+  /** Values that are remembered of one unknown word, such as the items of a long loop, and paths made from them. */
+  guesses: 20_000,
+  /** Commands that are walked again with such values. A command's first few values get five times as many. */
+  guessedSteps: 2000,
   /** Text made by expansion. */
   expandedBytes: 16 * MEGABYTE,
   followedScripts: 200,

@@ -15,11 +15,20 @@ export interface Hole {
   readonly many: boolean;
   /** It holds no slash, as a glob's `*` does not. */
   readonly oneLevel?: boolean;
+  /** A `name` that never starts with a dash and holds no blank. With `oneLevel` it is a token: see `token`. */
+  readonly plain?: boolean;
   /** Values that it has on some path through the call. */
-  readonly guesses?: readonly string[];
+  readonly guesses?: readonly Guess[];
+  /** It is a path of one of these forms, or empty: what `grep -l` found. */
+  readonly within?: readonly Word[];
+  /** It is the random part of a name that mktemp has just made in the system's temp folder. */
+  readonly fresh?: boolean;
   /** It is the text of this file: `$(cat script.sh)`. */
   readonly file?: Word;
 }
+
+/** One value of a hole: a word, or several for an array or a value that was split. */
+export type Guess = readonly Word[];
 
 export type Piece = string | Hole;
 
@@ -35,6 +44,16 @@ export function literal(text: string): Word {
 
 export function hole(source: string, shape: Shape = "any", many = false): Word {
   return [{ source, shape, many }];
+}
+
+/** Letters, digits, `_`, `.` and `-`, and neither an option nor `..`: a date, a commit's id, a repository's name. */
+export function token(source: string): Word {
+  return [{ source, shape: "name", many: false, plain: true, oneLevel: true }];
+}
+
+/** Whether a hole stays within one part of a path or a URL. */
+export function isToken({ shape, plain, oneLevel }: Hole): boolean {
+  return shape === "number" || (shape === "name" && plain === true && oneLevel === true);
 }
 
 export function join(...parts: readonly (Word | string)[]): Word {
@@ -109,7 +128,8 @@ export function maySpill(word: Word): boolean {
 /** Whether a hole may turn this word into an option. */
 export function mayHideOption(word: Word): boolean {
   const first = word[0];
-  return maySpill(word) || (typeof first === "object" && (first.shape === "any" || first.shape === "name"));
+  if (maySpill(word)) return true;
+  return typeof first === "object" && (first.shape === "any" || (first.shape === "name" && !first.plain));
 }
 
 export function sameWord(left: Word, right: Word): boolean {

@@ -3,12 +3,13 @@ import type { Origin, RunEffect, Wrapper } from "../model/effect";
 import type { Environment, Files } from "../model/files";
 import type { Word } from "../model/word";
 import type { Budget } from "./budget";
+import type { Checkout } from "./checkouts";
 import { deadEnd, joinStates, type State } from "./state";
 import type { Source, WordSyntax } from "./words/parse";
 import type { Segment } from "./words/segment";
 
-/** What flows through a pipe, where that is known. */
-export type Stream = { readonly text: Word } | { readonly file: Word };
+/** What flows through a pipe, where that is known. With `repeats`, the text is the form of each of many lines. */
+export type Stream = { readonly text: Word; readonly repeats?: boolean } | { readonly file: Word };
 
 export const SILENCE: Stream = { text: [] };
 
@@ -22,6 +23,8 @@ export interface Outcome {
 /** A standard input. Once one command may have read from it, nobody knows what is left. */
 export interface Input {
   readonly stream: Stream | undefined;
+  /** It is a pipe, a heredoc or a file, so a search reads it in place of the current folder. */
+  readonly isPiped: boolean;
   taken: boolean;
 }
 
@@ -32,6 +35,8 @@ export interface Process {
   seen?: State;
   /** The states in which an error, such as `$((1/0))`, may have made bash skip the rest of this line. */
   aborted?: State;
+  /** What may be checked out where it calls `exit`. */
+  exits: readonly Checkout[];
 }
 
 /** The analysis of one call: what the shell may know of the machine, and where it reports what happens. */
@@ -56,8 +61,7 @@ export interface Analysis {
 
 /** The shell knows nothing of programs or script files, so it hands them over. */
 export interface Programs {
-  /** Starts a program, and gives what it prints. */
-  start(argv: readonly Word[], shell: Shell): Stream | undefined;
+  start(argv: readonly Word[], shell: Shell): Outcome;
   /** Walks a script file in the current shell. Gives nothing if it cannot be followed. */
   include(path: Word, shell: Shell): Outcome | undefined;
 }
@@ -68,8 +72,8 @@ export type Node = PipelineNode | AndOr | CompoundList;
 export interface Interpreter {
   /** Walks the body of a list, a loop, a branch or a function. */
   walk(node: Node, state: State, frame: Frame): Outcome;
-  /** Walks `$(…)` or `<(…)` in a subshell, and gives what it prints. */
-  substitute(script: ParsedScript, state: State, frame: Frame): Stream | undefined;
+  /** Walks `$(…)` or `<(…)` in a subshell. */
+  substitute(script: ParsedScript, state: State, frame: Frame): Outcome;
   /** Expands a word inside another expansion: `${x:-$y}`. */
   expand(word: WordSyntax, shell: Shell, inQuotes?: boolean): Segment[];
   /** Evaluates arithmetic that an assignment sets off: `declare -i n; n=x+1`. */
@@ -108,8 +112,8 @@ export interface Shell {
   state: State;
 }
 
-export function inputOf(stream: Stream | undefined): Input {
-  return { stream, taken: false };
+export function inputOf(stream: Stream | undefined, isPiped = stream !== undefined): Input {
+  return { stream, isPiped, taken: false };
 }
 
 export function take(input: Input): Stream | undefined {

@@ -1,5 +1,6 @@
 import type { Function as FunctionNode } from "unbash";
 import { hole, sameWord, textOf, type Word } from "../model/word";
+import { type Checkout, joinCheckouts, UNTOUCHED } from "./checkouts";
 import { Table } from "./table";
 import type { Source } from "./words/parse";
 import { mergeLists } from "./words/values";
@@ -22,9 +23,13 @@ export interface Definition {
 export interface State {
   /** Each folder that it may be in: after `cd x; …` there are two. */
   readonly folders: readonly Word[];
+  /** Each possible result of the switches of branch so far: after `git switch x; …` there are two. */
+  readonly checkouts: readonly Checkout[];
   readonly variables: Table<Variable>;
   /** Variables that the call changed and that programs will see. `*` after `env -i`. */
   readonly exported: readonly string[];
+  /** Variables that a sourced script exported. Programs see them too, but the grant for `source` covers them. */
+  readonly sourced: readonly string[];
   /** `$0`, `$1`… */
   readonly zero: Word;
   readonly positional: readonly Word[];
@@ -46,8 +51,10 @@ export const UNKNOWN_FOLDER: Word = hole("$PWD", "operand");
 export function initialState(folder: Word): State {
   return {
     folders: [folder],
+    checkouts: [UNTOUCHED],
     variables: new Table(),
     exported: [],
+    sourced: [],
     zero: hole("$0", "operand"),
     positional: [],
     functions: new Table(),
@@ -61,12 +68,17 @@ export function initialState(folder: Word): State {
 /** A new shell keeps the folder and the exported variables. Functions may have been exported, so they may stay. */
 export function childState(parent: State): State {
   let variables = new Table<Variable>();
-  for (const name of parent.exported) {
+  const { folders, checkouts, exported, sourced } = parent;
+  for (const name of [...exported, ...sourced]) {
     const values = parent.variables.get(name)?.values;
     if (values) variables = variables.with(name, { values });
   }
   const functions = parent.functions.merge(new Table(), (ours) => union(ours ?? [], [undefined]));
-  return { ...initialState([]), folders: parent.folders, variables, exported: parent.exported, functions };
+  return { ...initialState([]), folders, checkouts, variables, exported, sourced, functions };
+}
+
+export function withCheckouts(state: State, checkouts: readonly Checkout[]): State {
+  return checkouts === state.checkouts ? state : { ...state, checkouts };
 }
 
 export function deadEnd(state: State): State {
@@ -85,14 +97,27 @@ export function distinctFolders(folders: readonly Word[]): readonly Word[] {
 
 /** The state after either of two paths. Gives `ours` itself if it already covers both. */
 export function joinStates(ours: State, theirs: State): State {
+  return joinWith(ours, theirs, true);
+}
+
+/** Whether `ours` stands for `theirs` too. Guesses do not count: a loop can make new ones for ever. */
+export function covers(ours: State, theirs: State): boolean {
+  return joinWith(ours, theirs, false) === ours;
+}
+
+function joinWith(ours: State, theirs: State, guessing: boolean): State {
   if (ours === theirs || (theirs.dead && !ours.dead)) return ours;
   if (ours.dead && !theirs.dead) return theirs;
   const joined: State = {
     folders: joinFolders(ours.folders, theirs.folders),
-    variables: ours.variables.merge(theirs.variables, joinVariables),
+    checkouts: joinCheckouts(ours.checkouts, theirs.checkouts),
+    variables: ours.variables.merge(theirs.variables, (left, right, name) =>
+      joinVariables(left, right, name, guessing),
+    ),
     exported: union(ours.exported, theirs.exported),
+    sourced: union(ours.sourced, theirs.sourced),
     zero: ours.zero,
-    positional: mergeLists(ours.positional, theirs.positional, "$@"),
+    positional: mergeLists(ours.positional, theirs.positional, "$@", guessing),
     functions: ours.functions.merge(theirs.functions, (left = [undefined], right = [undefined]) =>
       union(left, right, (one, other) => one?.node === other?.node),
     ),
@@ -110,10 +135,15 @@ function joinFolders(ours: readonly Word[], theirs: readonly Word[]): readonly W
   return joined.length === ours.length && joined.every((folder, index) => folder === ours[index]) ? ours : joined;
 }
 
-function joinVariables(ours: Variable | undefined, theirs: Variable | undefined, name: string): Variable {
+function joinVariables(
+  ours: Variable | undefined,
+  theirs: Variable | undefined,
+  name: string,
+  guessing: boolean,
+): Variable {
   const source = `$${name}`;
   const inherited = [hole(source)];
-  const values = mergeLists(ours?.values ?? inherited, theirs?.values ?? inherited, source);
+  const values = mergeLists(ours?.values ?? inherited, theirs?.values ?? inherited, source, guessing);
   const attribute = [ours?.attribute, theirs?.attribute].includes("integer")
     ? "integer"
     : (ours?.attribute ?? theirs?.attribute);

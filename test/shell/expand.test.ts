@@ -16,7 +16,7 @@ effects("variables", [
   ["IFS=,; x=k,a; bash -c : ; $x", "k a"],
   ["read -r a b <<< 'k x y'; $a \"$b\"", "k x y"],
   ["printf -v x %s-%s a b; k $x", "k a-b"],
-  ["readonly x=a; declare x=b; k $x", "k $x"],
+  ["readonly x=a; declare x=b; k $x", "k $x", "k a", "k b"],
   ['k "$HOME/a" ~/b "~/c"', `k ${project.home}/a ${project.home}/b ~/c`],
 ]);
 

@@ -34,12 +34,12 @@ effects("redirections", [
 effects("control flow", [
   ["for x in a b; do k $x; done", "k a", "k b"],
   ["x=a; while k; do k2 $x; x=b; done", "k", "k2 a", "k2 $x", "k2 a", "k2 b"],
-  ["for ((i = 0; i < 2; i++)); do k $i; done", "k $i"],
+  ["for ((i = 0; i < 2; i++)); do k $i; done", "k $i", "k 0", "k 1"],
   ["case b in a) k1 ;; b) k2 ;& c) k3 ;; *) k4 ;; esac", "k2", "k3"],
   ["false && k", "k"],
   ["f() { local x=$1; k $x; }; x=a; f b; k $x", "k b", "k a"],
   ["k0 && k() { :; }; k", "k0", "k"],
-  ["trap 'k $x' EXIT; x=a", "k a", "k $x"],
+  ["trap 'k $x' EXIT; x=a", "k a", "k $x", "k a"],
   ["command_not_found_handle() { k; }", "k"],
   ["alias g='k a'\ng b", "g b", "k a b"],
 ]);
@@ -59,7 +59,7 @@ effects("what may not take effect", [
   ["x=a\necho $((1/0)); x=b\nk $x", "k $x", "k b", "k a"],
   ["n=$((1 + 2))\necho $((n + 1))"],
   ["k $(echo a < none)", "read none", "k $(echo a < none)"],
-  ["declare x={a,b}; k $x", "k $x"],
+  ["declare x={a,b}; k $x", "k $x", "k {a,b}"],
   ["x=a; local x=b; k $x", "k $x", "k a", "k b"],
   ['"k"() { :; }; k', "k"],
   ["eval() { :; }; eval k", "k"],
@@ -82,6 +82,6 @@ effects("sh may be dash", [
 effects("evidence for deny rules", [
   ["k0 && c='k a'; $c", "k0", "$c", "unknown", "k a"],
   ['k "${x:-a}"', "k ${x:-a}", "k a"],
-  ["printf '%s\\n' a b | while IFS= read -r x; do k $x; done", "k a", "k b", "k $x"],
+  ["printf '%s\\n' a b | while IFS= read -r x; do k $x; done", "k $x", "k a", "k b"],
   ["ln -s /usr/bin/env e; ./e k", "ln -s /usr/bin/env e", "write e", "./e k", "k"],
 ]);

@@ -48,10 +48,11 @@ function evaluateStep(step: string, shell: Shell, depth: number): void {
   const changes = CHANGES.test(rest);
   for (const name of new Set(rest.match(NAMES))) {
     const values = lookUp(name, shell);
-    shell.frame.analysis.budget.step();
+    shell.frame.analysis.budget.spendWords(1);
     for (const value of values) evaluate(value, shell, depth + 1);
+    // Its old value is no guess at the new one.
     if (changes)
-      assign(name, mergeLists([number(name)], values.length > 0 ? values : [literal("0")], `$${name}`), shell);
+      assign(name, mergeLists([number(name)], values.length > 0 ? values : [literal("0")], `$${name}`, false), shell);
   }
   if (assigned !== undefined) assign(assigned, [number(assigned)], shell);
 }

@@ -1,4 +1,5 @@
-import { hole } from "../../model/word";
+import { LIMITS } from "../../model/limits";
+import { literal } from "../../model/word";
 import type { Budget } from "../budget";
 import { quoted, type Segment } from "../words/segment";
 
@@ -50,7 +51,7 @@ function firstGroup(tokens: readonly Segment[]): Group | undefined {
     else if (text === "}" && opened.length > 0) {
       const marks = [...(opened.pop() ?? []), index];
       const open = marks[0] ?? 0;
-      const isGroup = marks.length > 2 || (index === open + 2 && sequenceIn(tokens[open + 1]) !== undefined);
+      const isGroup = marks.length > 2 || (index === open + 2 && isSequence(tokens[open + 1]));
       if (isGroup && open < (first?.[0] ?? index)) first = marks;
       if (first && opened.length === 0) break;
     }
@@ -61,23 +62,27 @@ function firstGroup(tokens: readonly Segment[]): Group | undefined {
   const choices =
     ends.length > 1
       ? ends.map((end, index) => tokens.slice((starts[index] ?? 0) + 1, end))
-      : (sequenceIn(tokens[open + 1]) ?? []).map((item) => [item]);
+      : sequenceIn(tokens[open + 1]).map((item) => [item]);
   return { open, close: ends.at(-1) ?? 0, choices };
 }
 
-function sequenceIn(token: Segment | undefined): Segment[] | undefined {
+function isSequence(token: Segment | undefined): boolean {
+  const [all, from = "", to = ""] = (token?.kind === "bare" && SEQUENCE.exec(token.text)) || [];
+  return all !== undefined && /\d/.test(from) === /\d/.test(to);
+}
+
+function sequenceIn(token: Segment | undefined): Segment[] {
   const [all, from = "", to = "", by = "1"] = (token?.kind === "bare" && SEQUENCE.exec(token.text)) || [];
   const isNumeric = /\d/.test(from);
-  if (all === undefined || isNumeric !== /\d/.test(to)) return undefined;
   const [start, end] = isNumeric ? [Number(from), Number(to)] : [from.charCodeAt(0), to.charCodeAt(0)];
   const step = (Math.abs(Number(by)) || 1) * (end < start ? -1 : 1);
   const length = Math.floor((end - start) / step) + 1;
-  if (!(length <= MAX_SEQUENCE)) return [quoted(hole(`{${all}}`, "number", true))];
   const width = /^-?0\d/.test(from) || /^-?0\d/.test(to) ? Math.max(from.length, to.length) : 0;
-  return Array.from({ length }, (_, index) => {
-    const value = start + index * step;
-    return { kind: "bare", text: isNumeric ? String(value).padStart(width, "0") : String.fromCharCode(value) };
-  });
+  const itemAt = (_: unknown, index: number): string =>
+    isNumeric ? String(start + index * step).padStart(width, "0") : String.fromCharCode(start + index * step);
+  if (length <= MAX_SEQUENCE) return Array.from({ length }, itemAt).map((text) => ({ kind: "bare", text }));
+  const guesses = Array.from({ length: Math.min(length, LIMITS.guesses) }, itemAt).map((text) => [literal(text)]);
+  return [quoted([{ source: `{${all}}`, shape: "number", many: true, guesses }])];
 }
 
 function rejoined(tokens: readonly Segment[]): Segment[] {

@@ -86,12 +86,12 @@ function fieldsOf(segments: readonly Segment[], asZsh: boolean, shell: Shell): W
 }
 
 /** The pieces of an unquoted value, with `undefined` where a field ends. */
-function split(value: Word, { state }: Shell): (Piece | undefined)[] {
-  const custom = state.variables.get("IFS")?.values[0];
+function split(value: Word, shell: Shell): (Piece | undefined)[] {
+  const custom = shell.state.variables.get("IFS")?.values[0];
   const separators = custom ? textOf(custom) : " \t\n";
   if (separators === undefined) return [{ source: "$IFS", shape: "any", many: true }];
   return value.flatMap((piece): (Piece | undefined)[] => {
-    if (typeof piece !== "string") return [spread(piece, custom !== undefined && /[^\s]/.test(separators))];
+    if (typeof piece !== "string") return [spread(piece, /\S/.test(separators), shell)];
     const pieces: (Piece | undefined)[] = [];
     let start = 0;
     for (let index = 0; index <= piece.length; index++) {
@@ -107,8 +107,14 @@ function split(value: Word, { state }: Shell): (Piece | undefined)[] {
   });
 }
 
-function spread(piece: Hole, splitsAnywhere: boolean): Hole {
-  return { ...piece, many: true, shape: splitsAnywhere && piece.shape !== "number" ? "any" : piece.shape };
+function spread(piece: Hole, splitsAnywhere: boolean, shell: Shell): Hole {
+  const isKept = piece.shape === "number" || (piece.plain && !splitsAnywhere);
+  const guesses = isKept
+    ? piece.guesses
+    : piece.guesses?.map((values) => fieldsOf([{ kind: "unquoted", values }], false, shell));
+  if (splitsAnywhere && !isKept) return { source: piece.source, shape: "any", many: true, guesses };
+  // A fresh name is letters and digits, so it stays one word.
+  return piece.fresh ? piece : { ...piece, many: true, guesses };
 }
 
 function globbed(field: Word, shell: Shell): Word[] {

@@ -2,15 +2,23 @@ import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } fro
 import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { isInScript, mayAbortLine, type Shell } from "../frame";
 import { joinStates } from "../state";
-import { isSureToCompare, matcherOf, patternOf } from "../words/pattern";
+import { guessesAt, guessesFrom, itemsOf, valuesOf } from "../words/guesses";
+import { isSureToCompare, patternOf } from "../words/pattern";
 import { flat, type Segment } from "../words/segment";
-import { asOne, mergeLists, shapeOf } from "../words/values";
+import { asOne, mergeLists, shapeOf, someOf } from "../words/values";
 import { evaluateText } from "./arithmetic";
 import { expandTemplate } from "./template";
 import { withTilde } from "./tilde";
+import { trimmed, trimmedAroundHoles } from "./trimming";
 import { assign, checkedName, countOf, elementOf, isName, listFrom, lookUp } from "./variables";
 
 type Operation<Type> = Extract<ParameterOperation, { type: Type }>;
+
+/** Gives nothing where the result is not known. */
+type Edit = (text: string) => string | undefined;
+
+/** With `keepsStart`, a value that was no option stays so. */
+type EditEach = (edit: Edit, keepsStart?: boolean) => Word[];
 
 /** Trimming tries each prefix in turn, so longer values are left as holes. */
 const MAX_EDITED_LENGTH = 512;
@@ -36,12 +44,13 @@ export function expandParameter(part: ParameterExpansionPart, shell: Shell, inQu
     all[0]?.length === 1 &&
     shapeOf(all[0]) === "any" &&
     textOf(all[0]) === undefined;
-  let values = !spread ? elementOf(all, 0, text) : isOpen ? [hole(text, "any", true)] : all;
+  let values = !spread ? elementOf(all, 0, text) : isOpen ? [someOf(all, text, true, valuesOf(all))] : all;
   let inZsh: readonly Word[] | undefined;
   if (index && !spread) {
     evaluateText(index.text, shell);
     const position = /^\d+$/.test(index.text) ? Number(index.text) : undefined;
-    values = position === undefined ? mergeLists(all, [[], ...all], text).map(asOne) : elementOf(all, position, text);
+    values =
+      position === undefined ? [someOf([...all, []], text, false, itemsOf(all))] : elementOf(all, position, text);
     if (position && !operation && !prefix) inZsh = elementOf(all, position - 1, text);
   }
   if (prefix === "#") {
@@ -72,7 +81,8 @@ function listSegment(values: readonly Word[], mark: string, shell: Shell, inQuot
   const separators = shell.state.variables.get("IFS");
   const separator = separators ? textOf(separators.values[0] ?? literal(" "))?.slice(0, 1) : " ";
   const isKnown = separator !== undefined && !values.some(mayBeMany);
-  return { kind: "quoted", values: [isKnown ? joinAll(values, separator) : hole("$*")] };
+  if (isKnown) return { kind: "quoted", values: [joinAll(values, separator)] };
+  return { kind: "quoted", values: [[{ source: "$*", shape: "any", many: false, guesses: valuesOf(values) }]] };
 }
 
 /** `${!x}` takes x's value as a name, subscript and all. */
@@ -104,7 +114,7 @@ function withDefault(
     return { values };
   }
   if (action === "+") {
-    if (isMissing === undefined) return { values: [hole(text, shapeOf(fallback) === "any" ? "any" : "operand")] };
+    if (isMissing === undefined) return { values: [someOf([fallback, []], text, false, valuesOf([fallback]))] };
     return isMissing ? { values: [[]] } : { segments };
   }
   if (isMissing === false) return { values };
@@ -137,23 +147,20 @@ function operate(
 ): readonly Word[] {
   const { text: source } = part;
   const { frame } = shell;
-  const each = (edit: (text: string) => string | undefined, keepsStart = false): Word[] =>
-    values.map((value) => {
-      const text = textOf(value);
-      const edited =
-        text === undefined || text.length > MAX_EDITED_LENGTH || !isSureToCompare("", text) ? undefined : edit(text);
-      if (edited !== undefined) return literal(edited);
-      return hole(source, keepsStart && shapeOf(value) !== "any" ? "operand" : "any", mayBeMany(value));
-    });
+  const each: EditEach = (edit, keepsStart = false) => values.map((value) => edited(value, edit, keepsStart, source));
   const pattern = (node: WordNode): string | undefined => patternOf(shell.frame.interpreter.expand(node, shell));
   switch (operation.type) {
     case "Remove": {
       const removed = pattern(operation.operand);
-      const trim = (text: string): string | undefined =>
-        removed === undefined || !isSureToCompare(removed, text)
-          ? undefined
-          : trimmed(text, removed, operation.operator);
-      return each(trim, operation.operator.startsWith("%"));
+      const { operator } = operation;
+      const trim: Edit = (text) => (removed === undefined ? undefined : trimmed(text, removed, operator));
+      return values.map((value) => {
+        const whole = edited(value, trim, operator.startsWith("%"), source);
+        const isOpen = removed !== undefined && textOf(value) === undefined && !mayBeMany(value);
+        const kept = isOpen ? trimmedAroundHoles(value, removed, operator) : undefined;
+        // Guesses that the trim would lose matter more than the text that it would keep.
+        return kept && (guessesAt([kept], 1).length > 0 || guessesAt([whole], 1).length === 0) ? kept : whole;
+      });
     }
     case "Replace": {
       const sought = pattern(operation.pattern);
@@ -188,14 +195,16 @@ function operate(
   return each(() => undefined);
 }
 
-function trimmed(text: string, pattern: string, operator: Operation<"Remove">["operator"]): string {
-  const matches = matcherOf(pattern);
-  for (let step = 0; step <= text.length; step++) {
-    const length = operator.length === 1 ? step : text.length - step;
-    if (operator[0] === "#" && matches(text.slice(0, length))) return text.slice(length);
-    if (operator[0] === "%" && matches(text.slice(text.length - length))) return text.slice(0, text.length - length);
-  }
-  return text;
+function edited(value: Word, edit: Edit, keepsStart: boolean, source: string): Word {
+  const apply = (word: Word): Word | undefined => {
+    const text = textOf(word);
+    const isEditable = text !== undefined && text.length <= MAX_EDITED_LENGTH && isSureToCompare("", text);
+    const result = isEditable ? edit(text) : undefined;
+    return result === undefined ? undefined : literal(result);
+  };
+  const guesses = guessesFrom([value], (guess) => guess.map((word) => apply(word) ?? hole(source)));
+  const shape = keepsStart && shapeOf(value) !== "any" ? "operand" : "any";
+  return apply(value) ?? [{ source, shape, many: mayBeMany(value), guesses }];
 }
 
 function sliced(
@@ -203,7 +212,7 @@ function sliced(
   values: readonly Word[],
   { parameter, index, text: source }: ParameterExpansionPart,
   shell: Shell,
-  each: (edit: (text: string) => string | undefined, keepsStart?: boolean) => Word[],
+  each: EditEach,
 ): readonly Word[] {
   for (const bound of [offset, length]) if (bound) evaluateText(bound.text, shell);
   const isPlain = [offset, length].every((bound) => !bound || /^\s*(0|[1-9]\d*)\s*$/.test(bound.text));

@@ -1,7 +1,7 @@
 import type { ParsedScript, Word as WordNode, WordPart } from "unbash";
 import { hole, join, literal, type Word } from "../../model/word";
 import { checkNotDash } from "../dialects";
-import { inputOf, type Shell, type Stream, through } from "../frame";
+import { afterwards, inputOf, type Shell, type Stream, through } from "../frame";
 import type { WordSyntax } from "../words/parse";
 import { excerpt, wordIn } from "../words/parse";
 import { flat, quoted, type Segment } from "../words/segment";
@@ -77,8 +77,8 @@ function segmentsOfPart(part: WordPart, shell: Shell, inQuotes: boolean): Segmen
     case "CommandExpansion":
       return [{ kind, values: [substituted(substitute(part.script, "$(…)", shell), excerpt(frame.source, part))] }];
     case "ProcessSubstitution": {
-      const input = part.operator === ">" ? inputOf(undefined) : frame.input;
-      const output = substitute(part.script, `${part.operator}(…)`, { frame: { ...frame, input }, state: shell.state });
+      const input = part.operator === ">" ? inputOf(undefined, true) : frame.input;
+      const output = substitute(part.script, `${part.operator}(…)`, shell, input);
       return [quoted(frame.analysis.pipe(part.operator === "<" ? output : undefined))];
     }
     case "ArithmeticExpansion":
@@ -127,13 +127,21 @@ function bareSegments(raw: string, shell: Shell): Segment[] {
   });
 }
 
-function substitute(script: ParsedScript | undefined, name: string, { frame, state }: Shell): Stream | undefined {
+function substitute(
+  script: ParsedScript | undefined,
+  name: string,
+  shell: Shell,
+  input = shell.frame.input,
+): Stream | undefined {
+  const { frame, state } = shell;
   if (!script) {
     frame.analysis.addUnknown("it holds a substitution that the parser could not read", frame);
     return undefined;
   }
   const source = script.source === undefined ? frame.source : { text: script.source, holes: frame.source.holes };
-  return frame.interpreter.substitute(script, state, { ...through(frame, { name }), source });
+  const outcome = frame.interpreter.substitute(script, state, { ...through(frame, { name }), source, input });
+  shell.state = afterwards(outcome);
+  return outcome.output;
 }
 
 /** A substitution's value: the output without its NULs and its last newlines. */

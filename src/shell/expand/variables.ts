@@ -1,12 +1,11 @@
 import { hole, join, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { isInScript, mayAbortLine, type Shell } from "../frame";
 import { type State, UNKNOWN_FOLDER, union } from "../state";
-import { asOne, isNumeric, mergeLists } from "../words/values";
+import { guessesFrom, itemsOf } from "../words/guesses";
+import { isNumeric, someOf } from "../words/values";
+import { inheritedValue } from "./inherited";
 
 const NUMERIC = /^([?$!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS|SHLVL|COLUMNS|LINES)$/;
-
-/** Inherited values that say where things are. Any other may differ in the agent's shell, so it is a hole. */
-const PLACES = /^(CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR|TMPDIR|XDG_(STATE|CONFIG|CACHE|DATA)_HOME)$/;
 
 /** These bear on which program runs, whether or not the call exports them. */
 const ALWAYS_SEEN = /^(PATH|HOME|BASH_CMDS|EXECIGNORE|fpath)$/;
@@ -34,9 +33,9 @@ export function lookUp(name: string, { state, frame }: Shell): readonly Word[] {
   if (name === "PWD") return [onlyFolder(state)];
   if (name === "BASH_SOURCE" && frame.origin.script) return [literal(frame.origin.script.file)];
   if (name === "HOME" && !frame.remote) return [literal(frame.analysis.home)];
-  const inherited = PLACES.test(name) && !frame.remote ? frame.analysis.env[name] : undefined;
-  if (inherited !== undefined) return [literal(inherited)];
-  return [hole(source, /^(OLDPWD|HOME|USER|SHELL)$/.test(name) ? "operand" : "any")];
+  const isInherited = !frame.remote && !VOLATILE.test(name) && name !== "OLDPWD";
+  const inherited = isInherited ? inheritedValue(name, frame.analysis) : undefined;
+  return [inherited ?? hole(source, /^(OLDPWD|HOME|USER|SHELL)$/.test(name) ? "operand" : "any")];
 }
 
 export function onlyFolder({ folders }: State): Word {
@@ -55,12 +54,22 @@ export function countOf(list: readonly Word[], source: string): Word {
 /** The list from an index on. Past a word that may be several, positions are lost. */
 export function listFrom(list: readonly Word[], index: number, source: string): readonly Word[] {
   const open = firstOpen(list);
-  return index <= open ? list.slice(index) : mergeLists(list.slice(open), [], source);
+  if (index <= open) return list.slice(index);
+  return [
+    someOf(
+      list.slice(open),
+      source,
+      true,
+      guessesFrom(list, (guess) => guess.slice(index)),
+    ),
+  ];
 }
 
 export function elementOf(list: readonly Word[], index: number, source: string): readonly Word[] {
   const open = firstOpen(list);
-  return index < open ? list.slice(index, index + 1) : mergeLists(list.slice(open), [], source).map(asOne);
+  if (index < open) return list.slice(index, index + 1);
+  const guesses = guessesFrom(list, (guess) => (index < guess.length ? guess.slice(index, index + 1) : undefined));
+  return [someOf(list.slice(open), source, false, guesses)];
 }
 
 export function assign(name: string, values: readonly Word[], shell: Shell): void {
@@ -72,7 +81,7 @@ export function assign(name: string, values: readonly Word[], shell: Shell): voi
     stored = values.map((value) => (isNumeric(value) ? value : hole(`$${name}`, "number")));
   } else if (previous?.attribute === "odd") {
     mayAbortLine(shell);
-    stored = [hole(`$${name}`)];
+    stored = [[{ source: `$${name}`, shape: "any", many: false, guesses: itemsOf([...previous.values, ...values]) }]];
   }
   if (RUNS_COMMANDS.test(name)) frame.analysis.addUnknown(`the variable ${name} makes the shell run commands`, frame);
   shell.state = {
@@ -104,10 +113,11 @@ export function append(name: string, value: Word, shell: Shell): void {
   assign(name, [join(first, value), ...rest], shell);
 }
 
-/** A sourced script's exports do not count, or every command after `source .venv/bin/activate` would be unknown. */
+/** A sourced script's exports are kept apart, or every command after `source .venv/bin/activate` would be unknown. */
 export function markExported(name: string, shell: Shell): void {
   const isSourced = isInScript(shell.frame) && shell.frame.origin.via.some(({ name }) => name === "source");
-  if (!isSourced) shell.state = { ...shell.state, exported: union(shell.state.exported, [name]) };
+  const list = isSourced ? "sourced" : "exported";
+  shell.state = { ...shell.state, [list]: union(shell.state[list], [name]) };
 }
 
 /** Assigns to a name that a builtin was given. `read 'a[$(cmd)]'` runs `cmd`, and `read "$x"` may set PATH. */

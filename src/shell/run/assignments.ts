@@ -1,11 +1,12 @@
 import type { Assignment, Word as WordNode } from "unbash";
-import { hole } from "../../model/word";
+import { dropPrefix, prefixOf, type Word } from "../../model/word";
 import { evaluateText } from "../expand/arithmetic";
 import { expandWords } from "../expand/fields";
 import { expandValue } from "../expand/segments";
 import { append, assign, lookUp, markExported } from "../expand/variables";
 import type { Outcome, Shell } from "../frame";
 import type { State } from "../state";
+import { valuesOf } from "../words/guesses";
 
 /** Expands an assignment's value, and gives the step that stores it. */
 export function prepareAssignment(
@@ -13,20 +14,24 @@ export function prepareAssignment(
   shell: Shell,
   isArgument = false,
 ): () => void {
-  const unknownElements = [hole(`$${name}`, "any", true)];
+  // Where they go in the array is not followed, but what they are still shows.
+  const scatter = (added: readonly Word[]): void => {
+    const guesses = valuesOf([...(shell.state.variables.get(name)?.values ?? []), ...added]);
+    assign(name, [[{ source: `$${name}`, shape: "any", many: true, guesses }]], shell);
+  };
   if (index) evaluateText(index.text, shell);
   if (value.type === "Word") {
     const word = expandValue(value, shell);
     // As an argument, `x={a,b}` is two assignments.
     const hasBraces = isArgument && value.parts?.some(({ type }) => type === "BraceExpansion");
-    if (index || hasBraces) return () => assign(name, unknownElements, shell);
+    if (index || hasBraces) return () => scatter([word]);
     return () => (adds ? append(name, word, shell) : assign(name, [word, ...lookUp(name, shell).slice(1)], shell));
   }
   const keys = value.elements.map(({ text }) => /^\[(.*)\]\+?=/s.exec(text)?.[1]).filter((key) => key !== undefined);
   for (const key of keys) evaluateText(key, shell);
   const { words } = expandWords(value.elements, shell);
-  return () =>
-    assign(name, keys.length > 0 ? unknownElements : [...(adds ? lookUp(name, shell) : []), ...words], shell);
+  if (keys.length > 0) return () => scatter(words.map((word) => dropPrefix(word, prefixOf(word).indexOf("=") + 1)));
+  return () => assign(name, [...(adds ? lookUp(name, shell) : []), ...words], shell);
 }
 
 export function applyAssignment(assignment: Assignment, shell: Shell): void {

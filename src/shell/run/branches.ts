@@ -1,20 +1,32 @@
 import type { Case, If } from "unbash";
 import { textOf } from "../../model/word";
 import { expandValue, segmentsOf } from "../expand/segments";
-import { afterwards, type Frame, joinOutcomes, type Outcome, type Shell, settled } from "../frame";
+import {
+  afterwards,
+  type Frame,
+  joinOutcomes,
+  type Outcome,
+  type Shell,
+  SILENCE,
+  type Stream,
+  settled,
+} from "../frame";
 import { deadEnd, joinStates, type State } from "../state";
 import { patternOf, surelyMatches } from "../words/pattern";
+import { someOutputs } from "./outputs";
 
 export function walkIf(node: If, state: State, frame: Frame): Outcome {
   const branches: Outcome[] = [];
+  const outputs: (Stream | undefined)[] = [];
   let rest = state;
   for (const { clause, then } of [node, ...node.elif]) {
     const condition = frame.interpreter.walk(clause, rest, frame);
     branches.push(frame.interpreter.walk(then, condition.ok, frame));
+    outputs.push(condition.output);
     rest = condition.failed;
   }
   branches.push(node.else ? frame.interpreter.walk(node.else, rest, frame) : settled(rest, true));
-  return { ...branches.reduce(joinOutcomes), output: undefined };
+  return joinBranches(branches, outputs);
 }
 
 export function walkCase({ word, items }: Case, shell: Shell): Outcome {
@@ -38,5 +50,12 @@ export function walkCase({ word, items }: Case, shell: Shell): Outcome {
     isDecided ||= matches.includes(true) && !testsOn;
   }
   branches.push(settled(isDecided ? deadEnd(shell.state) : shell.state, true));
-  return { ...branches.reduce(joinOutcomes), output: undefined };
+  return joinBranches(branches, []);
+}
+
+function joinBranches(branches: readonly Outcome[], before: readonly (Stream | undefined)[]): Outcome {
+  const outputs = branches.map(({ ok, failed, output }) =>
+    ok.dead && failed.dead && output !== SILENCE ? undefined : output,
+  );
+  return { ...branches.reduce(joinOutcomes), output: someOutputs([...before, ...outputs]) };
 }

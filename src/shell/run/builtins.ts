@@ -12,6 +12,7 @@ import {
   type Word,
   withoutDashes,
 } from "../../model/word";
+import { joinCheckouts } from "../checkouts";
 import { evaluate } from "../expand/arithmetic";
 import { assignNamed, onlyFolder } from "../expand/variables";
 import { afterwards, denyOnly, either, type Outcome, type Shell, SILENCE, settled, through } from "../frame";
@@ -21,7 +22,8 @@ import { declareAll, isDeclaration } from "./declarations";
 import { changeFolder } from "./folders";
 import { walkText } from "./lists";
 import { echoed, printed } from "./printing";
-import { getopts, mapfile, read, set, shift, unset } from "./setters";
+import { mapfile, read } from "./reading";
+import { getopts, set, shift, unset } from "./setters";
 
 type Builtin = (args: readonly Word[], shell: Shell, name: string) => Outcome;
 
@@ -79,6 +81,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   exit: (args, { state, frame }) => {
     const { process } = frame;
     if (process.traps.length > 0) process.seen = joinStates(process.seen ?? state, state);
+    if (!state.dead) process.exits = joinCheckouts(process.exits, state.checkouts);
     // With two arguments it only complains.
     return either(args.length > 1 || args.some(mayBeMany) ? state : deadEnd(state), SILENCE);
   },
@@ -111,12 +114,12 @@ export function runBuiltinOrProgram(argv: readonly Word[], shell: Shell): Outcom
   // To zsh, `=git` is the path of git.
   const program =
     shell.frame.dialect === "zsh" && /^=\w/.test(textOf(name) ?? "") ? literal((textOf(name) ?? "").slice(1)) : name;
-  const output = shell.frame.programs.start([program, ...args], shell);
+  const outcome = shell.frame.programs.start([program, ...args], shell);
   // `$SUDO git push` with an empty variable.
   if (name.length === 1 && mayBeMany(name) && args.length > 0) {
     runBuiltinOrProgram(args, { state: shell.state, frame: denyOnly(shell.frame) });
   }
-  return either(shell.state, output);
+  return outcome;
 }
 
 /** Gives nothing if the command is not a builtin that we know. Others, such as `kill`, count as programs. */

@@ -1,4 +1,5 @@
 import type { Command, Word as WordNode } from "unbash";
+import { LIMITS } from "../../model/limits";
 import { join, sameWord, textOf, type Word } from "../../model/word";
 import { checkNotDash, hasWordsAfterBothStreams } from "../dialects";
 import { expandWords, type Fields } from "../expand/fields";
@@ -12,6 +13,7 @@ import {
   type Outcome,
   type Shell,
   SILENCE,
+  type Stream,
   settled,
   take,
   through,
@@ -24,6 +26,7 @@ import { runBuiltinOrProgram } from "./builtins";
 import { declare, isDeclaration } from "./declarations";
 import { callFunction } from "./functions";
 import { walkText } from "./lists";
+import { someOutputs, withGuessedLines } from "./outputs";
 import { withRedirects } from "./redirects";
 
 /** Walks a simple command: its expansions, redirections and assignments, and then whatever its name means. */
@@ -68,14 +71,32 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
 
 function runEachReading({ words: argv, inZsh }: Fields, { state, frame }: Shell): Outcome {
   const input = { ...frame.input };
-  const outcome = dispatch(argv, { state, frame });
-  for (const guess of frame.origin.denyOnly ? [] : guessesAt(argv)) {
-    dispatch(guess, { state, frame: { ...denyOnly(frame), input: inputOf(undefined), breaks: [], returns: [] } });
-  }
+  const outcome = withGuesses(dispatch(argv, { state, frame }), argv, { state, frame });
   if (!inZsh) return outcome;
   const isSecondReading = sameWord(argv[0] ?? [], inZsh[0] ?? []);
   const other = dispatch(inZsh, { state, frame: { ...frame, input, isSecondReading } });
   return { ...joinOutcomes(outcome, other), output: textOf(argv[0]) === "echo" ? outcome.output : undefined };
+}
+
+/** These do nothing with their arguments that a deny rule could mind, and pass guesses on by themselves. */
+const INERT = /^(echo|printf|test|\[|:|true|cd|pushd|set|shift)$/;
+
+/** Walks the command again for each guess at its holes. What it then prints is a guess at its output. */
+function withGuesses(outcome: Outcome, argv: readonly Word[], { state, frame }: Shell): Outcome {
+  const guesses = guessesAt(argv, LIMITS.guessedSteps);
+  const name = textOf(argv[0]) ?? "";
+  if (guesses.length === 0 || (INERT.test(name) && !state.functions.get(name))) return outcome;
+  const outputs: (Stream | undefined)[] = [];
+  frame.analysis.budget.tryEach(guesses, (guess) => {
+    const inner = { ...denyOnly(frame), input: inputOf(undefined), breaks: [], returns: [] };
+    outputs.push(dispatch(guess, { state, frame: inner }).output);
+  });
+  const known = outcome.output && "text" in outcome.output ? outcome.output.text : undefined;
+  if (!outputs.some(Boolean) || (known && guessesAt([known], 1).length > 0)) return outcome;
+  return {
+    ...outcome,
+    output: outcome.output ? withGuessedLines(outcome.output, outputs) : someOutputs([undefined, ...outputs]),
+  };
 }
 
 /** Runs each thing that the command's name may mean: an alias, a function, a builtin or a program. */

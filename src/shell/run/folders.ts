@@ -1,17 +1,23 @@
 import { realPath, resolvePath } from "../../model/path";
-import { hole, join, literal, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
+import { join, literal, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
 import { lookUp, onlyFolder } from "../expand/variables";
 import { type Outcome, type Shell, SILENCE } from "../frame";
 import { distinctFolders, UNKNOWN_FOLDER } from "../state";
+import { guessesAt } from "../words/guesses";
 import { asOne } from "../words/values";
+
+const MAX_GUESSED_FOLDERS = 3;
 
 /** A path as seen from a folder. `..` is kept, since only the disk knows where it leads. */
 export function under(folder: Word, path: Word): Word {
-  const first = path[0];
-  // A hole at the start may be an absolute path, unless it is what a glob matched.
-  const isPlaced =
-    typeof first === "object" ? first.shape === "any" || first.shape === "operand" : first?.startsWith("/");
-  return isPlaced ? path : join(folder, "/", path);
+  return mayBeAbsolute(path) ? path : join(folder, "/", path);
+}
+
+/** A glob's match is relative and never empty. Any other value may be empty, which makes `$n/etc` absolute. */
+function mayBeAbsolute([first, ...rest]: Word): boolean {
+  if (typeof first !== "object") return first?.startsWith("/") === true;
+  if (first.shape === "any" || first.shape === "operand") return true;
+  return (first.shape === "number" || first.plain === true) && mayBeAbsolute(rest);
 }
 
 /** Walks `cd`, `pushd` and `popd`. */
@@ -21,8 +27,10 @@ export function changeFolder(builtin: string, args: readonly Word[], shell: Shel
   const operands = args.filter((word) => !isOption(word));
   const isPhysical = args.some((word) => isOption(word) && prefixOf(word).includes("P"));
   const target = targetOf(builtin, operands, shell);
-  const folders = state.folders.map((folder) => {
-    const path = under(folder, target);
+  // A folder that starts with a hole is only "unknown", which would lose the guesses at it.
+  const targets = [target, ...(mayBeAbsolute(target) ? guessesAt([target], MAX_GUESSED_FOLDERS).flat() : [])];
+  const paths = state.folders.flatMap((folder) => targets.map((one) => under(folder, one)));
+  const folders = paths.map((path) => {
     const text = textOf(path);
     if (text === undefined) return asOne(path);
     const physical = isPhysical ? realPath(text, frame.analysis.files) : undefined;
@@ -58,5 +66,5 @@ function targetOf(builtin: string, operands: readonly Word[], shell: Shell): Wor
   if (textOf(target) === "-") return lookUp("OLDPWD", shell)[0] ?? UNKNOWN_FOLDER;
   const searchesElsewhere = shell.state.variables.get("CDPATH") !== undefined && !/^\.{0,2}\//.test(prefixOf(target));
   const isLost = searchesElsewhere || extra.length > 0 || (mayBeMany(target) && typeof target[0] !== "string");
-  return isLost ? hole("$PWD", "operand") : target;
+  return isLost ? [{ source: "$PWD", shape: "operand", many: false, guesses: guessesAt([target]) }] : target;
 }

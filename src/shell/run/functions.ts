@@ -3,6 +3,7 @@ import { checkNotDash } from "../dialects";
 import { dropLocals } from "../expand/variables";
 import { denyOnly, either, type Frame, isInScript, type Outcome, type Shell, settled, through } from "../frame";
 import { type Definition, joinStates, type State } from "../state";
+import { someOutputs } from "./outputs";
 
 const SPECIAL_BUILTINS =
   /^([.:]|break|continue|eval|exec|exit|export|readonly|return|set|shift|source|times|trap|unset)$/;
@@ -45,6 +46,6 @@ export function callFunction({ node, source }: Definition, argv: readonly Word[]
   return {
     ok: leave(outcome.ok),
     failed: leave(outcome.failed),
-    output: returns.length === 0 ? outcome.output : undefined,
+    output: returns.length === 0 ? outcome.output : someOutputs([outcome.output, undefined]),
   };
 }

@@ -1,19 +1,22 @@
 import type { ParsedScript, Statement } from "unbash";
-import { hole, holesOf, joinAll, type Word } from "../../model/word";
+import { holesOf, type Word } from "../../model/word";
+import { joinCheckouts } from "../checkouts";
 import {
   afterwards,
   either,
   type Frame,
   isInScript,
+  type Node,
   type Outcome,
   type Process,
-  SILENCE,
+  type Shell,
   type Stream,
   settled,
   through,
 } from "../frame";
-import { joinStates, type State } from "../state";
+import { covers, joinStates, type State, withCheckouts } from "../state";
 import { checkSyntax, excerpt, parseSource, placeAt, type Source, sourceOf } from "../words/parse";
+import { concatenate, someOutputs } from "./outputs";
 
 /** Walks shell text in the current shell. A hole in it may hold any code, so it adds an `unknown` effect. */
 export function walkText(text: Word, state: State, frame: Frame, place?: Source["place"]): Outcome {
@@ -37,29 +40,38 @@ export function walkScript(script: ParsedScript, state: State, frame: Frame): Ou
   return walkList(script.commands, state, frame, true);
 }
 
-/** Calls `run` as a process of its own, and then the traps that it set. */
-export function inSubshell(frame: Frame, run: (frame: Frame) => Outcome): Outcome {
-  const process: Process = { traps: [] };
-  const outcome = run({ ...frame, process, breaks: [], returns: [] });
-  const last = afterwards(outcome);
+/** Calls `run` as a process of its own, and then the traps that it set. Only switches of branch outlive it. */
+export function inSubshell({ state: outer, frame }: Shell, run: (frame: Frame) => Outcome): Outcome {
+  const process: Process = { traps: [], exits: [] };
+  const { ok, failed, output } = run({ ...frame, process, breaks: [], returns: [] });
+  const last = joinStates(ok, failed);
   // A trap may set another, which this loop then reaches too.
   for (const { text, frame: setIn, onExit } of process.traps) {
     const states = new Set([last, joinStates(process.seen ?? last, last)]);
     for (const state of states) {
       const alive = { ...state, dead: false };
       const after = afterwards(walkText(text, alive, through(setIn, { name: "trap" })));
-      if (!onExit && joinStates(alive, after) !== alive)
-        frame.analysis.addUnknown("a trap changes the shell's state", setIn);
+      if (after.checkouts !== alive.checkouts) process.exits = joinCheckouts(process.exits, after.checkouts);
+      if (!onExit && !covers(alive, after)) frame.analysis.addUnknown("a trap changes the shell's state", setIn);
     }
   }
-  return process.traps.length === 0 && !last.dead ? outcome : { ...outcome, output: undefined };
+  const leave = (end: State): State =>
+    withCheckouts(outer, joinCheckouts((end.dead ? last : end).checkouts, process.exits));
+  const isWhole = process.traps.length === 0 && !last.dead;
+  return { ok: leave(ok), failed: leave(failed), output: isWhole ? output : someOutputs([output, undefined]) };
 }
 
 /** The frame for one clause, which effects will cite. */
-export function atClause(frame: Frame, node: { readonly pos: number; readonly end: number }): Frame {
+export function atClause(
+  frame: Frame,
+  node: { readonly type?: string; readonly pos: number; readonly end: number },
+): Frame {
   const { source, origin } = frame;
   const script = placeAt(source, node.pos) ?? origin.script;
-  return { ...frame, origin: { clause: excerpt(source, node), via: origin.via, script, denyOnly: origin.denyOnly } };
+  const { via, denyOnly } = origin;
+  // With no wrapper around it, the clause is in the call's own text.
+  const span = via.length > 0 ? origin.span : node.type === "Command" ? { start: node.pos, end: node.end } : undefined;
+  return { ...frame, origin: { clause: excerpt(source, node), via, script, denyOnly, span } };
 }
 
 /** After an error bash goes on at the next line. Variables that are new since the error keep their later values. */
@@ -83,15 +95,14 @@ export function walkList(statements: readonly Statement[], start: State, frame: 
     const state = startsLine ? afterSkippedLine(afterwards(outcome), process) : afterwards(outcome);
     previousEnd = end;
     if (process.traps.length > 0 && !isInScript(frame)) process.seen = joinStates(process.seen ?? state, state);
-    if (background) inSubshell(frame, (inner) => frame.interpreter.walk(command, state, inner));
-    outcome = background ? either(state) : frame.interpreter.walk(command, state, frame);
+    outcome = background ? walkInBackground(command, { state, frame }) : frame.interpreter.walk(command, state, frame);
     outputs.push(state.dead && !start.dead ? undefined : outcome.output);
   }
   return { ...outcome, output: concatenate(outputs) };
 }
 
-export function concatenate(outputs: readonly (Stream | undefined)[]): Stream | undefined {
-  const audible = outputs.filter((output) => output !== SILENCE);
-  if (audible.length <= 1) return audible.length === 0 ? SILENCE : audible[0];
-  return { text: joinAll(audible.map((output) => (output && "text" in output ? output.text : hole("")))) };
+/** Later commands may run before the job or after it. */
+export function walkInBackground(node: Node, shell: Shell): Outcome {
+  const job = inSubshell(shell, (frame) => frame.interpreter.walk(node, shell.state, frame));
+  return either(joinStates(shell.state, afterwards(job)));
 }

@@ -1,12 +1,43 @@
 import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
-import { hole, literal, mayBeMany, textOf, type Word } from "../../model/word";
+import { LIMITS } from "../../model/limits";
+import { hole, literal, mayBeMany, type Word } from "../../model/word";
 import { evaluateText } from "../expand/arithmetic";
 import { expandWords } from "../expand/fields";
 import { assign } from "../expand/variables";
-import { afterwards, denyOnly, either, type Frame, inputOf, type Outcome, type Shell } from "../frame";
-import { joinStates, type State } from "../state";
+import { afterwards, denyOnly, either, type Frame, type Outcome, type Shell, type Stream } from "../frame";
+import { covers, joinStates, type State } from "../state";
 import { anyOf, oneOf } from "../words/values";
 import { atClause } from "./lists";
+import { someOutputs } from "./outputs";
+
+/** One loop while it is walked. */
+class Loop {
+  private readonly firstBreak: number;
+  readonly outputs: (Stream | undefined)[] = [];
+
+  constructor(
+    private readonly body: CompoundList,
+    private readonly frame: Frame,
+  ) {
+    this.firstBreak = frame.breaks.length;
+    // No pass knows how much input the earlier ones left.
+    frame.input.taken = true;
+  }
+
+  /** Walks the body once, and gives the state in which the pass may end. */
+  pass(state: State, frame = this.frame): State {
+    const outcome = frame.interpreter.walk(this.body, state, frame);
+    this.outputs.push(outcome.output);
+    // `break 2` leaves this loop too, so the states stay listed for the loops outside, folded into one.
+    const broken = frame.breaks.splice(this.firstBreak);
+    if (broken.length > 0) frame.breaks.push(broken.reduce(joinStates));
+    return broken.reduce(joinStates, afterwards(outcome));
+  }
+
+  end(state: State): Outcome {
+    return either(this.frame.breaks.slice(this.firstBreak).reduce(joinStates, state), someOutputs(this.outputs));
+  }
+}
 
 export function walkFor(node: For | Select, state: State, outer: Frame): Outcome {
   const name = node.name.value;
@@ -18,90 +49,69 @@ export function walkFor(node: For | Select, state: State, outer: Frame): Outcome
     ? expandWords(node.wordlist, shell)
     : { words: state.positional, inZsh: undefined };
   const fits = words.length <= outer.unrolling;
-  const items = fits ? words : [anyOf(words, `$${name}`)];
-  const frame = { ...repeating(shell.frame), unrolling: Math.floor(outer.unrolling / Math.max(items.length, 1)) };
-  const firstBreak = frame.breaks.length;
+  const items = (fits ? words : [anyOf(words, `$${name}`)]).map((item) => oneOf(item, `$${name}`));
+  const frame = { ...shell.frame, unrolling: Math.floor(outer.unrolling / Math.max(items.length, 1)) };
+  const loop = new Loop(node.body, frame);
   const pass = (item: Word, before: State, passFrame = frame): State => {
     const entry: Shell = { state: before, frame: passFrame };
-    assign(name, [oneOf(item, `$${name}`)], entry);
-    return walkBody(node.body, entry.state, passFrame, firstBreak);
+    assign(name, [item], entry);
+    return loop.pass(entry.state, passFrame);
   };
-  for (const item of inZsh?.slice(0, outer.unrolling) ?? []) pass(item, shell.state, denyOnly(frame));
+  for (const item of inZsh?.slice(0, outer.unrolling) ?? [])
+    pass(oneOf(item, `$${name}`), shell.state, denyOnly(frame));
   // A glob that matches nothing today gives no items, but the body is still what the call asks for.
-  if (items.length === 0) return either(joinStates(shell.state, pass(hole(`$${name}`, "operand"), shell.state)));
-  if (fits && node.type === "For" && !items.some(mayBeMany)) {
-    return either(items.reduce((before, item) => pass(item, before), shell.state));
+  if (items.length === 0) return loop.end(joinStates(shell.state, pass(hole(`$${name}`, "operand"), shell.state)));
+  if (fits && node.type === "For" && !words.some(mayBeMany)) {
+    return loop.end(items.reduce((before, item) => pass(item, before), shell.state));
   }
-  return either(
+  return loop.end(
     untilSettled(shell.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
   );
 }
 
-export function walkWhile({ kind, clause, body }: While, state: State, outer: Frame): Outcome {
-  walkKnownLines(clause, body, state, outer);
-  const frame = repeating(outer);
-  const firstBreak = frame.breaks.length;
+export function walkWhile({ kind, clause, body }: While, state: State, frame: Frame): Outcome {
+  const loop = new Loop(body, frame);
   let left: State | undefined;
   untilSettled(state, (before) => {
-    const { ok, failed } = frame.interpreter.walk(clause, before, frame);
+    const { ok, failed, output } = frame.interpreter.walk(clause, before, frame);
     const [stays, leaves] = kind === "while" ? [ok, failed] : [failed, ok];
     left = joinStates(left ?? leaves, leaves);
-    return walkBody(body, stays, frame, firstBreak);
+    loop.outputs.push(output);
+    return loop.pass(stays);
   });
-  return either(frame.breaks.slice(firstBreak).reduce(joinStates, left ?? state));
+  return loop.end(left ?? state);
 }
 
-/** In a loop, `read` gives holes. If the input is known, the body is also walked for each line, for deny rules. */
-function walkKnownLines(clause: CompoundList, body: CompoundList, state: State, outer: Frame): void {
-  const { stream, taken } = outer.input;
-  const lines = (!taken && stream && "text" in stream && textOf(stream.text)?.split("\n", outer.unrolling)) || [];
-  for (const line of lines.filter(Boolean)) {
-    const frame = {
-      ...denyOnly(outer),
-      input: inputOf({ text: literal(line) }),
-      unrolling: 0,
-      breaks: [],
-      returns: [],
-    };
-    frame.interpreter.walk(body, frame.interpreter.walk(clause, state, frame).ok, frame);
-  }
-}
+const COUNTER = /^\s*(\w+)\s*=\s*(\d+)\s*;\s*\1\s*<(=?)\s*(\d+)\s*;\s*(?:\1\+\+|\+\+\1|\1\s*\+=\s*1)\s*$/;
 
 export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Frame): Outcome {
   const { text } = outer.source;
   const header = { pos: text.indexOf("((", node.pos) + 2, end: text.lastIndexOf("))", node.body.pos) };
   const [start = "", ...rest] = text.slice(header.pos, header.end).split(";");
-  const frame = repeating(atClause(outer, header));
-  const firstBreak = frame.breaks.length;
+  const frame = atClause(outer, header);
+  const loop = new Loop(node.body, frame);
+  const [, name, from, orEqual, to] = COUNTER.exec(text.slice(header.pos, header.end)) ?? [];
+  const length = Math.min(Number(to) - Number(from) + (orEqual ? 1 : 0), LIMITS.guesses);
+  const guesses = Array.from({ length }, (_, index) => [literal(String(Number(from) + index))]);
+  const counter: Word = [{ source: `$${name}`, shape: "number", many: false, guesses }];
   const evaluated = (expression: string, before: State): State => {
     const shell = { state: before, frame };
     evaluateText(expression, shell);
+    if (name !== undefined) assign(name, [counter], shell);
     return shell.state;
   };
-  const pass = (before: State): State => walkBody(node.body, evaluated(rest.join(";"), before), frame, firstBreak);
-  return either(untilSettled(evaluated(start, state), pass));
+  return loop.end(untilSettled(evaluated(start, state), (before) => loop.pass(evaluated(rest.join(";"), before))));
 }
 
-/** No pass of a loop knows how much input the earlier ones left. */
-function repeating(frame: Frame): Frame {
-  frame.input.taken = true;
-  return frame;
-}
-
-function walkBody(body: CompoundList, state: State, frame: Frame, firstBreak: number): State {
-  const end = afterwards(frame.interpreter.walk(body, state, frame));
-  // `break 2` leaves this loop too, so the states stay listed for the loops outside, folded into one.
-  const broken = frame.breaks.splice(firstBreak);
-  if (broken.length === 0) return end;
-  frame.breaks.push(broken.reduce(joinStates));
-  return broken.reduce(joinStates, end);
-}
-
-/** Repeats a pass until the state stops changing. Each join turns changed values into holes, so few passes do. */
+/**
+ * Repeats a pass until the state stops changing. Each join turns changed values into holes, so few passes do. The
+ * second pass is needed even if only guesses changed, since it shows what the first one left for the next.
+ */
 function untilSettled(start: State, pass: (state: State) => State): State {
   for (let state = start; ; ) {
-    const next = joinStates(state, pass(state));
-    if (next === state) return state;
+    const after = pass(state);
+    const next = joinStates(state, after);
+    if (next === state || (state !== start && covers(state, after))) return next;
     state = next;
   }
 }

@@ -5,13 +5,14 @@ import { checkNotDash } from "../dialects";
 import { evaluate, evaluateText } from "../expand/arithmetic";
 import { expandValue, segmentsOf } from "../expand/segments";
 import { assign } from "../expand/variables";
-import type { Interpreter, Node } from "../frame";
 import {
   afterwards,
   either,
   type Frame,
+  type Interpreter,
   inputOf,
   isInScript,
+  type Node,
   type Outcome,
   SILENCE,
   type Stream,
@@ -23,16 +24,20 @@ import { walkCase, walkIf } from "./branches";
 import { walkCommand } from "./command";
 import { testExpression } from "./conditions";
 import { defineFunction } from "./functions";
-import { atClause, concatenate, inSubshell, walkList, walkScript } from "./lists";
+import { atClause, inSubshell, walkInBackground, walkList, walkScript } from "./lists";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops";
+import { concatenate, someOutputs } from "./outputs";
 import { withRedirects } from "./redirects";
 
 export const INTERPRETER: Interpreter = {
   walk,
-  substitute: (script, state, frame) => inSubshell(frame, (inner) => walkScript(script, state, inner)).output,
+  substitute: (script, state, frame) => inSubshell({ state, frame }, (inner) => walkScript(script, state, inner)),
   expand: segmentsOf,
   evaluate,
 };
+
+/** The nodes that count as a command. Every other one holds some of these. */
+const COUNTED: ReadonlySet<Node["type"]> = new Set(["Command", "TestCommand", "ArithmeticCommand", "Function", "Case"]);
 
 function walk(node: Node, state: State, outer: Frame): Outcome {
   const { budget } = outer.analysis;
@@ -40,7 +45,7 @@ function walk(node: Node, state: State, outer: Frame): Outcome {
   // What a script never reaches is no evidence against the call that runs it.
   else if (state.dead) return either(state, SILENCE);
   else if (isTooMuchToFollow(node, ++budget.scriptSteps)) return either(state);
-  budget.step();
+  if (COUNTED.has(node.type)) budget.step();
   if (node.type === "Command") return walkCommand(node, state, atClause(outer, node));
   if (node.type === "CompoundList") return walkList(node.commands, state, outer);
   const frame = { ...outer, depth: budget.nest(outer.depth) };
@@ -52,7 +57,7 @@ function walk(node: Node, state: State, outer: Frame): Outcome {
     case "BraceGroup":
       return walk(node.body, state, frame);
     case "Subshell":
-      return either(state, inSubshell(frame, (inner) => walk(node.body, state, inner)).output);
+      return inSubshell({ state, frame }, (inner) => walk(node.body, state, inner));
     case "If":
       return walkIf(node, state, frame);
     case "Case":
@@ -85,7 +90,7 @@ function walk(node: Node, state: State, outer: Frame): Outcome {
     }
     case "Coproc": {
       const shell = { state, frame: atClause(frame, node) };
-      inSubshell({ ...frame, input: inputOf(undefined) }, (inner) => walk(node.body, state, inner));
+      shell.state = walkInBackground(node.body, { state, frame: { ...frame, input: inputOf(undefined) } }).ok;
       assign(textOf(node.name && expandValue(node.name, shell)) ?? "COPROC", [hole("coproc", "number", true)], shell);
       return either(shell.state, SILENCE);
     }
@@ -100,6 +105,7 @@ function isTooMuchToFollow({ type }: Node, steps: number): boolean {
 function walkAndOr({ commands, operators }: AndOr, state: State, frame: Frame): Outcome {
   let outcome = either(state);
   const outputs: (Stream | undefined)[] = [];
+  let isCertain = true;
   for (const [index, command] of commands.entries()) {
     const operator = operators[index - 1];
     const [runs, skips] = operator === "||" ? [outcome.failed, outcome.ok] : [outcome.ok, outcome.failed];
@@ -109,27 +115,37 @@ function walkAndOr({ commands, operators }: AndOr, state: State, frame: Frame): 
     else outcome = { ...next, ok: joinStates(skips, next.ok) };
     // Scripts find their own folder by `$(cd "$(dirname "$0")" && pwd)`, which we take to succeed.
     const isSure = operator === undefined || skips.dead || (operator === "&&" && isInScript(frame));
-    outputs.push(next.output === SILENCE || (isSure && (index === 0 || !runs.dead)) ? next.output : undefined);
+    if (next.output === SILENCE) continue;
+    outputs.push(index > 0 && runs.dead ? undefined : next.output);
+    isCertain &&= isSure;
   }
-  return { ...outcome, output: concatenate(outputs) };
+  return { ...outcome, output: isCertain ? concatenate(outputs) : someOutputs(outputs) };
 }
 
 function walkPipeline(node: Pipeline, state: State, frame: Frame): Outcome {
-  const { commands, operators, prefixes } = node;
-  let outcome = settled(state, true);
-  if (commands.length === 1 && commands[0]) outcome = walk(commands[0], state, frame);
-  else if (commands.length > 1) {
-    frame.analysis.addText(excerpt(frame.source, node), frame);
-    for (const [index, command] of commands.entries()) {
-      const input = index === 0 ? frame.input : inputOf(operators[index - 1] === "|&" ? undefined : outcome.output);
-      outcome = inSubshell({ ...frame, input }, (inner) => walk(command, state, inner));
-    }
-    // zsh, and bash with `lastpipe`, run the last stage in the shell itself.
-    outcome = either(
-      frame.dialect === "zsh" || state.oddGlobs ? joinStates(state, afterwards(outcome)) : state,
-      outcome.output,
-    );
-  }
+  const { commands, prefixes } = node;
+  const [first] = commands;
+  const outcome =
+    commands.length > 1 ? walkStages(node, state, frame) : first ? walk(first, state, frame) : settled(state, true);
   const isNegated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
   return isNegated ? { ok: outcome.failed, failed: outcome.ok, output: outcome.output } : outcome;
+}
+
+function walkStages(node: Pipeline, start: State, frame: Frame): Outcome {
+  frame.analysis.addText(excerpt(frame.source, node), frame);
+  let state = start;
+  let output: Stream | undefined;
+  let inLastStage = start;
+  for (const [index, command] of node.commands.entries()) {
+    const input = index === 0 ? frame.input : inputOf(node.operators[index - 1] === "|&" ? undefined : output, true);
+    const stage = inSubshell({ state, frame: { ...frame, input } }, (inner) => {
+      const outcome = walk(command, state, inner);
+      inLastStage = afterwards(outcome);
+      return outcome;
+    });
+    state = joinStates(state, afterwards(stage));
+    output = stage.output;
+  }
+  // zsh, and bash with `lastpipe`, run the last stage in the shell itself.
+  return either(frame.dialect === "zsh" || state.oddGlobs ? joinStates(state, inLastStage) : state, output);
 }

@@ -1,14 +1,29 @@
-import type { Reading } from "../model/effect";
-import { flatten, type Word } from "../model/word";
+import type { Reading } from "../../model/effect";
+import { flatten, type Word } from "../../model/word";
+import type { Invocation } from "../../programs/spec/invocation";
 
-const STARTS_PROCESSES =
+export const STARTS_PROCESSES =
   /subprocess|child_process|\b(system|popen|spawn|exec)[A-Za-z]{0,8}\b|Deno\.(Command|run)|Bun\.\$|shell_exec|passthru|proc_open|Open3|do shell script/i;
 
 /** In these languages a backtick starts a process. In Python or JavaScript it is far more often Markdown. */
 const HAS_BACKTICKS = /^(perl|ruby|php)/;
 
+/** Runs of words in which a deny rule's words count as evidence. */
+export function hintsOf(
+  argv: readonly Word[],
+  { role, reading, actions }: Invocation,
+  code: readonly string[],
+): string[][] {
+  const program = flatten(reading.program);
+  const inCode = code.flatMap((text) => codeHints(program, text));
+  const isUnderstood =
+    role !== "foreign" ||
+    actions.some((action) => action.kind === "command" || (action.kind === "shell" && !action.place));
+  return isUnderstood ? inCode : [...argumentHints(argv, reading), ...inCode];
+}
+
 /** A foreign program's arguments, short of those that its spec explains: `git rm -r` is not `rm -r`. */
-export function argumentHints(argv: readonly Word[], { positionals, options }: Reading): string[][] {
+function argumentHints(argv: readonly Word[], { positionals, options }: Reading): string[][] {
   const subcommands = positionals.filter(({ place }) => place === "subcommand").length;
   if (subcommands > 0 && positionals.at(-1)?.place === "operand") return [];
   const values = new Set(options.map(({ value }) => value));
@@ -22,7 +37,7 @@ export function argumentHints(argv: readonly Word[], { positionals, options }: R
 }
 
 /** The words of inline code, if it starts processes at all. */
-export function codeHints(program: string, text: string): string[][] {
+function codeHints(program: string, text: string): string[][] {
   const startsProcesses = STARTS_PROCESSES.test(text) || (HAS_BACKTICKS.test(program) && /`|\bqx\W|%x\W/.test(text));
   return startsProcesses ? textHints(text) : [];
 }

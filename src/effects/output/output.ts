@@ -1,0 +1,53 @@
+// What a program prints, as far as a later command of the call may depend on it.
+import { repositoryRoot } from "../../model/path";
+import { flatten, hole, join, literal, type Word } from "../../model/word";
+import type { Invocation, Surroundings } from "../../programs/spec/invocation";
+import type { Shell, Stream } from "../../shell/frame";
+import { withoutNewline } from "../../shell/run/outputs";
+import { computedLine } from "./computed";
+import { filtered, numberedLines } from "./filters";
+import { listedFiles } from "./listings";
+import type { Usage } from "./usage";
+
+export function outputOf(invocation: Invocation, context: Surroundings, shell: Shell): Stream | undefined {
+  const { reading, role, printsText } = invocation;
+  if (printsText) return { text: join(withoutNewline(printsText), "\n") };
+  const options = reading.options.filter(({ names }) => names[0] !== "--");
+  const words = (isSubcommand: boolean): Word[] =>
+    reading.positionals.flatMap(({ word, place }) => ((place === "subcommand") === isSubcommand ? [word] : []));
+  const usage: Usage = {
+    program: role === "foreign" ? "" : [reading.program, ...words(true)].map(flatten).join(" "),
+    options: options.map(({ names }) => names[0] ?? ""),
+    values: new Map(options.map(({ names, value }) => [names[0] ?? "", value && flatten(value)])),
+    operands: words(false),
+  };
+  const stream = filtered(usage, context.input) ?? numberedLines(usage, context);
+  if (stream) return stream;
+  const line =
+    computedLine(usage, context) ?? declaredLine(invocation, usage, context) ?? listedFiles(usage, context, shell);
+  return line && { text: join(line, "\n") };
+}
+
+/** What the spec's `prints` says. The hole gets its source from the substitution that takes it. */
+function declaredLine(
+  { prints, actions }: Invocation,
+  { options }: Usage,
+  { cwd, files }: Surroundings,
+): Word | undefined {
+  const operand = hole("", "operand");
+  switch (prints) {
+    case undefined:
+      return undefined;
+    case "number":
+      return hole("", "number");
+    case "revision":
+    case "path":
+      return operand;
+    case "repository": {
+      const root = cwd === undefined || options.length > 1 ? undefined : repositoryRoot(cwd, files);
+      return root === undefined ? operand : literal(root);
+    }
+    case "temporary":
+      return actions.find((action) => action.kind === "write")?.path ?? operand;
+  }
+}
