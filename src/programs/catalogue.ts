@@ -9,6 +9,7 @@ import { INTERPRETERS } from "./interpreters/specs";
 import { NETWORK } from "./network/specs";
 import { NODE_PACKAGES } from "./node/specs";
 import { PACKAGE_MANAGERS } from "./packages/specs";
+import { RELEASE_TOOLS } from "./releases/specs";
 import { SEARCH_TOOLS } from "./search/specs";
 import type { BuiltInSpec, BuiltInSpecs } from "./spec/invocation";
 
@@ -35,6 +36,7 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   TASK_RUNNERS,
   FORMATTERS,
   ARCHIVES,
+  RELEASE_TOOLS,
   AGENT_TOOLS,
 ];
 

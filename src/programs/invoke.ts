@@ -4,12 +4,14 @@ import { literal, textOf, type Word } from "../model/word";
 import { GUARDED_PROGRAMS } from "./agents/specs";
 import { builtInSpec } from "./catalogue";
 import { INTERPRETERS } from "./interpreters/specs";
+import { isReserved } from "./reserved";
 import { asForeign } from "./spec/amend";
 import { type Parsed, readArgv } from "./spec/argv";
 import { compiled, findByAlias, startsCommand } from "./spec/compile";
 import type { Specs } from "./spec/format";
 import { interpret, onlyAsksForHelp, onlyRehearses } from "./spec/interpret";
 import type { BuiltInSpec, Invocation, Surroundings } from "./spec/invocation";
+import { NOWHERE } from "./spec/nowhere";
 import { loadsProjectFile } from "./spec/project-files";
 import { sweepsBehind } from "./spec/sweeps";
 
@@ -27,7 +29,11 @@ interface Program {
 export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSpecs: Specs = {}): Invocation {
   const { name, spec = NO_SPEC, isRespelled } = programOf(argv[0] ?? [], teamSpecs);
   const parsed = readArgv(argv, spec);
-  const invocation = recognised(parsed, readingFrom(name, parsed), surroundings);
+  const described = recognised(parsed, readingFrom(name, parsed), surroundings);
+  // `python -m twine upload` publishes as twine does, and a policy's own spec of gradle does not unsay what gradle does.
+  const isRedescribed = spec !== NO_SPEC && spec !== builtInSpec(textOf(name) ?? "");
+  const others = [...(described.equivalents ?? []), ...(isRedescribed ? [argv] : [])];
+  const invocation = !described.rehearses && others.some(publishes) ? { ...described, publishes: true } : described;
   if (isRespelled) return { ...asForeign(invocation), canonical: undefined, onlyActs: undefined };
   // A writer is trusted only as far as its writes are judged.
   const isUnaccounted = invocation.role === "writer" && !invocation.actions.some(({ kind }) => kind === "write");
@@ -35,6 +41,12 @@ export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSp
   return isUnaccounted || (isTrusted && loadsProjectFile(invocation, parsed, surroundings))
     ? { ...asForeign(invocation), onlyActs: undefined }
     : invocation;
+}
+
+function publishes(argv: readonly Word[]): boolean {
+  const { name, spec = NO_SPEC } = programOf(argv[0] ?? [], {});
+  const parsed = readArgv(argv, spec);
+  return recognised(parsed, readingFrom(name, parsed), NOWHERE).publishes === true;
 }
 
 function recognised(parsed: Parsed, reading: Reading, surroundings: Surroundings): Invocation {
@@ -73,7 +85,7 @@ function programOf(word: Word, teamSpecs: Specs): Program {
   const text = textOf(name);
   if (text === undefined) return { name };
   const lookUp = (wanted: string): BuiltInSpec | undefined =>
-    builtInSpec(wanted) ?? findByAlias(teamSpecs, wanted)?.spec;
+    (isReserved(wanted) ? undefined : findByAlias(teamSpecs, wanted)?.spec) ?? builtInSpec(wanted);
   const exact = lookUp(text);
   if (exact) return { name, spec: exact };
   const plain = plainName(text);

@@ -1,5 +1,6 @@
-// The programs that can switch the hook off. Only self-protection reads them by these specs: to rules they have none,
-// so a policy may describe them itself, and its description cannot hide an option from self-protection.
+// The programs that can switch the hook off. Self-protection reads them by these specs whatever a policy says of them,
+// so a policy's own description cannot hide an option from it.
+import { query } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recogniseApplyPatch } from "./patch";
 
@@ -51,33 +52,45 @@ const OPENCODE: BuiltInSpec = {
   operands: "text...",
 };
 
-const FILTERS = "--stage= --agent= --tool= --since= --until=";
+const FILTERS = "--stage= --agent= --tool= --since= --until= --user=";
+const REPORT = { "--html=": "write" } as const;
 
 function command(ignore: string): BuiltInSpec {
   return { ignore, operands: "text..." };
 }
 
 const STAGEFENCE: BuiltInSpec = {
-  ignore: "-h|--help -V|--version --json",
+  is: "reader",
+  ignore: "-V|--version --json --host= --session= --policy-ref= --enforce --sandbox",
+  options: { "-h|--help": "help", "--policy=": "read" },
   subcommands: {
-    init: command("--stage= --audit --enforce --user --local --dry-run"),
-    uninstall: command("--user --local --dry-run"),
-    check: command("--stage= --agent= --tool="),
-    stage: command("--clear"),
-    flags: command("--stage="),
-    run: { ...command("--stage="), optionsFirst: true },
-    doctor: command("--all"),
-    test: command("--stage="),
-    log: command(`${FILTERS} --verdict= -n|--last= -f|--follow`),
-    report: command(`${FILTERS} --html= --fail-on-deny`),
-    replay: command(`${FILTERS} --html= --fail-on-deny --log`),
-    suggest: command(`${FILTERS} --min=`),
+    init: command(
+      "--stage= --audit --pack= -y|--yes --managed --resident --no-resident --status-line --user --local --dry-run",
+    ),
+    uninstall: command("--managed --user --local --dry-run"),
+    check: query("--stage= --agent= --tool="),
+    stage: { ...command("--clear"), when: { 0: { is: "reader" }, "--clear": { is: "foreign" } } },
+    status: query(),
+    allow: command(""),
+    diff: query(FILTERS),
+    flags: query("--stage="),
+    run: { ...command("--stage= --verify"), optionsFirst: true },
+    // It judges the command that it is given by itself.
+    sandbox: { ignore: "--stage= --caller= --script=", optionsFirst: true },
+    serve: command(""),
+    doctor: { ...query("--all"), options: { "--client": "foreign" } },
+    test: query("--stage="),
+    log: query(`${FILTERS} --verdict= -n|--last= -f|--follow`),
+    report: { ...query(`${FILTERS} --fail-on-deny`), options: REPORT },
+    replay: { ...query(`${FILTERS} --fail-on-deny --log`), options: REPORT },
+    suggest: query(`${FILTERS} --min=`),
     hook: command("--stage= --audit --fail-open"),
-    help: command(""),
+    help: query(),
   },
 };
 
 export const AGENT_TOOLS: BuiltInSpecs = {
+  stagefence: STAGEFENCE,
   "apply_patch|applypatch": { is: "writer", operands: "text", recognise: recogniseApplyPatch },
 };
 export const GUARDED_PROGRAMS = {

@@ -1,4 +1,5 @@
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import { RUST_TOOLCHAIN_FILES } from "../toolchains/recognisers";
 import { formats, given, unless } from "./rewrites";
 
 const VERSION = { "0 --version": { is: "reader" } } as const;
@@ -53,7 +54,13 @@ export const FORMATTERS: BuiltInSpecs = {
       format: formatter(`${RUFF} --check`, formats(unless("--check", "--diff"))),
     },
   },
-  rustfmt: formatter("--check --edition= --emit= --config-path=", formats(unless("--check", "--emit"))),
+  rustfmt: {
+    ...formatter("--check --edition= --emit= --config-path=", formats(unless("--check", "--emit"))),
+    loads: RUST_TOOLCHAIN_FILES,
+  },
   "clang-format|autopep8|yapf": formatter("-i|--in-place --style|-style=", formats(given("-i"))),
-  rubocop: formatter("-a|--autocorrect -A|--autocorrect-all --only= --except=", formats(given("-a", "-A"))),
+  rubocop: {
+    ...formatter("-a|--autocorrect -A|--autocorrect-all --only= --except=", formats(given("-a", "-A"))),
+    loads: [".rubocop", ".rubocop.yml"],
+  },
 };

@@ -1,4 +1,5 @@
 // Where an interpreter's code comes from. The code itself is never interpreted.
+import { baseName } from "../../model/path";
 import { textOf } from "../../model/word";
 import { runsScript } from "../node/scripts";
 import { inPlaceWrites } from "../search/sed";
@@ -28,7 +29,10 @@ function hasCode({ actions }: Invocation): boolean {
 /** To deny rules, `python -m pip install x` is also `pip install x`. */
 export function recognisePython(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const [name] = valuesOf(parsed, "-m");
-  return name ? { ...base, equivalents: [[name, ...parsed.rest]] } : recogniseInterpreter(base, parsed, surroundings);
+  if (name) return { ...base, equivalents: [[name, ...parsed.rest]] };
+  const [script = "", ...args] = parsed.operands.map(textOf);
+  const uploads = baseName(script) === "setup.py" && args.includes("upload") && !args.includes("--help");
+  return { ...recogniseInterpreter(base, parsed, surroundings), publishes: uploads };
 }
 
 /** `node --run x` is `npm run x` without its pre and post scripts. */

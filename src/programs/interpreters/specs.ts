@@ -41,7 +41,6 @@ export const INTERPRETERS: BuiltInSpecs = {
         "--allow-dirty --allow-slow-types --no-provenance --no-check -c|--config= --token=",
         "--dry-run",
       ),
-      deploy: publisher(),
     },
     recognise: recogniseInterpreter,
   },

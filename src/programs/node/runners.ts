@@ -1,6 +1,6 @@
 import { flatten, joinAll, literal, textOf } from "../../model/word";
 import { extended } from "../spec/actions";
-import { amountsTo, shellWith } from "../spec/amend";
+import { shellWith } from "../spec/amend";
 import { hasOption } from "../spec/argv";
 import type { Action, Recogniser } from "../spec/invocation";
 
@@ -30,17 +30,3 @@ export const skipsWord: Recogniser = (base, { specs, operands: [first, ...rest] 
     { kind: "command", argv: [base.reading.program, ...(match[1] ? [literal("-r")] : []), ...rest] },
   ]);
 };
-
-/** `mise exec node@20 -- COMMAND`: what stands before `--` names tools. */
-export const runsAfterDashes: Recogniser = (base, { operands, beforeDashes }) => {
-  const argv = beforeDashes === undefined ? [] : operands.slice(beforeDashes);
-  return extended(base, argv.length > 0 ? [{ kind: "command", argv }] : []);
-};
-
-/** For a tool whose whole job is what another command does. A dry run is not that command. */
-export function does(...commands: readonly string[]): Recogniser {
-  return (base, parsed) =>
-    hasOption(parsed, "--dry-run", "--help", "--version")
-      ? base
-      : commands.reduce((invocation, command) => amountsTo(invocation, command), base);
-}

@@ -125,18 +125,27 @@ export const runsScript: Recogniser = (base, parsed, surroundings) => {
   return isShortFor ? amountsTo(invocation, program, parsed.operands) : invocation;
 };
 
-/** Commands that some version of yarn or bun lacks. There the name runs a script. */
-const NOT_EVERYWHERE = /^(?:i|ci|x|dlx|rm|uninstall|view|list|audit|outdated|licenses)$/;
+/** Commands that some version of each manager lacks. There the name runs a script. */
+const NOT_EVERYWHERE: Readonly<Record<string, RegExp>> = {
+  pnpm: /^(?:x|stage)$/,
+  bun: /^(?!(?:run|install|i|add|remove|rm|x|test|build|pm)$)/,
+};
+const NOT_IN_EVERY_YARN =
+  /^(?:i|ci|x|dlx|rm|uninstall|view|list|audit|outdated|licenses|run-script|npm|publish|tag|owner)$/;
 
 function runsNamesake(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const word = subcommandWord(parsed);
   const main = textOf(word) ?? "";
   const program = flatten(base.reading.program);
-  if (program === "pnpm" ? main !== "x" : !NOT_EVERYWHERE.test(main)) return base;
+  if (!(NOT_EVERYWHERE[program] ?? NOT_IN_EVERY_YARN).test(main)) return base;
   const holders = packagesOf(base, parsed, surroundings).filter((manifest) => manifest.script(main));
   if (holders.length === 0) return base;
   const run = { names: withHooks(main, parsed), main, args: parsed.operands, word };
-  return amountsTo(following(asForeign(base), holders, run), `${program} run ${main}`, parsed.operands);
+  return amountsTo(
+    following({ ...asForeign(base), rehearses: undefined }, holders, run),
+    `${program} run ${main}`,
+    parsed.operands,
+  );
 }
 
 /** `yarn NAME`, `pnpm NAME` and `bun NAME`, where NAME is none of their own commands. */

@@ -1,7 +1,8 @@
+import { does } from "../releases/recognisers";
 import { distrustsDashes, inTurn } from "../spec/amend";
-import { CHANGE } from "../spec/common";
+import { CHANGE, publisher } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { does, runsPackage, skipsWord } from "./runners";
+import { runsPackage, skipsWord } from "./runners";
 import {
   bumpsVersion,
   installs,
@@ -17,19 +18,41 @@ import {
   runsScriptByName,
   setsScripts,
 } from "./scripts";
+import { BUN_FILES, NPM_FILES, PNPM_FILES, YARN_FILES } from "./settings";
 
 /** Closed: nearly every setting is also an option, and some name a program or a folder to write in. */
 const QUERY_OPTIONS = `--json -l|--long -p|--parseable -a|--all --depth= --omit= --include= -P|--prod|--production
-  -D|--dev --no-optional --audit-level= --package-lock-only --link --unicode --no-color --color=? --searchlimit=`;
+  -D|--dev --no-optional --audit-level= --package-lock-only --link --unicode --no-color --color=? --searchlimit=
+  --no-unicode --install-links --before= --no-package-lock --package-lock --no-description --description --searchopts=
+  --searchexclude= --prefer-online --include-attestations --only-projects --exclude-peers`;
 
 const QUERY: BuiltInSpec = { is: "reader", ignore: QUERY_OPTIONS, operands: "text..." };
 const LOCATION: BuiltInSpec = { is: "reader", prints: "path" };
 const AUDIT: BuiltInSpec = { is: "reader", ignore: QUERY_OPTIONS };
 const CONFIG: BuiltInSpec = { subcommands: { get: QUERY, "list|ls": { ...QUERY, ignore: "--json -l|--long" } } };
 const LISTS: BuiltInSpec = { subcommands: { "ls|list": QUERY } };
+const DRY_RUN = { "--dry-run": "dry-run" } as const;
+
+/** What changes a package in the registry, short of a new version. npm ignores --dry-run for most of these. */
+const AMENDS: BuiltInSpec = { ...CHANGE, publishes: true };
+const TAGS: BuiltInSpec = { subcommands: { "ls|list|l|sl": QUERY, "add|a|set|s|rm|r|del|d|remove": AMENDS } };
+const REGISTRY_COMMANDS: BuiltInSpecs = {
+  "deprecate|dep|depr|depre|deprec|depreca|deprecat|undeprecate": AMENDS,
+  "dist-tag|dist-tags": TAGS,
+  "owner|author": TAGS,
+  access: { subcommands: { "list|get": QUERY, "set|grant|revoke|public|restricted": AMENDS } },
+  "stage|stag": {
+    subcommands: {
+      publish: { ...AMENDS, options: DRY_RUN, recognise: inTurn(publishes, does("npm publish")) },
+      approve: { ...AMENDS, recognise: does("npm publish") },
+    },
+  },
+};
 const VERSION = { "0 --version|--help": { is: "reader" } } as const;
 
-const PUBLISH_OPTIONS = "--tag= --access= --otp= --dry-run";
+const PUBLISH_OPTIONS = `--tag= --access= --otp= --dry-run --provenance --no-provenance --no-git-checks --publish-branch=
+  --report-summary --tolerate-republish`;
+const PUBLISH: BuiltInSpec = { ...AMENDS, ignore: PUBLISH_OPTIONS, options: DRY_RUN, recognise: publishes };
 const INSTALL_OPTIONS = "-D|--save-dev -E|--save-exact -f|--force --omit= --include=";
 
 const NPM_OPTIONS = `-w|--workspace= -ws|--workspaces --include-workspace-root -g|--global -s|--silent -q|--quiet
@@ -53,16 +76,17 @@ function managerCommands(shared: Pick<BuiltInSpec, "ignore" | "options">): Built
   const command = (spec: BuiltInSpec): BuiltInSpec => ({
     ...spec,
     ignore: `${shared.ignore} ${spec.ignore ?? ""}`,
-    options: shared.options,
+    options: { ...shared.options, ...spec.options },
   });
   const query = command(QUERY);
-  const runner = command({ ...NPX, ignore: "-p|--package= -q|--quiet -c|--shell-mode --allow-build=" });
+  const runner = command({ ...NPX, ignore: "-p|--package= -q|--quiet -c|--shell-mode --allow-build=", options: {} });
   return {
     "run|run-script": command({ ...CHANGE, optionsFirst: true, when: { 0: { is: "reader" } }, recognise: runsScript }),
     "install|i|ci": command({ ...CHANGE, ignore: INSTALL_OPTIONS, recognise: installs }),
     add: command({ ...CHANGE, ignore: INSTALL_OPTIONS }),
     "remove|rm|uninstall": command(CHANGE),
-    publish: command({ ...CHANGE, ignore: PUBLISH_OPTIONS, recognise: publishes }),
+    // Where `publish` is a script's name, --help goes to that script.
+    publish: command({ ...PUBLISH, options: { "--dry-run -h|--help": "dry-run" } }),
     pack: command({ ...CHANGE, recognise: packs }),
     version: command({ ...CHANGE, recognise: bumpsVersion }),
     exec: runner,
@@ -101,10 +125,12 @@ const IN_EVERY_WORKSPACE: BuiltInSpec = {
   recognise: runsInEveryWorkspace,
 };
 
+/** Checked against npm 11, pnpm 10, yarn 1 and 4, and bun 1.3. */
 export const NODE_PACKAGES: BuiltInSpecs = {
   npm: {
     is: "reader",
     ignore: `${NPM_OPTIONS} ${PUBLISH_OPTIONS}`,
+    loads: NPM_FILES,
     options: {
       "-h|--help|--usage": "help",
       "-C|--prefix=": "chdir",
@@ -124,21 +150,22 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": {
         ...CHANGE,
         ignore: INSTALL_OPTIONS,
-        options: { "--dry-run": "dry-run" },
+        options: DRY_RUN,
         recognise: installs,
       },
       "ci|clean-install|ic|install-clean": { ...CHANGE, ignore: INSTALL_OPTIONS, recognise: installs },
       "install-test|it|install-ci-test|cit|sit|clean-install-test": { ...CHANGE, recognise: installsAndTests },
-      "uninstall|un|uni|unin|unins|uninst|uninsta|uninstal|remove|rem|remo|remov|rm|r|unlink|unl|unli|unlin": CHANGE,
-      "update|u|up|upd|upda|updat|upgrade|upg|upgr|upgra|upgrad|udpate|ud|udp|udpa|udpat": CHANGE,
-      "publish|pu|pub|publ|publi|publis": { ...CHANGE, recognise: publishes },
-      "unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis": CHANGE,
-      "stage|stag": {
-        subcommands: {
-          publish: { ...CHANGE, recognise: inTurn(publishes, does("npm publish")) },
-          approve: { ...CHANGE, recognise: does("npm publish") },
-        },
+      "uninstall|un|uni|unin|unins|uninst|uninsta|uninstal|remove|rem|remo|remov|rm|r|unlink|unl|unli|unlin": {
+        ...CHANGE,
+        options: DRY_RUN,
       },
+      "update|u|up|upd|upda|updat|upgrade|upg|upgr|upgra|upgrad|udpate|ud|udp|udpa|udpat": {
+        ...CHANGE,
+        options: DRY_RUN,
+      },
+      "publish|pu|pub|publ|publi|publis": PUBLISH,
+      "unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis": { ...AMENDS, ignore: "-f|--force", options: DRY_RUN },
+      ...REGISTRY_COMMANDS,
       "pack|pa|pac": { ...CHANGE, recognise: packs },
       "version|vers|versi|versio|veri|veris|veriso|verison": {
         ...CHANGE,
@@ -167,43 +194,54 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       prefix: LOCATION,
       "config|c": CONFIG,
       pkg: { subcommands: { get: QUERY, set: { ...CHANGE, recognise: setsScripts } } },
-      "dist-tag|dist-tags": LISTS,
-      "owner|author": LISTS,
     },
     packageVerbs: verbs("install-test install-t install-te install-tes lin ln edit edi ed"),
     recognise: inTurn(distrustsDashes, skipsWord),
   },
-  "npx|pnpx|bunx": { ...NPX, when: VERSION },
+  "npx|pnpx|bunx": { ...NPX, when: VERSION, loads: NPM_FILES },
   pnpm: {
     ...PNPM,
+    loads: PNPM_FILES,
     optionsFirst: true,
     when: VERSION,
     subcommands: {
       ...managerCommands(PNPM),
       "update|up|upgrade": { ...PNPM, ...CHANGE },
-      "test|t|tst": { ...PNPM, ...CHANGE, recognise: runsOwnScript },
+      // Its options go to the script.
+      "test|t|tst": { ...PNPM, ...CHANGE, options: { ...PNPM.options, "-h|--help": "text" }, recognise: runsOwnScript },
+      ...REGISTRY_COMMANDS,
       "list|ls|ll|la": { ...PNPM, ...QUERY, ignore: `${PNPM.ignore} ${QUERY_OPTIONS}` },
       "config|c": CONFIG,
       licenses: LISTS,
       root: { ...LOCATION, ignore: "-g|--global" },
       "install-test|it": { ...PNPM, ...CHANGE, recognise: installsAndTests },
-      unpublish: { ...CHANGE, recognise: does("npm unpublish") },
+      unpublish: { ...AMENDS, recognise: does("npm unpublish") },
     },
     packageVerbs: verbs("install-test un uni up upgrade ln dislink patch-commit patch-remove edit"),
     recognise: inTurn(runsScriptByName, distrustsDashes, skipsWord),
   },
   "yarn|yarnpkg": {
     ...YARN,
+    loads: YARN_FILES,
     optionsFirst: true,
     when: VERSION,
     subcommands: {
       ...managerCommands(YARN),
+      // Yarn 1 has no dry run, and ignores the option.
+      publish: {
+        ...PUBLISH,
+        ignore: `${YARN.ignore} ${PUBLISH_OPTIONS}`,
+        options: { ...YARN.options, "-h|--help": "dry-run" },
+      },
+      tag: TAGS,
+      owner: TAGS,
       list: { ...QUERY, ignore: `${QUERY_OPTIONS} --pattern=` },
       config: CONFIG,
       licenses: LISTS,
       npm: {
         subcommands: {
-          publish: { ...CHANGE, ignore: PUBLISH_OPTIONS, recognise: publishes },
+          publish: { ...PUBLISH, options: { "-n|--dry-run -h|--help": "dry-run" } },
+          tag: TAGS,
           info: QUERY,
           audit: { is: "reader", ignore: "--json -A|--all -R|--recursive --severity= --environment=" },
         },
@@ -221,6 +259,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
   },
   bun: {
     ...BUN,
+    loads: BUN_FILES,
     options: { ...BUN.options, "-e|--eval= -p|--print=": "code" },
     optionsFirst: true,
     when: VERSION,
@@ -251,14 +290,12 @@ export const NODE_PACKAGES: BuiltInSpecs = {
   lerna: {
     subcommands: {
       run: IN_EVERY_WORKSPACE,
-      publish: { ...CHANGE, recognise: does("npm publish") },
+      publish: { ...publisher("-y|--yes --conventional-commits", "--dry-run"), recognise: does("npm publish") },
+      version: {
+        ...publisher("-y|--yes --conventional-commits --no-push --no-git-tag-version -m|--message=", "--dry-run"),
+        when: { "--no-push|--no-git-tag-version": { publishes: false } },
+        recognise: does("git push"),
+      },
     },
   },
-  "semantic-release|release-it|np": {
-    ...CHANGE,
-    ignore: "-d|--dry-run|--preview",
-    recognise: does("npm publish", "git push"),
-  },
-  "gh-pages": { ...CHANGE, ignore: "-n|--no-push|--dry-run", recognise: does("git push") },
-  changeset: { subcommands: { publish: { ...CHANGE, recognise: does("npm publish") } } },
 };

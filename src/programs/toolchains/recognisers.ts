@@ -3,8 +3,10 @@ import { textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { asForeign, shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import type { ProjectFile } from "../spec/format";
 import type { Recogniser } from "../spec/invocation";
 import { folderOf } from "../spec/places";
+import { unlessEveryLine } from "../spec/project-files";
 
 /** go's `-exec`, `-toolexec` and `-vettool` name a command, to which it appends its own. */
 export const runsGoWrapper: Recogniser = (base, parsed) => {
@@ -38,3 +40,8 @@ export const needsLockfile: Recogniser = (base, parsed, surroundings) => {
     foldersUpFrom(folder ?? "/").some((candidate) => surroundings.files.kind(resolvePath(candidate, name)));
   return folder !== undefined && (has("Cargo.lock") || !has("Cargo.toml")) ? base : asForeign(base);
 };
+
+/** rustup starts the toolchain that a project names, and a `path` in that file may lead to any program. */
+export const RUST_TOOLCHAIN_FILES: readonly ProjectFile[] = ["rust-toolchain.toml", "rust-toolchain"].map((file) =>
+  unlessEveryLine(file, /^(?:\[toolchain\]|(?:(?:channel|components|targets|profile)\s*=)?[\w\s"',.[\]-]*)$/),
+);

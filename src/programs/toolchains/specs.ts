@@ -1,8 +1,17 @@
 import { formats, given, unless } from "../formatters/rewrites";
 import { inTurn } from "../spec/amend";
-import { CHANGE, query } from "../spec/common";
+import { CHANGE, publisher, query } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { appliesGoFixes, needsLockfile, printsGoFolder, runsGoWrapper, withoutToolchain } from "./recognisers";
+import { ifItMentions } from "../spec/project-files";
+import {
+  appliesGoFixes,
+  needsLockfile,
+  printsGoFolder,
+  RUST_TOOLCHAIN_FILES,
+  runsGoWrapper,
+  withoutToolchain,
+} from "./recognisers";
+import { TASK_BUILDERS } from "./tasks";
 
 const GO_WRAPPERS = "-exec|--exec= -toolexec|--toolexec= -vettool|--vettool|-fixtool|--fixtool= -mod|--mod=";
 
@@ -14,9 +23,11 @@ const GO_ANALYSIS: BuiltInSpec = {
   recognise: inTurn(runsGoWrapper, formats(appliesGoFixes, false)),
 };
 
-const CARGO_QUERY = `-p|--package= -F|--features= --all-features --no-default-features --workspace --manifest-path=
+const CARGO_QUERY = `-p|--package= -F|--features= --all-features --no-default-features --workspace
   --format-version= --no-deps --filter-platform= --depth= -d|--duplicates -i|--invert=? -e|--edges= --prefix=
   -f|--format= --target= --prune= --no-dedupe --charset= --exclude=`;
+
+const SHOWS_VERSION: BuiltInSpec = { ignore: "--version", when: { "0 --version": { is: "reader" } } };
 
 export const TOOLCHAINS: BuiltInSpecs = {
   go: {
@@ -45,14 +56,17 @@ export const TOOLCHAINS: BuiltInSpecs = {
   cargo: {
     is: "reader",
     ignore: "-V|--version -h|--help --list --explain= -v|--verbose -q|--quiet --color= --locked --frozen --offline",
-    options: { "-C=": "chdir", "--config= -Z=": "foreign" },
+    grammar: "pflag",
+    options: { "-h|--help": "help", "-C=": "chdir", "--manifest-path=": "project", "--config= -Z=": "foreign" },
+    // The configuration may name a wrapper for rustc, and aliases.
+    loads: [".cargo/config.toml", ".cargo/config", ...RUST_TOOLCHAIN_FILES],
     subcommands: {
       tree: { ...query(CARGO_QUERY), recognise: needsLockfile },
       metadata: { ...query(CARGO_QUERY), recognise: needsLockfile },
       search: query("--limit="),
-      pkgid: query("-p|--package= --manifest-path="),
+      pkgid: query("-p|--package="),
       version: query(),
-      "locate-project": query("--workspace --message-format= --manifest-path="),
+      "locate-project": query("--workspace --message-format="),
       "verify-project": query(),
       "read-manifest": query(),
       // `cargo fmt -- --check` hands the option on as an operand.
@@ -63,18 +77,45 @@ export const TOOLCHAINS: BuiltInSpecs = {
       },
       fix: { ...CHANGE, recognise: formats(() => true, false) },
       clippy: { ...CHANGE, recognise: formats(given("--fix"), false) },
-      publish: { ...CHANGE, ignore: "-n|--dry-run -p|--package= --token= --registry=" },
+      publish: publisher(
+        `-p|--package= --token= --registry= --index= --no-verify --allow-dirty --workspace --exclude= -F|--features=
+          --all-features --no-default-features -j|--jobs= --keep-going --target= --target-dir=`,
+        "-n|--dry-run",
+      ),
+      yank: publisher("--version|--vers= --undo --token= --registry="),
+      owner: { ...CHANGE, ignore: "-a|--add= -r|--remove= -l|--list", when: { "-a|-r": { publishes: true } } },
+      // These are dry runs until they are told to execute.
+      "release|smart-release": { ...CHANGE, ignore: "-x|-e|--execute", when: { "--execute": { publishes: true } } },
+      "workspaces|ws": { subcommands: { publish: publisher("-y|--yes --from-git", "--dry-run") } },
     },
     respell: withoutToolchain,
   },
   rustup: {
     is: "reader",
     ignore: "-V|--version",
+    loads: RUST_TOOLCHAIN_FILES,
     subcommands: { which: query(), run: { operands: "text command" }, toolchain: { subcommands: { list: query() } } },
   },
   "java|javac": { ignore: "-version|--version", when: { "0 --version": { is: "reader" } } },
-  "tsc|rustc|gcc|g++|cc|clang|cmake|ninja|mvn|dotnet|swift|elixir|mix|golangci-lint|shellcheck|mypy": {
-    ignore: "--version",
-    when: { "0 --version": { is: "reader" } },
+  "tsc|gcc|g++|cc|clang|cmake|ninja|elixir|golangci-lint|mypy": SHOWS_VERSION,
+  "rustc|rustdoc": { ...SHOWS_VERSION, ignore: "-V|--version -v|--verbose", loads: RUST_TOOLCHAIN_FILES },
+  swift: {
+    ...SHOWS_VERSION,
+    loads: [".swift-version"],
+    subcommands: { "package-registry": { subcommands: { publish: publisher("", "--dry-run") } } },
   },
+  // `dotnet publish` only builds into a folder.
+  dotnet: {
+    ...SHOWS_VERSION,
+    loads: [ifItMentions("global.json", /"paths"/i)],
+    subcommands: { nuget: { subcommands: { "push|delete": publisher() } } },
+  },
+  shellcheck: {
+    is: "reader",
+    ignore: `-a|--check-sourced -C|--color=? -i|--include= -e|--exclude= -f|--format= --list-optional --norc -o|--enable=
+      -P|--source-path= -s|--shell= -S|--severity= -W|--wiki-link-count= -x|--external-sources -V|--version --help`,
+    options: { "--rcfile=": "read" },
+    operands: "read...",
+  },
+  ...TASK_BUILDERS,
 };

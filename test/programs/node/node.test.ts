@@ -54,31 +54,31 @@ describe("scripts", () =>
     npm install left-pad → foreign
     npm ci --ignore-scripts → foreign
     npm ci --ignore-scripts=false → foreign; shell hooks @package.json:10
-    npm pub --tag next → foreign; shell hooks @package.json:10
+    npm pub --tag next → foreign; shell hooks @package.json:10; publishes
     npm run ship -w apps/web → foreign; ${WEB}
     npm run ship --workspaces → foreign; ${API}; ${WEB}
     pnpm ship → foreign; ${SHIP}; = pnpm run ship
     pnpm --filter '@acme/*...' run ship → foreign; ${WEB}; = pnpm ship
     pnpm -C mono -r ship → foreign; chdir mono; shell one @mono/libs/deep/one/package.json:3; = pnpm run ship
     pnpm vitest --run → foreign; command vitest --run; = pnpm run vitest --run
-    pnpm publish → foreign; shell hooks @package.json:10; = npm publish; = pnpm publish
+    pnpm publish → foreign; shell hooks @package.json:10; = npm publish; = pnpm publish; publishes
     yarn → foreign; shell hooks @package.json:10
     yarn --cwd apps/api ship → foreign; chdir apps/api; ${API}; = yarn run ship
     yarn workspace api ship → foreign; command yarn ship in ROOT/apps/api
     yarn workspaces foreach -A run ship → foreign; ${API}; ${WEB}; = yarn run ship
-    yarn npm publish --ignore-scripts → foreign; = npm publish; = yarn publish
+    yarn npm publish --ignore-scripts → foreign; = npm publish; = yarn publish; publishes
     bun run ship → foreign; ${SHIP}; = bun ship
     bun test → foreign
     npm ts → foreign; shell unit @package.json:3; = npm run test
     npm cit → foreign; shell hooks @package.json:10; shell unit @package.json:3
-    npm stage publish → foreign; shell hooks @package.json:10; = npm publish
-    npm stage approve 1 → foreign; = npm publish
+    npm stage publish → foreign; shell hooks @package.json:10; = npm publish; publishes
+    npm stage approve 1 → foreign; = npm publish; publishes
     npm --json false publish → foreign; command npm publish
     pnpm m publish → foreign; command pnpm -r publish; = pnpm run m publish
-    pnpm unpublish a → foreign; = npm unpublish
+    pnpm unpublish a → foreign; = npm unpublish; publishes
     pnpm --resume-from api ship → foreign; ${SHIP}; = pnpm run ship
     yarn --cwd apps/api run -T ship → foreign; chdir apps/api; ${SHIP}; = yarn ship
-    yarn workspaces foreach -A -j 4 --exclude a npm publish → foreign; = yarn npm publish
+    yarn workspaces foreach -A -j 4 --exclude a npm publish → foreign; = yarn npm publish; publishes
     yarn --cwd namesakes ci → foreign; chdir namesakes; shell checks @namesakes/package.json:3; = yarn run ci
     yarn --cwd namesakes audit → foreign; chdir namesakes; shell scan @namesakes/package.json:4; = yarn run audit
     pnpm -C namesakes audit → reader; chdir namesakes
@@ -144,8 +144,8 @@ describe("runners", () =>
     mise exec node@20 -- git push -f → foreign; command git push -f
     mise x -c 'git push' → foreign; shell git push
     direnv exec . git push → foreign; command git push
-    semantic-release → foreign; = npm publish; = git push
-    semantic-release --dry-run → foreign`,
+    semantic-release → foreign; = npm publish; = git push; publishes
+    semantic-release --dry-run → foreign; rehearses`,
   ));
 
 describe("queries", () =>
@@ -182,5 +182,5 @@ describe("queries", () =>
     pip install x → foreign
     uv pip show x → reader
     uv tree → foreign
-    gem push a.gem → foreign`,
+    gem push a.gem → foreign; publishes`,
   ));

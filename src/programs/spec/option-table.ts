@@ -1,1 +1,0 @@
-export { findByAlias } from "./compile";
