@@ -16,8 +16,8 @@ export interface GitDirectories {
 export function findGitEntry(start: string, files: Files): string | undefined {
   for (const folder of foldersUpFrom(start)) {
     if (files.kind(resolvePath(folder, ".git"))) return resolvePath(folder, ".git");
-    const isBare = files.kind(resolvePath(folder, "HEAD")) === "file" && files.kind(resolvePath(folder, "objects"));
-    if (isBare) return folder;
+    const has = (name: string): boolean => files.kind(resolvePath(folder, name)) !== undefined;
+    if (has("HEAD") && (has("objects") || has("commondir"))) return folder;
   }
   return undefined;
 }

@@ -13,7 +13,10 @@ const USUAL_KEY =
 export function obeysCheckout(parsed: Parsed, surroundings: Surroundings): boolean {
   const { files } = surroundings;
   const repository = repositoryOf(parsed, surroundings);
-  if (typeof repository !== "object" || /\/\.git(?:\/|$)/.test(repository.common)) return false;
+  if (typeof repository !== "object") return false;
+  const isMadeByGit = (folder: string): boolean => /\/\.git(?:\/|$)/.test(folder);
+  if (!isMadeByGit(repository.own) && files.kind(`${repository.own}/config.worktree`)) return true;
+  if (isMadeByGit(repository.common)) return false;
   const file = `${repository.common}/config`;
   const text = files.kind(file) ? files.text(file, LIMITS.scriptBytes) : "";
   const entries = text === undefined ? undefined : parseGitConfig(text);

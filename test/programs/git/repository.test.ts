@@ -20,6 +20,8 @@ const project = scratchProject({
     [remote "mirror"]\nurl = ../mirror\nfetch = +refs/*:refs/*\n[branch "topic"]\nmerge = refs/heads/main\n`,
   ...bare("plain", ""),
   ...bare("monitored", "fsmonitor = ./x\n"),
+  "split/HEAD": "ref: refs/heads/main\n",
+  "split/commondir": "../monitored\n",
   ...bare("hooked", ""),
   "hooked/hooks/post-index-change": "",
 });
@@ -115,6 +117,7 @@ describe("a bare repository in the checkout", () =>
     `
     git -C plain status → reader; chdir plain
     git -C monitored/objects status → foreign; chdir monitored/objects; unknown
+    git -C split status → foreign; chdir split; unknown
     git --git-dir=monitored status → foreign; unknown
     git -C hooked --work-tree=.. status → foreign; chdir hooked; unknown`,
   ));
