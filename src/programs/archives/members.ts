@@ -1,8 +1,9 @@
 // What tar, zip and the compressors read and write, by their mode.
+import type { Sweep } from "../../model/effect";
 import { dropPrefix, flatten, hole, join, literal, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { actionsOf, CURRENT_FOLDER, extended, inside, listedPaths, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings, Sweep } from "../spec/invocation";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { from } from "../spec/paths";
 import { anchored, excludedNames, readTree } from "../spec/sweeps";
 

@@ -1,8 +1,9 @@
 // cp, mv, ln and install: where each source ends up.
+import type { Sweep } from "../../model/effect";
 import { flatten, hole, join, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings, Sweep } from "../spec/invocation";
+import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 

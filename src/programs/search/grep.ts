@@ -1,8 +1,9 @@
 // What grep, rg and ag open when they search a folder.
+import type { Sweep } from "../../model/effect";
 import { dropPrefix, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Recogniser, Surroundings, Sweep } from "../spec/invocation";
+import type { Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { excludedNames, includedNames, mayOverlap, readTree } from "../spec/sweeps";
 
 function searchedPaths(parsed: Parsed): readonly Word[] {

@@ -4,8 +4,6 @@ import type { Word } from "../../model/word";
 import type { Parsed } from "./argv";
 import type { Output, Spec } from "./format";
 
-export type { Sweep };
-
 /** Where a script's text stands in the repository. */
 export interface ScriptPlace {
   readonly file: string;

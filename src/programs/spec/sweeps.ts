@@ -1,6 +1,7 @@
 // Which files beneath a folder a program reads. A pattern that is not understood must only ever widen a sweep.
+import type { Sweep } from "../../model/effect";
 import { type Hole, holesOf, literal, textOf, type Word } from "../../model/word";
-import type { Action, Surroundings, Sweep } from "./invocation";
+import type { Action, Surroundings } from "./invocation";
 import { kindOf, pathFrom } from "./paths";
 
 const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
