@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/e2e/**", "test/**/*.long.test.ts"],
     globalSetup: "test/support/build-first.ts",
+    // By default one core is left idle, which on two cores doubles the time.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

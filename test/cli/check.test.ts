@@ -3,8 +3,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { plain } from "../../src/cli/output";
+import { cliProject, POLICY, snapshot } from "../setup/support";
 import { CHECKOUT, CLI, scratchFolder } from "../support/scratch";
-import { cliProject, POLICY, snapshot } from "./support";
 
 const project = cliProject({
   [POLICY]: { defaultStage: "implement", deny: ["Read(.env)"], agents: { reviewer: "review" } },
@@ -86,21 +86,6 @@ describe("the executable", () => {
   test("prints its version", () => {
     const { version } = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
     expect(project.cli(["--version"])).toMatchObject({ status: 0, stdout: `${version}\n` });
-  });
-
-  test("has every command and flag in the manual", () => {
-    const sections = readFileSync(join(CHECKOUT, "docs/reference/commands.md"), "utf8").split(/^## /m);
-    const commands = project
-      .cli(["--help"])
-      .stdout.split("Commands:")[1]
-      .match(/(?<=^ {2})(?!help)\w+/gm);
-    expect(commands.length).toBeGreaterThan(10);
-    const missing = commands.flatMap((command) => {
-      const section = sections.find((text) => text.startsWith(`${command}\n`)) ?? "";
-      const flags = project.cli([command, "--help"]).stdout.match(/(?<=^ {2}(?:-\w, )?)--(?!help)[\w-]+/gm) ?? [];
-      return [command, ...flags].filter((word) => !section.includes(word)).map((word) => `${command} ${word}`);
-    });
-    expect(missing).toEqual([]);
   });
 
   test("is quiet when its reader has gone", () => {

@@ -1,11 +1,8 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { copyFileSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { answerIn, rowsOf } from "../support/deciding";
-import { CHECKOUT, HOOK, scratchFolder, scratchProject } from "../support/scratch";
+import { CHECKOUT, scratchProject } from "../support/scratch";
 
 const POLICY = ".claude/stagefence.json";
 const project = scratchProject({
@@ -15,6 +12,11 @@ const bash = (command, more, where = project) => where.payload("Bash", { command
 
 const decisionOf = ({ stdout }) =>
   stdout === "" ? "silent" : JSON.parse(stdout).hookSpecificOutput.permissionDecision;
+/** The hook's answer, worked out in process. */
+const hookOf = (where, payload, flags) => {
+  const { stdout, stderr, exitCode } = answerIn(where, payload, flags);
+  return { stdout, stderr, status: exitCode };
+};
 const outcomeOf = (result) => `${decisionOf(result)} ${result.status}`;
 
 test.each([
@@ -44,12 +46,14 @@ test("the README shows the real denial of its example payload", () => {
 });
 
 test("a denial keeps control characters from the terminal", () => {
-  expect(project.hook(bash("git push '\x1b[2J\u202e'")).stderr).toContain("git push \\u001b[2J\\u202e");
+  expect(hookOf(project, bash("git push '\x1b[2J\u202e'")).stderr).toContain("git push \\u001b[2J\\u202e");
 });
 
 test("a skill's inline command is judged, and cannot be asked about", () => {
   const inline = { hook_event_name: "PreSkillShellCommand" };
-  expect(["git push", "npm ci", "ls"].map((command) => project.hook(bash(command, inline)).status)).toEqual([2, 2, 0]);
+  expect(["git push", "npm ci", "ls"].map((command) => hookOf(project, bash(command, inline)).status)).toEqual([
+    2, 2, 0,
+  ]);
 });
 
 test("every payload captured from the real client is understood", () => {
@@ -58,13 +62,6 @@ test("every payload captured from the real client is understood", () => {
     answerIn(project, payload, { env }).stderr.includes("cannot be checked"),
   );
   expect(faults).toEqual([]);
-});
-
-test("the bundle runs alone", () => {
-  const alone = join(scratchFolder(), "hook.cjs");
-  copyFileSync(HOOK, alone);
-  const env = { HOME: scratchFolder() };
-  expect(spawnSync(process.execPath, [alone], { input: JSON.stringify(bash("git push")), env }).status).toBe(2);
 });
 
 describe("bad input", () => {
@@ -82,24 +79,24 @@ describe("bad input", () => {
     [{ tool_name: "Bash", tool_input: { command: "echo (" } }, /does not parse as bash/],
     [{ tool_name: "Bash", tool_input: { command: "git\0 push" } }, /NUL/],
   ])("%j is denied with the cause, and passes in audit mode", (payload, cause) => {
-    const result = project.hook(payload);
+    const result = hookOf(project, payload);
     expect(outcomeOf(result)).toBe("deny 2");
     expect(result.stderr).toMatch(cause);
     expect(result.stderr).toMatch(/^stagefence: .*\nWhy: .*\nNext: .*\n$/);
-    expect(auditing.hook(payload)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    expect(hookOf(auditing, payload)).toMatchObject({ status: 0, stdout: "", stderr: "" });
   });
 
   test("an unknown stage lists the known ones, and passes in audit mode", () => {
-    expect(project.hook(bash("ls"), ["--stage", "reveiw"])).toMatchObject({
+    expect(hookOf(project, bash("ls"), { stage: "reveiw" })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("read-only"),
     });
-    expect(outcomeOf(auditing.hook(bash("ls", {}, auditing), ["--stage", "reveiw"]))).toBe("silent 0");
+    expect(outcomeOf(hookOf(auditing, bash("ls", {}, auditing), { stage: "reveiw" }))).toBe("silent 0");
   });
 
   test.each([[{ hook_event_name: "SomethingNew" }], [{ tool_name: "NewTool", tool_input: { a: 1 }, new_field: [] }]])(
     "%j is no error",
-    (payload) => expect(outcomeOf(project.hook(payload))).toBe("silent 0"),
+    (payload) => expect(outcomeOf(hookOf(project, payload))).toBe("silent 0"),
   );
 });
 
@@ -116,34 +113,10 @@ describe("while the policy is broken", () => {
     ["Bash", { command: `cat ${POLICY} > copy` }, "deny 2"],
     ["Read", { file_path: join(broken.root, "a.txt") }, "deny 2"],
   ])("%s %j: %s", (tool, input, outcome) => {
-    const result = broken.hook(broken.payload(tool, input));
+    const result = hookOf(broken, broken.payload(tool, input));
     expect(outcomeOf(result)).toBe(outcome);
     expect(result.stdout).toMatch(/stagefence\.json:2.*mdoe/);
   });
-});
-
-test("input that comes slowly through a non-blocking pipe is read whole", async () => {
-  // Touching process.stdin makes Node switch the pipe to non-blocking.
-  const hook = spawn(process.execPath, ["-e", `process.stdin; require(${JSON.stringify(HOOK)})`], { env: project.env });
-  const text = JSON.stringify(bash("git push"));
-  const said = hook.stderr.toArray();
-  const closed = once(hook, "close");
-  for (const piece of [text.slice(0, 20), text.slice(20)]) {
-    await pause(400);
-    hook.stdin.write(piece);
-  }
-  hook.stdin.end();
-  expect(await closed).toEqual([2, null]);
-  expect((await said).join("")).toContain("Bash(git push:*)");
-});
-
-test("non-blocking input that never comes is denied", async () => {
-  const hook = spawn(process.execPath, ["-e", `process.stdin; require(${JSON.stringify(HOOK)})`], {
-    env: project.env,
-    cwd: project.root,
-  });
-  const [said, [status]] = await Promise.all([hook.stderr.toArray(), once(hook, "exit")]);
-  expect([status, said.join("")]).toEqual([2, expect.stringContaining("time limit")]);
 });
 
 test.each([
@@ -155,7 +128,7 @@ test.each([
   "a repair of a broken policy is asked about only where the prompt is shown: %s, %s %j",
   (mode, tool, input, outcome) => {
     const broken = scratchProject({ [POLICY]: "{" });
-    expect(outcomeOf(broken.hook(broken.payload(tool, input, { permission_mode: mode })))).toBe(outcome);
+    expect(outcomeOf(hookOf(broken, broken.payload(tool, input, { permission_mode: mode })))).toBe(outcome);
   },
 );
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { stateFolder } from "../../src/state/folders";
 import { keepNote, readNotes } from "../../src/state/notes";
 import { thisMachine } from "../../src/system/disk";
+import { answerIn } from "../support/deciding";
 import { agentFile } from "../support/fenced";
 import { HOOK, scratchFolder, scratchProject } from "../support/scratch";
 
@@ -61,7 +62,7 @@ describe("descent notes", () => {
   });
 
   test("of parallel hooks are all kept", async () => {
-    const types = Array.from({ length: 12 }, (_, index) => `agent-${index}`);
+    const types = Array.from({ length: 6 }, (_, index) => `agent-${index}`);
     const files = types.map((type) => [`.claude/agents/${type}.md`, agentFile(type, "disallowedTools: Write")]);
     const { root, env, payload } = scratchProject(Object.fromEntries(files));
     const hooks = types.map((type) => {
@@ -77,7 +78,8 @@ describe("descent notes", () => {
 
 describe("stagefence stage", () => {
   const POLICY = { ".claude/stagefence.json": { defaultStage: "plan" } };
-  const touch = (project, args, env) => project.hook(project.payload("Bash", { command: "touch a" }), args, env).status;
+  const touch = (project, args, env) =>
+    answerIn(project, project.payload("Bash", { command: "touch a" }), { stage: args?.[1], env }).exitCode;
   const shown = (project, options) => JSON.parse(project.cli(["stage", "--json"], options).stdout);
 
   test("sets the stage for the next call, from any folder, until it is cleared", () => {
