@@ -52,6 +52,8 @@ export interface OuterPolicy {
   readonly mode: Mode;
   readonly deny: readonly Rule[];
   readonly ask: readonly Rule[];
+  /** Its own specs alone, by which no project can hide a command from it. */
+  readonly programs: Specs;
   /** The keys that it sets, and that count only in a project's policy. */
   readonly idleKeys: readonly string[];
 }

@@ -72,7 +72,14 @@ function outerPolicy({ files }: Family, mode: Mode): OuterPolicy | undefined {
   if (last === undefined) return undefined;
   const idleKeys = Object.keys(last.json).filter((key) => !OUTER_KEYS.includes(key));
   if ((last.json.mode ?? mode) !== mode) idleKeys.push("mode");
-  return { file: last.file, mode, deny: topLevel("deny", files), ask: topLevel("ask", files), idleKeys };
+  return {
+    file: last.file,
+    mode,
+    deny: topLevel("deny", files),
+    ask: topLevel("ask", files),
+    programs: programsOf(files),
+    idleKeys,
+  };
 }
 
 /** Searches upward, as far as the repository's root. Reads no policy, so it also serves while one is broken. */

@@ -20,7 +20,7 @@ function anchorOf(pattern: PathPattern, anchor: string | undefined, { root, mach
   return { disk: "/", home: machine.home, source: anchor ?? root, project: root }[pattern.anchor];
 }
 
-function basesOf(pattern: PathPattern, anchor: string | undefined, context: MatchContext): string[] {
+export function basesOf(pattern: PathPattern, anchor: string | undefined, context: MatchContext): string[] {
   return bothSpellings(resolvePath(anchorOf(pattern, anchor, context), `./${pattern.folder}`), context.machine.files);
 }
 
