@@ -14,6 +14,8 @@ const BUNDLES = {
   "hook.cjs": bundle("src/hook/loader.ts"),
   "worker.cjs": bundle("src/serve/worker.ts", { minify: true }),
   "serve.cjs": bundle("src/serve/main.ts", { minify: true }),
+  "sandbox-main.cjs": bundle("src/cli/sandbox/command.ts", { minify: true }),
+  "sandbox.cjs": bundle("src/cli/sandbox/loader.ts"),
   "commands.cjs": bundle("src/cli/main.ts"),
   "cli.cjs": bundle("src/cli/bin.ts", { bundle: false, banner: { js: "#!/usr/bin/env node" } }),
   "index.js": bundle("src/library/index.ts", { format: "esm", banner: { js: COMMONJS_NAMES } }),

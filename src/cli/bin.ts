@@ -11,5 +11,9 @@ function runHook(flags: readonly string[]): void {
 }
 
 const [command, ...flags] = process.argv.slice(2);
-if (command === "hook" && !flags.includes("--help") && !flags.includes("-h")) runHook(flags);
+const wantsHelp = flags.includes("--help") || flags.includes("-h");
+if (command === "hook" && !wantsHelp) runHook(flags);
+else if (command === "serve" && !wantsHelp) require("./serve.cjs");
+// A later `--help` is the confined command's.
+else if (command === "sandbox" && flags[0] !== "--help" && flags[0] !== "-h") require("./sandbox.cjs");
 else require("./commands.cjs");

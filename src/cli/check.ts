@@ -8,6 +8,7 @@ import { canonicalTool } from "../rules/tools";
 import { decisionJson, explanationLines } from "./explanation";
 import { describeChoice, openProjectFence } from "./open";
 import { colour, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
+import { addPolicyOptions, type PolicyOptions, policyOptionsIn } from "./run/options";
 
 /** The tools that need a subject, each with the arguments of an example. */
 const EXAMPLES: ReadonlyMap<string, string> = new Map([
@@ -24,27 +25,27 @@ const EXAMPLES: ReadonlyMap<string, string> = new Map([
 /** The findings that mean a rule or a name is not read as its author wrote it. `doctor` has the rest. */
 const SLIPS: readonly string[] = ["malformed", "unknown-tool", "near-name", "root-relative-path"];
 
-interface CheckOptions {
+interface CheckOptions extends PolicyOptions {
   readonly stage?: string;
   readonly agent?: string;
   readonly tool: string;
   readonly json?: boolean;
 }
 
+function remarkOn({ mode, verdict, approved, sandboxed }: Decision): string {
+  if (mode === "audit" && verdict !== "allow") return " (in audit mode this is only logged)";
+  const remarks = [sandboxed && "sandboxed", approved && "approved with no prompt"].filter(Boolean);
+  return remarks.length > 0 ? ` (${remarks.join(", ")})` : "";
+}
+
 function printDecision(decision: Decision, fence: Fence): void {
   const lines = explanationLines(decision, fence.policy.root);
-  const remark =
-    decision.mode === "audit" && decision.verdict !== "allow"
-      ? " (in audit mode this is only logged)"
-      : decision.approved
-        ? " (approved with no prompt)"
-        : "";
   print(
     plain(`Stage: ${describeChoice(fence.chosen)}`),
     ...(lines.length > 0 ? ["", ...lines] : []),
     ...[...new Set(decision.rulings.flatMap(({ notes = [] }) => notes))].map((note) => plain(`Note: ${note}`)),
     "",
-    `Verdict: ${colour.bold(paintVerdict(decision.verdict))}${remark}`,
+    `Verdict: ${colour.bold(paintVerdict(decision.verdict))}${remarkOn(decision)}`,
     ...(decision.message === "" ? [] : [plainLines(decision.message)]),
   );
 }
@@ -69,7 +70,7 @@ async function check(words: readonly string[], options: CheckOptions): Promise<v
     warn(`stagefence knows no tool "${options.tool}", so it is judged by its name alone.`);
   }
   const subject = await subjectOf(words, known ?? options.tool);
-  const fence = openProjectFence({ stage: options.stage });
+  const fence = openProjectFence({ ...policyOptionsIn(options), stage: options.stage });
   for (const { kind, message, fix } of lintPolicy(fence.policy)) if (SLIPS.includes(kind)) warn(`${message} ${fix}`);
   const call = callFor(options.tool, subject, { cwd: process.cwd(), agentType: options.agent, ancestors: [] });
   const decision = fence.decide(call);
@@ -79,8 +80,7 @@ async function check(words: readonly string[], options: CheckOptions): Promise<v
 }
 
 export function register(program: Command): void {
-  program
-    .command("check")
+  addPolicyOptions(program.command("check"))
     .description("show how a call would be judged, clause by clause; nothing is run or logged")
     .usage("[options] <subject>")
     .argument("[subject...]", "the command in quotes, or the tool's path, URL, agent type or skill; - reads stdin")

@@ -19,7 +19,7 @@ interface Clause {
 /** Among equal verdicts, a rule explains more than a default, and a default more than needing no grant. */
 function explainsMore(finding: Finding, than: Finding): boolean {
   if (finding.verdict !== than.verdict) return isStricter(finding.verdict, than.verdict);
-  const weight = ({ rule, basis }: Finding): number => (rule ? 2 : basis === "free" ? 0 : 1);
+  const weight = ({ rule, basis, sandboxed }: Finding): number => (sandboxed ? 3 : rule ? 2 : basis === "free" ? 0 : 1);
   return weight(finding) > weight(than);
 }
 
@@ -51,7 +51,8 @@ function briefly(effect: Effect, root: string | undefined): string {
   return effect.kind === "run" ? `run ${commandName(effect.reading)}` : describeEffect(effect, root);
 }
 
-function groundsOf({ basis, rule, layer }: Finding): string {
+function groundsOf({ basis, rule, layer, sandboxed }: Finding): string {
+  if (sandboxed) return "only in the sandbox";
   if (!layer || basis === "free") return "needs no grant";
   const grounds = {
     rule: rule?.text ?? "protected",
@@ -79,8 +80,8 @@ export function explanationLines(decision: Decision, root?: string): string[] {
   return table(rows, { maxWidth: MAX_COLUMN, widths: ["allow".length] });
 }
 
-function rulingJson({ verdict, basis, rule, layer }: Finding): object {
-  return { verdict, basis, rule: rule?.text ?? null, layer: layer?.name ?? null };
+function rulingJson({ verdict, basis, rule, layer, sandboxed = false }: Finding): object {
+  return { verdict, sandboxed, basis, rule: rule?.text ?? null, layer: layer?.name ?? null };
 }
 
 function clauseJson(clause: Clause): object {
@@ -105,6 +106,7 @@ export function decisionJson(decision: Decision): object {
     mode,
     stage: decision.stage ?? null,
     approved,
+    sandboxed: decision.sandboxed === true,
     rule: deciding?.rule?.text ?? null,
     layer: deciding?.layer?.name ?? null,
     message,

@@ -11,6 +11,8 @@ import { EXIT, printFailure, UsageError } from "./output";
 import { register as replay } from "./replay";
 import { register as report } from "./report";
 import { register as run } from "./run";
+import { addPolicyOptions } from "./run/options";
+import { register as sandbox } from "./sandbox/help";
 import { register as stage } from "./stage";
 import { register as status } from "./status";
 import { register as suggest } from "./suggest";
@@ -27,6 +29,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   allow,
   flags,
   run,
+  sandbox,
   doctor,
   test,
   log,
@@ -44,13 +47,14 @@ function buildProgram(): Command {
     .exitOverride();
   for (const register of COMMANDS) register(program);
   // bin.ts runs the hook; this entry is for `--help`.
-  program
+  const hook = program
     .command("hook")
     .description("decide the hook payload on stdin, as a client has it do")
     .option("--host <name>", "the client that sends it (default: claude-code)")
     .option("--stage <name>", "use this stage, whatever else chooses one")
     .option("--audit", "only log the verdict")
     .option("--fail-open", "let a call through when it cannot be decided");
+  addPolicyOptions(hook);
   return program;
 }
 

@@ -1,44 +1,66 @@
 import type { Command } from "commander";
-import { readClientCommand } from "../hosts/claude-code/launch/command";
-import { conflictOf } from "../hosts/claude-code/launch/conflicts";
-import { argumentsOf, type Launch } from "../hosts/claude-code/launch/launch";
-import { mergeLaunch } from "../hosts/claude-code/launch/merge";
+import type { Fence } from "../fence/fence";
+import { policyDrift } from "../fence/pin/drift";
+import { isPinned } from "../fence/pin/pin";
+import { bindingsOf } from "../judge/layers";
 import type { Environment } from "../model/files";
-import { LAUNCH_VARIABLE } from "../model/variables";
-import { launchHere } from "./flags";
-import { UsageError } from "./output";
-import { type Ending, endLike, runChild } from "./run/child";
-import { readOwnSettings, withSettingsFile } from "./run/settings";
+import { LAUNCH_VARIABLE, STAGE_VARIABLE } from "../model/variables";
+import { sandboxSupport } from "../sandbox/run/support";
+import { pathOutside } from "../system/child";
+import { checkoutOf } from "../system/git-files";
+import { fenceHere, type LaunchOptions } from "./flags";
+import { EXIT, UsageError, warn } from "./output";
+import { endLike } from "./run/child";
+import { runClaudeCode } from "./run/claude-code";
+import { addPolicyOptions } from "./run/options";
+import { startVerifying } from "./run/verify";
 
 const EXAMPLE = 'stagefence run --stage review -- claude -p "Review pull request 12"';
 
-function runFenced(words: readonly string[], launch: Launch, stage: string, env: Environment): Promise<Ending> {
-  const command = readClientCommand(words);
-  const settings = readOwnSettings(command.given.settings.at(-1));
-  const conflict = conflictOf(launch, command, settings, env);
-  if (conflict) {
-    throw new UsageError(`${conflict.what} ${conflict.harm}.`, `Leave it out, so that stage "${stage}" holds.`);
-  }
-  const merged = mergeLaunch(launch, command, settings);
-  return withSettingsFile(merged.settings, (file) =>
-    runChild([...command.program, ...argumentsOf(merged, file), ...command.others], env),
-  );
+interface RunOptions extends LaunchOptions {
+  readonly verify?: boolean;
 }
 
-async function run(words: readonly string[], { stage }: { stage: string }): Promise<void> {
-  const launch = launchHere(stage);
-  if (!words[0]) throw new UsageError("There is no command to run.", `Give it after \`--\`: ${EXAMPLE}`);
+function warnOfWeakness(fence: Fence, options: RunOptions): void {
+  const drift = isPinned(options) ? undefined : policyDrift(fence);
+  if (drift) {
+    warn(
+      `This work tree's policy differs from that of ${drift.ref} (${drift.files.join(", ")}). If the branch is not yours, add --policy-ref ${drift.ref}.`,
+    );
+  }
+  const wantsSandbox = bindingsOf({ cwd: fence.root }, fence).layers.some((layer) => fence.sandbox?.serves(layer));
+  const support = wantsSandbox ? sandboxSupport(fence.machine, fence.root) : undefined;
+  if (support && "problem" in support)
+    warn(`${support.problem} What needs the sandbox will be refused. ${support.fix}`);
+}
+
+function environmentFor({ machine, start }: Fence, options: RunOptions): Environment {
   // Even with no arguments added, the project's own hook must judge by this stage and not by its default one.
-  const env = { ...process.env, STAGEFENCE_STAGE: stage, [LAUNCH_VARIABLE]: undefined };
-  endLike(await (launch ? runFenced(words, launch, stage, env) : runChild(words, env)));
+  const env = { ...process.env, [STAGE_VARIABLE]: options.stage, [LAUNCH_VARIABLE]: undefined };
+  // Under npx, the work tree's node_modules/.bin would supply `git`, and the client itself.
+  const path = pathOutside(checkoutOf(start, machine) ?? start, env).join(":");
+  return isPinned(options) ? { ...env, PATH: path } : env;
+}
+
+async function run(words: readonly string[], options: RunOptions): Promise<void> {
+  const fence = fenceHere(options);
+  if (!words[0]) throw new UsageError("There is no command to run.", `Give it after \`--\`: ${EXAMPLE}`);
+  warnOfWeakness(fence, options);
+  const verify = options.verify ? startVerifying(fence) : undefined;
+  const ending = await runClaudeCode(words, fence, options, environmentFor(fence, options));
+  const isClean = verify?.() ?? true;
+  endLike(ending.code === 0 && !isClean ? { ...ending, code: EXIT.finding } : ending);
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("run")
     .description("start claude, held to a stage")
-    .usage("--stage <name> -- claude [arguments...]")
-    .requiredOption("--stage <name>", "the stage to hold it to")
+    .usage("--stage <name> [options] -- claude [arguments...]")
+    .requiredOption("--stage <name>", "the stage to hold it to");
+  addPolicyOptions(command)
+    .option("--verify", "fail if the checkout changed outside the stage's Edit rules")
+    .option("--no-resident", "start the hook for each call, in place of one server for the run")
     .argument("[command...]", "claude, and your own arguments for it")
     .passThroughOptions()
     .addHelpText("after", `\nExample:\n  ${EXAMPLE}`)

@@ -9,6 +9,7 @@ import { keepNote } from "../state/notes";
 import { newBriefing } from "./brief";
 import { afterFault, modeOfFault } from "./fault";
 import { type Passage, withPass } from "./pass";
+import { SANDBOX_BRIEFING, withSafeRewrite } from "./sandbox/confine";
 import type { Visit } from "./visit";
 
 type CallEvent = Extract<HostEvent, { kind: "call" | "unreadable" }>;
@@ -38,11 +39,12 @@ export function answerCall(event: CallEvent, visit: Visit): Outcome {
     milliseconds: (process.uptime() - started) * 1000,
     stageChosenBy: fence?.chosen?.by,
   });
+  const news = fence && call && !decision.fault ? newBriefing(call, fence, decision.layers) : undefined;
   return {
     kind: "decision",
     decision,
     notice: [offer, loss].filter(Boolean).join("\n") || undefined,
-    briefing: fence && call && !decision.fault ? newBriefing(call, fence, decision.layers) : undefined,
+    briefing: [news, decision.rewrite && SANDBOX_BRIEFING].filter(Boolean).join("\n") || undefined,
   };
 }
 
@@ -53,7 +55,10 @@ function judged(event: CallEvent, { host, request, machine, policy, fence }: Vis
   if (event.kind === "unreadable")
     return { decision: asEnforced(afterFault(event.fault, undefined, policy, machine, flags)) };
   const { call } = event;
-  const decided = fence instanceof Fault ? afterFault(fence, call, policy, machine, flags) : fence.decide(call);
+  const decided =
+    fence instanceof Fault
+      ? afterFault(fence, call, policy, machine, flags)
+      : withSafeRewrite(fence.decide(call), event, fence);
   const decision = asEnforced(withinMeans(decided, call, host));
   return fence instanceof Fault ? { decision } : withPass(decision, event, fence, time);
 }

@@ -1,10 +1,9 @@
 import type { Host } from "../hosts/host";
 import { DEFAULT_HOST, HOSTS } from "../hosts/hosts";
-import { decide } from "../judge/decide";
 import type { Decision } from "../judge/decision";
 import type { Setting } from "../judge/setting";
 import type { Call } from "../model/call";
-import { type Environment, type Machine, withMemory } from "../model/files";
+import { type Environment, type Files, type Machine, withMemory } from "../model/files";
 import { resolvePath } from "../model/path";
 import { STAGE_VARIABLE } from "../model/variables";
 import { loadPolicy } from "../policy/file/load";
@@ -15,9 +14,11 @@ import type { ChosenStage } from "../state/stage";
 import { withDeadline } from "../system/deadline";
 import { thisMachine } from "../system/disk";
 import { GLOBAL_PACKAGE_FOLDERS, ORGANISATION_FILE } from "../system/organisation";
+import { pinnedFiles, pinnedHost } from "./pin/pin";
+import { decideOrConfine, type SandboxOptions, withSandbox } from "./sandbox/confine";
 import { chooseStage, type StageSources } from "./stage";
 
-export interface FenceOptions {
+export interface FenceOptions extends SandboxOptions {
   /** Default: Claude Code. */
   readonly host?: Host;
   /** Where the search for a policy starts, unless the host's environment names the project. */
@@ -27,10 +28,8 @@ export interface FenceOptions {
   readonly stage?: string;
   /** Overrides the policy's mode. */
   readonly audit?: boolean;
-  /** Uses this policy file instead of searching for one. */
-  readonly policyFile?: string;
-  /** The calls are really being made, so notes of descent count only if they can be kept. */
-  readonly live?: boolean;
+  /** Overrides it the other way, and loses to `audit`. */
+  readonly enforce?: boolean;
   /** Its conversation and permission mode may have stages of their own. */
   readonly caller?: StageSources["caller"];
   /** Default: now. */
@@ -64,24 +63,32 @@ function startOf({ host = DEFAULT_HOST, cwd }: FenceOptions, { env }: Machine): 
   return resolvePath(cwd, host.projectFolder({ env, cwd }));
 }
 
-/** Throws a `Fault` if it is broken. */
-export function openPolicy(options: FenceOptions, machine: Machine): Policy {
-  return loadPolicy(startOf(options, machine), withMemory(machine), options.policyFile, {
+/** A policy, with what stood in for the work tree if the policy was given. */
+export type OpenedPolicy = Policy & { readonly pinned?: Files };
+
+/** Throws a `Fault` if it is broken, or if a file or a ref that was given is missing. */
+export function openPolicy(options: FenceOptions, machine: Machine): OpenedPolicy {
+  const start = startOf(options, machine);
+  const steady = withMemory(machine);
+  const pinned = pinnedFiles(options, start, steady);
+  const policy = loadPolicy(start, steady, options.policy, {
+    files: pinned,
     organisationFile: ORGANISATION_FILE,
     packageFolders: GLOBAL_PACKAGE_FOLDERS,
   });
+  return { ...policy, pinned, mode: options.enforce ? "enforce" : policy.mode };
 }
 
 /** The fence of a policy that is already loaded. Throws a `Fault` if the stage is unknown. */
 export function fenceOf(
-  policy: Policy,
+  policy: OpenedPolicy,
   chosen: ChosenStage | undefined,
   machine: Machine,
   options: FenceOptions,
 ): Fence {
-  const host = options.host ?? DEFAULT_HOST;
+  const host = pinnedHost(options.host ?? DEFAULT_HOST, policy.pinned);
   const folder = stateFolder(machine, policy.root);
-  const setting: Setting = {
+  const plain: Setting = {
     host,
     namesCaller: host.can.nameCaller,
     guards: HOSTS.map(({ guard }) => guard),
@@ -96,5 +103,7 @@ export function fenceOf(
     notes: (conversation) => readNotes(stateFolders(machine, policy.root), conversation, options.live === true),
     guard: withDeadline,
   };
-  return { ...setting, host, chosen, stateFolder: folder, decide: (call) => decide(call, setting) };
+  const setting = withSandbox(plain, options);
+  const decide = (call: Call): Decision => decideOrConfine(call, setting, host, options);
+  return { ...setting, host, chosen, stateFolder: folder, decide };
 }

@@ -8,9 +8,14 @@ const OPTIONS = {
   stage: { type: "string" },
   audit: { type: "boolean" },
   "fail-open": { type: "boolean" },
+  enforce: { type: "boolean" },
+  sandbox: { type: "boolean" },
+  policy: { type: "string" },
+  "policy-ref": { type: "string" },
 } as const;
 
-const USAGE = "Register it as: hook.cjs [--host NAME] [--stage NAME] [--audit] [--fail-open].";
+const USAGE =
+  "Register it as: hook.cjs [--host NAME] [--stage NAME] [--policy FILE] [--policy-ref REF] [--sandbox] [--audit | --enforce] [--fail-open].";
 
 /** Not strict, since a wrong flag must still be answered in the host's format, and pass under `--audit`. */
 export function readFlags(given: readonly string[]): { host: Host; flags: HookFlags; fault?: Fault } {
@@ -31,7 +36,15 @@ export function readFlags(given: readonly string[]): { host: Host; flags: HookFl
   const problem = problems.find(Boolean) ?? (host ? undefined : `The hook knows no host "${text("host")}".`);
   return {
     host: host ?? DEFAULT_HOST,
-    flags: { stage: text("stage"), audit: args.includes("--audit"), failOpen: args.includes("--fail-open") },
+    flags: {
+      stage: text("stage"),
+      audit: args.includes("--audit"),
+      failOpen: args.includes("--fail-open"),
+      enforce: args.includes("--enforce"),
+      sandbox: args.includes("--sandbox"),
+      policy: text("policy"),
+      policyRef: text("policy-ref"),
+    },
     fault: problem === undefined ? undefined : new Fault("payload", problem, USAGE),
   };
 }

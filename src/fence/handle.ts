@@ -1,6 +1,7 @@
 import { type Host, type HostEvent, type Outcome, type Reply, type Request, SILENCE } from "../hosts/host";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
+import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
 import { thisMachine } from "../system/disk";
 import { greet } from "./brief";
 import { answerCall } from "./call";
@@ -12,6 +13,8 @@ import { openVisit } from "./visit";
  * `problem` is a fault that the door met before it had a request to hand in.
  */
 export function handle(host: Host, request: Request, problem?: Fault): Reply {
+  // This one would read the work tree's policy, which the hook that `run` added was told to ignore.
+  if (request.flags.stage === undefined && request.env[LAUNCH_VARIABLE] === LAUNCHED.pinned) return SILENCE;
   const machine = thisMachine(request.env);
   const read = host.read(request, machine);
   const event: HostEvent = problem ? { kind: "unreadable", name: read.name, fault: problem } : read;

@@ -1,10 +1,31 @@
+import { quote } from "shell-quote";
 import { type Launch, planLaunch } from "../hosts/claude-code/launch/launch";
+import type { HookFlags } from "../hosts/host";
 import { Fault } from "../model/fault";
-import { realPath } from "../model/path";
+import { realPath, resolvePath } from "../model/path";
+import { commitAt } from "../system/git-files";
 import type { Fence } from "./fence";
+import { isPinned } from "./pin/pin";
+
+/** The same choices, as the hook's arguments. A ref may move during the run, so the hook is given its commit. */
+export function hookArguments({ policy, policyRef, enforce, sandbox }: HookFlags, { machine, start }: Fence): string[] {
+  return [
+    ...(policy === undefined ? [] : ["--policy", resolvePath(start, policy)]),
+    ...(policyRef === undefined ? [] : ["--policy-ref", commitAt(policyRef, start, machine)]),
+    ...(enforce ? ["--enforce"] : []),
+    ...(sandbox ? ["--sandbox"] : []),
+  ];
+}
+
+/** Whether any stage of the conversation may use the sandbox: its own, or one that an agent is bound to. */
+function usesSandbox({ stage, policy }: Fence, flag = false): boolean {
+  const bound = [...policy.agents.values()].flatMap((binding) => (binding.stage ? policy.stage(binding.stage) : []));
+  return [stage ?? [], bound].flat().some(({ sandbox = flag }) => sandbox !== false);
+}
 
 /** What to add to a client that starts in `cwd`, so that the hook beside this bundle holds it to the fence's stage. */
-export function launchFrom({ stage, mode, policy, machine }: Fence, cwd: string): Launch | undefined {
+export function launchFrom(fence: Fence, cwd: string, flags: HookFlags, isResident = false): Launch | undefined {
+  const { stage, mode, policy, machine } = fence;
   if (stage === undefined) {
     throw new Fault("stage", "No stage is chosen.", `Choose one of: ${policy.stageNames.join(", ")}.`);
   }
@@ -13,5 +34,16 @@ export function launchFrom({ stage, mode, policy, machine }: Fence, cwd: string)
     throw new Fault("internal", `The hook is not at ${hook}.`, "Install stagefence again, and keep it out of bundles.");
   }
   const real = (path: string): string => realPath(path, machine.files) ?? path;
-  return planLaunch({ stage, mode, hook: [process.execPath, hook], root: real(policy.root), cwd: real(cwd) });
+  const sandbox = quote([real(process.execPath), real(`${__dirname}/cli.cjs`), "sandbox"]);
+  return planLaunch({
+    stage,
+    mode,
+    hook: [process.execPath, hook],
+    server: isResident ? [process.execPath, `${__dirname}/serve.cjs`] : undefined,
+    hookFlags: hookArguments(flags, fence),
+    isPinned: isPinned(flags),
+    sandbox: usesSandbox(fence, flags.sandbox) ? sandbox : undefined,
+    root: real(policy.root),
+    cwd: real(cwd),
+  });
 }

@@ -3,7 +3,7 @@ import type { CallContext } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { isWindowsPath } from "../model/path";
-import { LAUNCH_VARIABLE } from "../model/variables";
+import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
 import type { Policy } from "../policy/policy";
 import { lastMode } from "../state/conversation";
 import { stateFolder } from "../state/folders";
@@ -23,14 +23,10 @@ export interface Visit {
 
 export function openVisit(host: Host, request: Request, machine: Machine, caller?: CallContext): Visit {
   const { flags, env, time } = request;
-  const options: FenceOptions = { ...flags, host, cwd: host.projectFolder(request), live: true, caller, time };
-  const visit = {
-    host,
-    request,
-    machine,
-    options,
-    isSecond: flags.stage === undefined && env[LAUNCH_VARIABLE] === "1",
-  };
+  const launch = flags.stage === undefined ? env[LAUNCH_VARIABLE] : undefined;
+  const defers = launch === LAUNCHED.sandboxed;
+  const options: FenceOptions = { ...flags, host, cwd: host.projectFolder(request), live: true, caller, time, defers };
+  const visit = { host, request, machine, options, isSecond: defers || launch === LAUNCHED.plain };
   if ([options.cwd, request.cwd, caller?.cwd ?? ""].some(isWindowsPath)) {
     const fence = new Fault("internal", "stagefence does not run on Windows yet.", `Run ${host.title} inside WSL.`);
     return { ...visit, fence };

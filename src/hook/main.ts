@@ -1,18 +1,7 @@
-import { parseArgs } from "node:util";
+import { readFlags } from "../fence/flags";
 import { handle } from "../fence/handle";
-import type { HookFlags, Host } from "../hosts/host";
-import { DEFAULT_HOST, hostNamed } from "../hosts/hosts";
 import { attempt, Fault } from "../model/fault";
 import { readInput, writeAll } from "../system/stdio";
-
-const OPTIONS = {
-  host: { type: "string" },
-  stage: { type: "string" },
-  audit: { type: "boolean" },
-  "fail-open": { type: "boolean" },
-} as const;
-
-const USAGE = "Register it as: hook.cjs [--host NAME] [--stage NAME] [--audit] [--fail-open].";
 
 /** Answers the payload on stdin, and gives the exit code. */
 export function runHook(args: readonly string[]): 0 | 2 {
@@ -34,28 +23,4 @@ export function runHook(args: readonly string[]): 0 | 2 {
   writeAll(1, stdout);
   writeAll(2, stderr);
   return exitCode;
-}
-
-/** Not strict, since a wrong flag must still be answered in the host's format, and pass under `--audit`. */
-function readFlags(given: readonly string[]): { host: Host; flags: HookFlags; fault?: Fault } {
-  // `stagefence hook` passes its own name first.
-  const args = given.slice(given[0] === "hook" ? 1 : 0);
-  const { values, tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
-  const text = (name: keyof typeof OPTIONS): string | undefined =>
-    typeof values[name] === "string" ? values[name] : undefined;
-  const host = hostNamed(text("host"));
-  const problems = tokens.map((token) => {
-    const type = token.kind === "option" && Object.hasOwn(OPTIONS, token.name) && OPTIONS[token.name as "host"].type;
-    if (token.kind !== "option" || !type || (type !== "string" && token.value !== undefined)) {
-      return `The hook has no option "${args[token.index]}".`;
-    }
-    const lacksValue = type === "string" && (!token.value || token.value.startsWith("--"));
-    return lacksValue ? `The hook's --${token.name} names no ${token.name}.` : undefined;
-  });
-  const problem = problems.find(Boolean) ?? (host ? undefined : `The hook knows no host "${text("host")}".`);
-  return {
-    host: host ?? DEFAULT_HOST,
-    flags: { stage: text("stage"), audit: args.includes("--audit"), failOpen: args.includes("--fail-open") },
-    fault: problem === undefined ? undefined : new Fault("payload", problem, USAGE),
-  };
 }

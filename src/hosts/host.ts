@@ -5,12 +5,17 @@ import type { Call, CallContext } from "../model/call";
 import type { Fault } from "../model/fault";
 import type { Environment, Machine } from "../model/files";
 import type { Fields } from "../model/json";
+import type { Project } from "../model/project";
 
 export interface HookFlags {
   readonly stage?: string;
   readonly audit?: boolean;
   /** Lets a call through when it cannot be decided. */
   readonly failOpen?: boolean;
+  readonly enforce?: boolean;
+  readonly sandbox?: boolean;
+  readonly policy?: string;
+  readonly policyRef?: string;
 }
 
 /** One message from a host, with all that its answer may depend on besides the disk. */
@@ -91,5 +96,14 @@ export interface Host extends NativeSource {
   read(request: Request, machine: Machine): HostEvent;
   /** Why a host that can ask would let this call through unasked, as a sentence for the model. */
   skipsQuestion?(call: Call, decision: Decision): string | undefined;
+  /**
+   * Why a changed command might not be the one that runs, as a clause. `trusted` holds parts of the commands of other
+   * hooks that are known to change none.
+   */
+  obstacleToRewrite?(
+    event: { readonly name: string; readonly call: Call },
+    project: Project,
+    trusted: readonly string[],
+  ): string | undefined;
   reply(event: HostEvent, outcome: Outcome, request: Request): Reply;
 }

@@ -10,6 +10,8 @@ const MAX_WORDS = 145;
 const MAX_ITEMS = 16;
 const MAX_ITEM_LENGTH = 120;
 
+const SANDBOXED = "Tests, builds and scripts work too: they run offline in a sandbox, which drops their changes.";
+
 /** Of the tools that a stage allows by name, those that an agent plans around. */
 const NOTABLE_TOOL = /^(?:\*|Bash|Read|Edit|Write|WebFetch|WebSearch|Agent|Skill)$/;
 
@@ -100,6 +102,7 @@ export function briefingFor(all: readonly Layer[], caller: CallContext, setting:
     ],
     sections.filter(({ items }) => items.length > 0),
     [
+      ...(layers.some((layer) => setting.sandbox?.serves(layer)) ? [SANDBOXED] : []),
       scratch ? `Put scratch files in ${scratch}.` : "There is no place for scratch files: use pipes and heredocs.",
       ...(layers.some(({ unattended }) => unattended) ? ["Nobody is there to answer questions."] : []),
       "A limit holds by every route, in scripts and subagents too.",

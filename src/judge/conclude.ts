@@ -22,7 +22,7 @@ export function rulingsOn(
   const isUnattended = layers.some((layer) => layer.unattended);
   return effects.flatMap((effect) =>
     layers.flatMap((layer) =>
-      judge(layer.limits, effect, context).map((ruling) => ({
+      judge(setting.sandbox?.limitsOn(layer, effect) ?? layer.limits, effect, context).map((ruling) => ({
         ...(isUnattended ? withoutAsking(ruling) : ruling),
         effect,
         layer,

@@ -9,6 +9,15 @@ export interface Finding extends Ruling {
   readonly effect: Effect;
   /** Absent when no layer has a view on the effect. */
   readonly layer?: Layer;
+  /** It is allowed only because it happens in the sandbox. */
+  readonly sandboxed?: boolean;
+}
+
+/** The command that must run in place of the call's. */
+export interface Rewrite {
+  readonly command: string;
+  /** The decision for a host that cannot be made to run it, for the reason given as a clause. */
+  refusal(obstacle: string): Decision;
 }
 
 export interface Decision {
@@ -19,6 +28,10 @@ export interface Decision {
   readonly stage?: string;
   /** The conversation's stage is unattended and rules grant the whole call, so the host need not prompt. */
   readonly approved: boolean;
+  /** It is allowed only in the sandbox. */
+  readonly sandboxed?: boolean;
+  /** Present unless the call starts the sandbox itself, or nothing is enforced. */
+  readonly rewrite?: Rewrite;
   /** For the model that must act on it; empty for `allow`. */
   readonly message: string;
   /** The layers that bind the caller. */

@@ -1,10 +1,20 @@
+import type { Effect } from "../model/effect";
 import type { Project } from "../model/project";
 import type { Mode } from "../model/verdict";
 import type { Policy, Stage } from "../policy/policy";
 import type { MatchContext } from "../rules/grade";
 import type { Note } from "./agents/descent";
+import type { Layer, Limits } from "./layer";
 import type { NativeSource } from "./native";
 import type { HostGuard, Install } from "./protection/guarded";
+
+/** What the sandbox changes for a layer, before any command is confined. */
+export interface SandboxView {
+  /** Whether a command that the layer does not grant may run in the sandbox. */
+  serves(layer: Layer): boolean;
+  /** The layer's limits, opened if the effect is a write to scratch. */
+  limitsOn(layer: Layer, effect: Effect): Limits;
+}
 
 /** All that a verdict depends on besides the call. */
 export interface Setting extends Project {
@@ -19,6 +29,7 @@ export interface Setting extends Project {
   readonly mode: Mode;
   /** `--audit` was given, which silences every layer but an organisation's. */
   readonly forcedAudit: boolean;
+  readonly sandbox?: SandboxView;
   /** Our own record of descent. Nothing when notes may be missing, because they are damaged or cannot be kept. */
   notes(conversation: string): readonly Note[] | undefined;
   /** Runs work that must not outlast the time limit. */

@@ -9,6 +9,14 @@ export interface PolicyOptions {
   cwd?: string;
   /** Default: `STAGEFENCE_STAGE`, then the stage set by `stagefence stage`, then the policy's `defaultStage`. */
   stage?: string;
+  /** Takes the policy and the agent files from this file's folder, and nothing from the work tree. */
+  policy?: string;
+  /** The same, from a git ref such as `origin/main`. With `policy`, that is a path in the ref. */
+  policyRef?: string;
+  /** Enforces, whatever the policy's `mode` says. */
+  enforce?: boolean;
+  /** Turns the sandbox on where the policy does not say. */
+  sandbox?: boolean;
   /** Default: `process.env`. */
   env?: Readonly<Record<string, string | undefined>>;
 }
@@ -55,6 +63,8 @@ export interface Decision {
   readonly mode: Mode;
   /** An unattended stage grants the whole call, so nobody needs to be asked. */
   readonly approved: boolean;
+  /** Present when the call is allowed only in the sandbox. Do not run it as it is: the hook changes its command. */
+  readonly sandboxed?: true;
   /** What the hook tells the model. Empty for `allow`. */
   readonly message: string;
   /** The effect behind the verdict. */
@@ -75,6 +85,8 @@ export interface HookOutput {
     hookEventName: "PreToolUse" | "PreSkillShellCommand";
     permissionDecision: Verdict;
     permissionDecisionReason?: string;
+    /** The call's input, with a command that starts the sandbox. In an attended stage it comes with no decision. */
+    updatedInput?: Record<string, unknown>;
   };
   decision?: "block";
   reason?: string;

@@ -1,10 +1,11 @@
 import type { Fence } from "../fence/fence";
 import { handle } from "../fence/handle";
+import type { HookFlags } from "../hosts/host";
 import { attempt, Fault } from "../model/fault";
 import type { HookCallback } from "./api";
 
-export function hookCallback({ host, stage, mode, machine, start }: Fence): HookCallback {
-  const flags = { stage: stage?.name, failOpen: mode === "audit" };
+export function hookCallback({ host, stage, mode, machine, start }: Fence, given: HookFlags): HookCallback {
+  const flags = { ...given, stage: stage?.name, failOpen: mode === "audit" };
   return async (payload) => {
     const input = attempt(() => JSON.stringify(payload ?? null));
     const request = {

@@ -12,7 +12,9 @@ export { Fault } from "../model/fault";
 export const loadPolicy: typeof api.loadPolicy = (options = {}) => {
   const cwd = resolve(options.cwd ?? ".");
   const env = clientEnvironment(cwd, options.env ?? process.env);
-  const fence = openFence({ cwd, env, stage: options.stage });
+  const { policy, policyRef, enforce, sandbox } = options;
+  const flags = { policy, policyRef, enforce, sandbox };
+  const fence = openFence({ ...flags, cwd, env, stage: options.stage });
   return {
     root: fence.policy.root,
     file: fence.policy.file,
@@ -21,7 +23,7 @@ export const loadPolicy: typeof api.loadPolicy = (options = {}) => {
     stages: [...fence.policy.stageNames],
     decide: (call) => decideCall(fence, call, cwd),
     effects: (command, where) => listEffects(fence, command, resolve(cwd, where?.cwd ?? ".")),
-    launchArguments: () => argumentsOf(launchFrom(fence, cwd)),
-    hookCallback: () => hookCallback(fence),
+    launchArguments: () => argumentsOf(launchFrom(fence, cwd, flags)),
+    hookCallback: () => hookCallback(fence, flags),
   };
 };

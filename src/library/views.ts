@@ -28,13 +28,14 @@ export function isLocal(view: api.Effect | api.RemoteEffect): view is api.Effect
   return view.kind !== "push" && view.kind !== "network";
 }
 
-export function decisionView({ verdict, mode, approved, message, deciding, fault }: Decision): api.Decision {
+export function decisionView({ verdict, mode, approved, message, deciding, fault, sandboxed }: Decision): api.Decision {
   const view = deciding && effectView(deciding.effect);
   const effect = view && !isLocal(view) ? { remote: view } : { effect: view };
   return {
     verdict,
     mode,
     approved,
+    ...(sandboxed && { sandboxed }),
     message,
     ...effect,
     rule: deciding?.rule?.text,

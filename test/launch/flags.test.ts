@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchProject } from "../support/scratch";
@@ -18,6 +19,15 @@ const stages = {
   worker: {},
   generous: { default: "allow", allow: ["Read"] },
   quoting: { deny: [`Bash(echo "it's" $HOME!)`] },
+  qualified: {
+    deny: [
+      { rule: "Bash(git push:*)", except: "Bash(git push origin wip)" },
+      { rule: "Bash(git commit:*)", when: { branch: "main" } },
+      "WebFetch",
+    ],
+    only: ["Edit(src/**)"],
+  },
+  "odd\u009b\u202e": { deny: ["WebFetch", "Bash(echo \u202e)"] },
   paths: { deny: ["Edit(/docs/**)", "Read(.env)"] },
 };
 const project = scratchProject({ ".claude/stagefence.json": { stages }, "src/a.js": "" });
@@ -29,6 +39,7 @@ test.each([
   ["attended", ["--allowedTools", "Read,Bash(git diff:*)", "--permission-mode", "default", ...SETTINGS]],
   ["denying", ["--disallowedTools", "Bash(git push:*),WebFetch", ...SETTINGS]],
   ["child", ["--disallowedTools", "Bash(git push:*),WebFetch,WebSearch", ...SETTINGS]],
+  ["qualified", ["--disallowedTools", "WebFetch", ...SETTINGS]],
   ["asking", SETTINGS],
   ["closed", ["--permission-mode", "default", ...SETTINGS]],
   ["worker", []],
@@ -42,6 +53,21 @@ test.each(["review", "quoting", "worker"])("a shell reads the printed flags of %
   const script = 'eval "set -- $0"; for word; do printf "%s\\0" "$word"; done';
   const words = spawnSync("sh", ["-c", script, printed], { encoding: "utf8" }).stdout.split("\0").slice(0, -1);
   expect(words).toEqual(flags(stage));
+});
+
+test("a stage's name or rule puts no control character in the output", () => {
+  const { stdout, status } = project.cli(["flags", "--stage", "odd\u009b\u202e"]);
+  expect([status, /[\u009b\u202e]/.test(stdout)]).toEqual([0, false]);
+});
+
+test.skipIf(!existsSync("/dev/full"))("output that cannot be written is a failure", () => {
+  const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
+  expect(project.cli(["flags", "--stage", "review"], { stdio }).status).toBe(2);
+});
+
+test("a bundled ban that lets --dry-run pass stays with the hook, where all else is allowed", () => {
+  expect(flags("implement").join()).not.toContain("git push");
+  expect(flags("review").join()).toContain("Bash(git push:*)");
 });
 
 test("from a subdirectory, a rule anchored at the root stays with the hook", () => {

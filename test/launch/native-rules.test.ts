@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { nativeRules } from "../../src/hosts/claude-code/launch/rules";
 import { parseRule } from "../../src/rules/parse";
 
-function passedOn(text: string, cwd: string, list: "allow" | "deny" = "allow", anchor?: string) {
+function passedOn(text: string, cwd: string, anchor?: string) {
   const rule = parseRule(text, { file: "/repo/.claude/stagefence.json", shared: false, anchor });
   if ("problem" in rule) throw new Error(rule.problem);
-  return nativeRules([rule], list, { root: "/repo", cwd });
+  return nativeRules([rule], { root: "/repo", cwd });
 }
 
 // The rule, and whether it goes into a flag from the root and from a subdirectory.
@@ -32,6 +32,10 @@ test.each([
   ["Bash(gh api GET *)", false, false],
   ["Bash(gh api POST repos/*/*/pulls/*/reviews)", false, false],
   ["Bash(gh api repos/*)", false, false],
+  ["Bash(PYTHONPATH=* pytest:*)", false, false],
+  ["Push(main)", false, false],
+  ["Network(example.com)", false, false],
+  ["Publish", false, false],
   ["Write(docs/**)", false, false],
   ["NotebookEdit(a.ipynb)", false, false],
 ])("%s", (text, fromRoot, fromBelow) => {
@@ -39,18 +43,8 @@ test.each([
   expect(passedOn(text, "/repo/src")).toEqual(fromBelow ? [text] : []);
 });
 
-test.each([
-  ["Edit(docs/**)", false],
-  ["Read(./docs/**)", false],
-  ["Edit(/docs/**)", true],
-  ["Edit(docs/legal/**)", true],
-  ["Edit(**/docs/**)", true],
-])("%s as a deny rule", (text, isPassedOn) => {
-  expect(passedOn(text, "/repo", "deny")).toEqual(isPassedOn ? [text] : []);
-});
-
 test("a rule anchored outside the project stays with the hook", () => {
-  expect(passedOn("Edit(/docs/**)", "/repo", "allow", "/home/u")).toEqual([]);
+  expect(passedOn("Edit(/docs/**)", "/repo", "/home/u")).toEqual([]);
 });
 
 test("a tool goes by its present name", () => {

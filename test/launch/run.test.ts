@@ -25,7 +25,10 @@ const project = scratchProject({
 const env = { ...project.env, PATH: `${join(project.home, "bin")}:${process.env.PATH}` };
 
 const run = (stage: string, command: string[], options: { env?: object; input?: string } = {}) =>
-  project.cli(["run", "--stage", stage, "--", ...command], { ...options, env: { ...env, ...options.env } });
+  project.cli(["run", "--stage", stage, "--no-resident", "--", ...command], {
+    ...options,
+    env: { ...env, ...options.env },
+  });
 const started = (stage: string, ...args: string[]) => JSON.parse(run(stage, ["claude", ...args]).stdout);
 const settingsIn = (args: string[]) => JSON.parse(args[args.indexOf("--settings") + 1]);
 
@@ -33,6 +36,14 @@ test("the client gets the stage's flags, then the user's arguments", () => {
   const flags = JSON.parse(project.cli(["flags", "--stage", "review", "--json"]).stdout);
   const own = ["Review it; don't $(push)", "--resume", "id", "--stage", "x", "--help", "--", "-x"];
   expect(started("review", ...own).args).toEqual([...flags, ...own]);
+});
+
+test("by default a resident server judges the calls, with the hook's own flags", () => {
+  const { stdout } = project.cli(["run", "--stage", "small", "--enforce", "--", "claude"], { env });
+  const { args } = JSON.parse(stdout);
+  const [[name, server]] = Object.entries(JSON.parse(args[args.indexOf("--mcp-config") + 1]).mcpServers);
+  expect(server).toMatchObject({ args: [expect.stringMatching(/serve\.cjs$/), "--stage", "small", "--enforce"] });
+  expect(settingsIn(args).hooks.PreToolUse[0].hooks).toMatchObject([{ server: name, onFailure: "block" }]);
 });
 
 test("a stage that restricts nothing leaves the command alone, and names itself to the project's hook", () => {

@@ -1,5 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isSecretName } from "../../audit/redact/secret-name";
 import { anchoredAt } from "../../hosts/claude-code/launch/merge";
 import { readAsHost } from "../../hosts/claude-code/native/skipped-file";
 import { type Fields, fieldsOf } from "../../model/json";
@@ -9,8 +10,6 @@ import { UsageError } from "../output";
 
 /** Linux allows one argument 128 KB. */
 const MAX_ARGUMENT_BYTES = 100_000;
-
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS/i;
 
 function readText(file: string): string {
   try {
@@ -36,7 +35,9 @@ export function readOwnSettings(value: string | undefined): Fields {
 
 /** Every user of the machine can read a process's arguments. */
 function fitsArgument(settings: Fields): boolean {
-  const holdsSecret = Object.keys(fieldsOf(settings.env)).some((name) => SECRET_NAME.test(name));
+  const holdsSecret = Object.keys(fieldsOf(settings.env)).some(
+    (name) => isSecretName(name) || name.includes("HEADERS"),
+  );
   return !holdsSecret && Buffer.byteLength(JSON.stringify(settings)) <= MAX_ARGUMENT_BYTES;
 }
 

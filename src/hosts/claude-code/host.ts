@@ -1,5 +1,6 @@
 import type { Host } from "../host";
 import { GUARD } from "./guard";
+import { obstacleToRewrite } from "./launch/other-hooks";
 import { nativeLimits } from "./native/limits";
 import { skipsQuestion } from "./wire/bypass";
 import { eventIn, projectFolder } from "./wire/payload";
@@ -16,5 +17,6 @@ export const claudeCode: Host = {
   projectFolder,
   read: eventIn,
   skipsQuestion,
+  obstacleToRewrite,
   reply: replyTo,
 };

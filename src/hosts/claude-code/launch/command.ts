@@ -28,7 +28,7 @@ const SHARED: ReadonlyMap<string, SharedOption> = new Map([
 
 /** These take the next argument even when it starts with a dash, so a prompt's text is not taken for an option. */
 const TAKES_ANY_VALUE =
-  /^(?:-n|--name|--agents?|--(?:append-)?system-prompt(?:-file)?|--json-schema|--managed-settings)$/;
+  /^(?:-n|--name|--agents?|--(?:append-)?system-prompt(?:-file)?|--json-schema|--managed-settings|--setting-sources|--plugin-dir)$/;
 
 const CLIENT = /^(?:[^=]*\/)?claude(?:-code)?(?:@[^/]*|\.exe)?$/;
 

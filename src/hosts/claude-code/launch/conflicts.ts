@@ -15,6 +15,8 @@ const DROPS_HOOK = "switches hooks off";
 const RUNS_ELSEWHERE = "runs the conversation elsewhere, without the hook";
 const BYPASSES = "puts a default-deny stage on bypassPermissions";
 
+const LOADS_WORK_TREE = "loads the work tree's settings, which a given policy keeps out";
+
 const ELSEWHERE_FLAGS: ReadonlySet<string> = new Set(["--cloud", "--remote", "--environment", "--desktop"]);
 
 /** The second lets a key press, or plan mode, reach bypass later. */
@@ -25,13 +27,16 @@ const BYPASS_FLAGS: ReadonlySet<string> = new Set([
 
 const HOOK_SWITCHES = /"(disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
 
-function optionConflict({ name, values }: Option, isOffBypass: boolean): Conflict | undefined {
+function optionConflict({ name, values }: Option, { permissionMode, isPinned }: Launch): Conflict | undefined {
   const hookless = [name, ...values].find((word) => HOOKLESS_FLAGS.includes(word));
   if (hookless) return { what: hookless, harm: DROPS_HOOK };
   if (ELSEWHERE_FLAGS.has(name)) return { what: name, harm: RUNS_ELSEWHERE };
   const hookSwitch = name === "--managed-settings" ? HOOK_SWITCHES.exec(values.join())?.[1] : undefined;
   if (hookSwitch) return { what: `${hookSwitch} in ${name}`, harm: DROPS_HOOK };
-  if (!isOffBypass) return undefined;
+  if (isPinned && name === "--setting-sources" && /project|local/.test(values.join())) {
+    return { what: `${name} ${values.join()}`, harm: LOADS_WORK_TREE };
+  }
+  if (permissionMode === undefined) return undefined;
   if (BYPASS_FLAGS.has(name)) return { what: name, harm: BYPASSES };
   const isBypassMode = name === "--permission-mode" && values[0] === "bypassPermissions";
   return isBypassMode ? { what: `${name} bypassPermissions`, harm: BYPASSES } : undefined;
@@ -50,6 +55,6 @@ export function conflictOf(
   env: Environment,
 ): Conflict | undefined {
   if (settings.disableAllHooks === true) return { what: "disableAllHooks in --settings", harm: DROPS_HOOK };
-  const conflicts = command.options.map((option) => optionConflict(option, launch.permissionMode !== undefined));
+  const conflicts = command.options.map((option) => optionConflict(option, launch));
   return conflicts.find((conflict) => conflict !== undefined) ?? variableConflict(env);
 }

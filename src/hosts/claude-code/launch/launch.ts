@@ -1,17 +1,26 @@
 import { quote } from "shell-quote";
 import type { Fields } from "../../../model/json";
-import { LAUNCH_VARIABLE } from "../../../model/variables";
+import { printable } from "../../../model/printable";
+import { LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
 import type { Mode } from "../../../model/verdict";
 import type { Stage } from "../../../policy/policy";
 import { hooksFor, pinnedCommand } from "../registration/registration";
 import { HOOKLESS_VARIABLES } from "../switches";
-import { type Anchors, nativeRules } from "./rules";
+import { type Anchors, deniesNoStricter, nativeRules } from "./rules";
 
 export interface LaunchRequest extends Anchors {
   readonly stage: Stage;
   readonly mode: Mode;
   /** The command that starts the hook: absolute paths to Node and the bundle. */
   readonly hook: readonly string[];
+  /** The command that starts the resident server, if that is to judge the calls. */
+  readonly server?: readonly string[];
+  /** What the hook is told besides its stage: the policy's source, `--enforce`, `--sandbox`. */
+  readonly hookFlags: readonly string[];
+  /** The policy is given, so the client must load nothing of the work tree's either. */
+  readonly isPinned: boolean;
+  /** How the commands begin that the hook rewrites calls to. Absent when the sandbox is off. */
+  readonly sandbox?: string;
 }
 
 /** What a stage adds to Claude Code's command line. */
@@ -20,7 +29,12 @@ export interface Launch {
   readonly disallowedTools: readonly string[];
   readonly permissionMode?: string;
   readonly settings: Fields;
+  readonly mcpConfig?: Fields;
+  readonly isPinned: boolean;
 }
+
+/** Not the name of a project's own server, which may be there too. */
+export const RUN_SERVER = "stagefence-run";
 
 /** Whether the client takes a variable's value for "on". */
 export function isSwitchedOn(value: unknown): boolean {
@@ -46,22 +60,40 @@ function restrictsNothing(stage: Stage): boolean {
   return hasNoLimits && stage.default === "allow" && stage.opaque === "allow" && !stage.unattended;
 }
 
-function settingsFor({ stage, mode, hook }: LaunchRequest): Fields {
-  const command = pinnedCommand([...hook, "--stage", stage.name, ...(mode === "audit" ? ["--fail-open"] : [])], mode);
+/**
+ * Plan mode ignores a hook's approval, but not a rule's. And bubblewrap cannot start inside the client's own sandbox.
+ * Only under default deny, where the hook checks every such command, may either be opened to them.
+ */
+function sandboxSettings({ sandbox, stage, mode }: LaunchRequest): Fields {
+  if (sandbox === undefined || stage.default !== "deny" || mode === "audit") return {};
+  return { permissions: { allow: [`Bash(${sandbox}:*)`] }, sandbox: { excludedCommands: [`${sandbox}:*`] } };
+}
+
+function settingsFor(request: LaunchRequest): Fields {
+  const { stage, mode, hook, hookFlags, isPinned, sandbox, server } = request;
+  const flags = ["--stage", stage.name, ...hookFlags, ...(mode === "audit" ? ["--fail-open"] : [])];
+  const hooks = hooksFor(pinnedCommand([...hook, ...flags], mode), mode, server && RUN_SERVER);
   return {
     disableAllHooks: false,
+    ...sandboxSettings(request),
     env: {
       // For the project's own registration, if there is one.
       STAGEFENCE_STAGE: stage.name,
-      [LAUNCH_VARIABLE]: "1",
+      [LAUNCH_VARIABLE]: isPinned ? LAUNCHED.pinned : sandbox ? LAUNCHED.sandboxed : LAUNCHED.plain,
       ...Object.fromEntries(HOOKLESS_VARIABLES.map((name) => [name, "0"])),
     },
     hooks: {
-      ...hooksFor(command, mode),
+      ...hooks,
       ...(stage.unattended && mode === "enforce" && { PermissionRequest: groupsRunning(refusePrompt()) }),
-      SessionStart: groupsRunning(UNMARK_SHELL),
+      SessionStart: [...(hooks.SessionStart ?? []), ...groupsRunning(UNMARK_SHELL)],
     },
   };
+}
+
+function mcpConfigFor({ server, stage, hookFlags }: LaunchRequest): Fields | undefined {
+  if (server === undefined) return undefined;
+  const [command, ...args] = [...server, "--stage", stage.name, ...hookFlags];
+  return { mcpServers: { [RUN_SERVER]: { command, args, env: { NODE_OPTIONS: "" } } } };
 }
 
 function permissionModeFor(stage: Stage): string | undefined {
@@ -71,15 +103,15 @@ function permissionModeFor(stage: Stage): string | undefined {
 
 /** Nothing, for a stage that restricts nothing. */
 export function planLaunch(request: LaunchRequest): Launch | undefined {
-  const { stage, mode } = request;
-  if (restrictsNothing(stage)) return undefined;
-  const settings = settingsFor(request);
-  if (mode === "audit") return { allowedTools: [], disallowedTools: [], settings };
+  const { stage, mode, hookFlags, isPinned } = request;
+  if (restrictsNothing(stage) && hookFlags.length === 0) return undefined;
+  const always = { settings: settingsFor(request), mcpConfig: mcpConfigFor(request), isPinned };
+  if (mode === "audit") return { ...always, allowedTools: [], disallowedTools: [] };
   return {
-    allowedTools: nativeRules(stage.allow, "allow", request),
-    disallowedTools: nativeRules(stage.deny, "deny", request),
+    ...always,
+    allowedTools: nativeRules(stage.allow, request),
+    disallowedTools: nativeRules(deniesNoStricter(stage, request.sandbox !== undefined), request),
     permissionMode: permissionModeFor(stage),
-    settings,
   };
 }
 
@@ -90,11 +122,16 @@ export function planLaunch(request: LaunchRequest): Launch | undefined {
 export function argumentsOf(launch: Launch | undefined, settings?: string): string[] {
   if (launch === undefined) return [];
   const values = {
+    "--mcp-config": launch.mcpConfig && JSON.stringify(launch.mcpConfig),
     "--allowedTools": launch.allowedTools.join(","),
     "--disallowedTools": launch.disallowedTools.join(","),
     "--permission-mode": launch.permissionMode,
     // With no apostrophe, the JSON is printed in single quotes, which every shell and shell-word splitter reads alike.
-    "--settings": settings ?? JSON.stringify(launch.settings).replaceAll("'", "\\u0027"),
+    "--settings": settings ?? printable(JSON.stringify(launch.settings)).replaceAll("'", "\\u0027"),
   };
-  return Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : []));
+  return [
+    // These keep out the work tree's settings, hooks, skills, agents and MCP servers.
+    ...(launch.isPinned ? ["--setting-sources", "user", "--strict-mcp-config"] : []),
+    ...Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : [])),
+  ];
 }

@@ -16,24 +16,27 @@ export function anchoredAt(folder: string, settings: Fields): Fields {
   return lists.length === 0 ? settings : { ...settings, permissions: Object.fromEntries(lists) };
 }
 
-function joinHooks(ours: Fields, theirs: Fields): Fields {
-  const joined = Object.entries(ours).map(([event, groups]) => [event, [groups, theirs[event] ?? []].flat()]);
+/** Lists add up, ours first. */
+function joinLists(ours: Fields, theirs: Fields): Fields {
+  const joined = Object.entries(ours).map(([key, items]) => [key, [items, theirs[key] ?? []].flat()]);
   return { ...theirs, ...Object.fromEntries(joined) };
 }
 
 /** The client keeps only its last `--settings`, so the two must become one. Ours win where both set a value. */
 function joinSettings(ours: Fields, theirs: Fields): Fields {
+  const lists = ["hooks", "permissions", "sandbox"].filter((key) => key in ours);
   return {
     ...theirs,
     ...ours,
     env: { ...fieldsOf(theirs.env), ...fieldsOf(ours.env) },
-    hooks: joinHooks(fieldsOf(ours.hooks), fieldsOf(theirs.hooks)),
+    ...Object.fromEntries(lists.map((key) => [key, joinLists(fieldsOf(ours[key]), fieldsOf(theirs[key]))])),
   };
 }
 
 /** Their rules come last, so that a stray parenthesis in one cannot swallow the stage's. */
 export function mergeLaunch(launch: Launch, { given }: ClientCommand, settings: Fields): Launch {
   return {
+    ...launch,
     allowedTools: [...launch.allowedTools, ...given.allowedTools.filter(Boolean)],
     disallowedTools: [...launch.disallowedTools, ...given.disallowedTools.filter(Boolean)],
     permissionMode: given.permissionMode.at(-1) || launch.permissionMode,

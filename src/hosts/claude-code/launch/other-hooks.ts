@@ -1,0 +1,97 @@
+// Claude Code runs every hook on the original command, and takes the text of the last one to finish. With another
+// hook that rewrites, our approval of a sandboxed command could stand for one that is not.
+import type { Machine } from "../../../model/files";
+import { type Fields, fieldsOf, parseJson } from "../../../model/json";
+import { resolvePath, withTilde } from "../../../model/path";
+import type { Project } from "../../../model/project";
+import { decodeText } from "../../../model/text";
+import { LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
+import type { Host } from "../../host";
+import { handlersIn, itemsOf } from "../../setup/hooks-shape";
+import { contentsOf } from "../native/agent-files";
+import { configFolder, loadedPlaces, managedPaths, projectFolders } from "../native/settings";
+import { registrationsIn } from "../registration/registration";
+
+import { RUN_SERVER } from "./launch";
+
+/** `run` lists here, as JSON, the hooks that the client was given on its command line, where no hook can see them. */
+export const GIVEN_HOOKS_VARIABLE = "STAGEFENCE_GIVEN_HOOKS";
+
+const MAX_BYTES = 4 << 20;
+
+function textAt(path: string, { files }: Machine): string {
+  return decodeText(files.bytes(path, MAX_BYTES) ?? new Uint8Array());
+}
+
+function jsonAt(path: string, machine: Machine): Fields {
+  return fieldsOf(parseJson(textAt(path, machine)));
+}
+
+function mayMatch(matcher: unknown, tool: string): boolean {
+  if (typeof matcher !== "string" || matcher === "*" || matcher.includes(tool)) return true;
+  try {
+    return new RegExp(matcher).test(tool);
+  } catch {
+    return true;
+  }
+}
+
+/** What each hook runs that could rewrite a call of the tool. A prompt cannot, nor a hook that is not waited for. */
+export function rewritersIn(settings: unknown, tool: string): string[] {
+  const ours = new Set(registrationsIn(settings).map(({ handler }) => handler));
+  return handlersIn(settings)
+    .filter(({ event, matcher, handler }) => event === "PreToolUse" && mayMatch(matcher, tool) && !ours.has(handler))
+    .filter(({ handler }) => handler.type !== "prompt" && handler.type !== "agent" && handler.async !== true)
+    .filter(({ handler }) => handler.server !== RUN_SERVER)
+    .map(({ handler: { command, args, url, server } }) => [command ?? url ?? server, ...itemsOf(args)].join(" "));
+}
+
+export function rewritersOfPlugin(folder: string, tool: string, machine: Machine): string[] {
+  const { name, hooks } = jsonAt(`${folder}/.claude-plugin/plugin.json`, machine);
+  if (name === "stagefence") return [];
+  return ["hooks/hooks.json", hooks ?? []].flat().flatMap((entry) => {
+    const given = typeof entry === "string" ? jsonAt(resolvePath(folder, entry), machine) : fieldsOf(entry);
+    return rewritersIn("hooks" in given ? given : { hooks: given }, tool);
+  });
+}
+
+function pluginFolders(settings: readonly Fields[], machine: Machine): string[] {
+  const { plugins } = jsonAt(`${configFolder(machine)}/plugins/installed_plugins.json`, machine);
+  return Object.entries(fieldsOf(plugins))
+    .filter(([name]) => settings.some(({ enabledPlugins }) => fieldsOf(enabledPlugins)[name]))
+    .flatMap(([, installs]) => [installs].flat().map((install) => fieldsOf(install).installPath))
+    .filter((path) => typeof path === "string");
+}
+
+/** An agent or a skill may bring hooks in its front matter. Nothing says when they are active, so each one counts. */
+function documentsWithHooks(folders: readonly string[], machine: Machine): string[] {
+  return folders
+    .flatMap((folder) => ["agents", "skills", "commands"].map((name) => `${folder}/${name}`))
+    .flatMap((folder) => contentsOf(folder, machine.files).documents)
+    .filter((path) => /^\s*---(?:(?!\n---)[\s\S])*PreToolUse/.test(textAt(path, machine)));
+}
+
+/** Every hook besides ours that could rewrite a call of the tool, by what it runs or the file that brings it. */
+export function otherRewriters({ machine, root }: Project, tool: string): string[] {
+  const { env, home } = machine;
+  // With a policy that is given, the client is told to load nothing of the work tree's.
+  const loadsProject = env[LAUNCH_VARIABLE] !== LAUNCHED.pinned;
+  const places = loadedPlaces(machine, root).filter(({ scope }) => loadsProject || scope === "user");
+  const settings = [...places.map(({ path }) => path), ...managedPaths(machine)].map((path) => jsonAt(path, machine));
+  const plugins = pluginFolders(settings, machine);
+  const inProject = loadsProject ? projectFolders(machine, root).map((folder) => `${folder}/.claude`) : [];
+  return [
+    ...itemsOf(parseJson(env[GIVEN_HOOKS_VARIABLE] ?? "")).map(String),
+    ...settings.flatMap((each) => rewritersIn(each, tool)),
+    ...plugins.flatMap((folder) => rewritersOfPlugin(folder, tool, machine)),
+    ...documentsWithHooks([...inProject, configFolder(machine), ...plugins], machine).map((path) =>
+      withTilde(path, home),
+    ),
+  ];
+}
+
+export const obstacleToRewrite: NonNullable<Host["obstacleToRewrite"]> = ({ name, call }, project, trusted) => {
+  if (name !== "PreToolUse") return "a skill's inline command cannot be changed";
+  const other = otherRewriters(project, call.tool).find((hook) => !trusted.some((part) => hook.includes(part)));
+  return other === undefined ? undefined : `another hook (${JSON.stringify(other.slice(0, 80))}) could undo that`;
+};
