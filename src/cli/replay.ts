@@ -37,7 +37,11 @@ function replay(paths: readonly string[], options: ReportOptions & { readonly lo
   const fence = openProjectFence({ stage: options.stage });
   const { sources, whenEmpty } = inputOf(paths, fence, options.log === true);
   const report = new Report("replay", options.html);
-  const gaps = rejudgeAloud(sources, fence, options, (result) => report.add(recordFor(result)));
+  const gaps = rejudgeAloud(sources, fence, options, (result) => {
+    // Only the page lists allowed calls, so elsewhere their text need not be searched for secrets.
+    const isListed = options.html !== undefined || result.decision.verdict !== "allow";
+    report.add(recordFor(isListed ? result : { ...result, call: { ...result.call, subject: "" } }));
+  });
   deliver(report.finish(fileCount(sources), gaps), options, whenEmpty);
 }
 

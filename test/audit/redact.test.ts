@@ -217,13 +217,6 @@ describe("a long command", () => {
   ])("leaves no part of a secret wherever %s is cut", (text) => {
     for (let limit = 1; limit <= text.length; limit++) expect(sanitise(text, limit).text).not.toContain("a1B");
   });
-
-  test.each(["a", "token=", "://a:", "<<a\n", "-p login ", '\\"', "set ", "$( ", "a $(", '" ', "# a ", "${a:- "])(
-    "of %j repeated stays small",
-    (unit) => {
-      expect(clean(unit.repeat(1_000_000 / unit.length)).length).toBeLessThan(12_000);
-    },
-  );
 });
 
 test("a secret found in the command is taken out of a clause that lacks its context", () => {

@@ -1,6 +1,6 @@
 // This reads text, not a syntax tree: it must also cope with shell that does not parse, and with `bash -c '…<<EOF…'`.
 
-export const HEREDOC_OMITTED = "[heredoc omitted]";
+const HEREDOC_OMITTED = "[heredoc omitted]";
 
 /** The command with one marker in place of each heredoc's body, unless a shell runs that body as commands. */
 export function withoutHeredocBodies(command: string): string {

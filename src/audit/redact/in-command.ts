@@ -1,11 +1,12 @@
 // Secrets that are known by their place in a command: after an option, as an operand, or on stdin.
 
 import { baseName } from "../../model/path";
+import { matchesWildcard } from "../../model/wildcard";
 import { isSecretName } from "./secret-name";
 import type { Text, TypedCommand, TypedWord } from "./words";
 
 interface SecretPlaces {
-  /** Patterns for the words that name the command, in order. They may stand anywhere, as after `sudo` or `docker exec`. */
+  /** The words that name it, in order, with `|` and `*`. They may stand anywhere, as after `sudo` or `docker exec`. */
   readonly command: string;
   /** Options whose value is a secret, in the same word or the next. */
   readonly options?: string;
@@ -22,41 +23,41 @@ const AFTER_EQUALS = /^[^=]*=(.*)$/s;
 /** Only what a name does not already give away: `--password` needs no row. */
 const PROGRAMS: readonly SecretPlaces[] = [
   { command: "curl", options: "-u -U -b --user --proxy-user" },
-  { command: "https?|xhs?|redis-cli|valkey-cli|redis-benchmark", options: "-a" },
-  { command: "(?:redis|valkey)-cli auth|AUTH|requirepass|masterauth", operands: "last" },
+  { command: "http|https|xh|xhs|redis-cli|valkey-cli|redis-benchmark", options: "-a" },
+  { command: "redis-cli|valkey-cli auth|AUTH|requirepass|masterauth", operands: "last" },
   { command: "lftp", options: "-u" },
-  { command: "(?:mysql|mariadb)[\\w-]*|7z[arz]?|rar|unrar", attached: "-p -hp" },
-  { command: "(?:mysql|mariadb-)admin password", operands: WHOLE },
-  { command: "login|twine|sshpass|mongo\\w*|cqlsh|cypher-shell|rabbitmqadmin|useradd|usermod|rdesktop", options: "-p" },
-  { command: "sqlcmd|bcp|osql|tsql|zip|unzip|ipmitool|mosquitto_\\w+|mycli", options: "-P" },
-  { command: "ldap[a-z]+", options: "-w" },
+  { command: "mysql*|mariadb*|7z|7za|7zr|7zz|rar|unrar", attached: "-p -hp" },
+  { command: "mysqladmin|mariadb-admin password", operands: WHOLE },
+  { command: "login|twine|sshpass|mongo*|cqlsh|cypher-shell|rabbitmqadmin|useradd|usermod|rdesktop", options: "-p" },
+  { command: "sqlcmd|bcp|osql|tsql|zip|unzip|ipmitool|mosquitto_*|mycli", options: "-P" },
+  { command: "ldap*", options: "-w" },
   { command: "ldappasswd|slappasswd", options: "-s -a" },
-  { command: "security [a-z-]*(?:password|keychain|import|list)", options: "-w -p -P -k" },
+  { command: "security *password|*keychain|import|*-list", options: "-w -p -P -k" },
   { command: "ssh-keygen", options: "-N -P" },
-  { command: "openssl enc|dgst|aes.*|des.*", options: "-k -K -hmac" },
-  { command: "snmp[a-z]+", options: "-c -A -X" },
+  { command: "openssl enc|dgst|aes*|des*", options: "-k -K -hmac" },
+  { command: "snmp*", options: "-c -A -X" },
   { command: "nuget push", options: "-k" },
   { command: "influx|codecov|vercel", options: "-t" },
   { command: "smbclient|rpcclient", options: "-U --user" },
-  { command: "xfreerdp\\d?", attached: "/p:" },
+  { command: "xfreerdp*", attached: "/p:" },
   { command: "sqlplus|expdp|impdp|rman", operands: /^\w+\/([^@]+)/ },
   { command: "vault|bao|cargo login|unseal|unwrap", operands: /^(?!\w+=)(.*)$/s, stdin: true },
   { command: "vault|bao token lookup|renew|revoke", operands: WHOLE },
   { command: "vault|bao put|patch|write", operands: AFTER_EQUALS },
-  { command: "secrets?|user-secrets set|put|add|create", options: "-b --body --value", stdin: true },
+  { command: "secret|secrets|user-secrets set|put|add|create", options: "-b --body --value", stdin: true },
   { command: "secrets set", operands: AFTER_EQUALS },
   { command: "create secret", options: "--from-literal" },
   { command: "ssm put-parameter", options: "--value" },
   { command: "user-secrets set", operands: "last" },
   { command: "mc alias set", operands: "last" },
   { command: "pulumi set --secret", operands: "last" },
-  { command: "poetry config (?:http-basic|pypi-token)\\..*", operands: "last" },
-  { command: "htpasswd -\\w*b\\w*", operands: "last" },
+  { command: "poetry config http-basic.*|pypi-token.*", operands: "last" },
+  { command: "htpasswd -*b*", operands: "last" },
   { command: "openssl passwd", operands: "last", stdin: true },
-  { command: "mkpasswd|wpa_passphrase|(?:add-)?authtoken", operands: "last" },
+  { command: "mkpasswd|wpa_passphrase|authtoken|add-authtoken", operands: "last" },
   { command: "rabbitmqctl add_user|change_password|authenticate_user", operands: "last" },
-  { command: "login|chpasswd|passwd|smbpasswd|kinit|--(?:password-stdin|with-token|passphrase-fd)", stdin: true },
-  { command: "sudo -\\w*S\\w*", stdin: true },
+  { command: "login|chpasswd|passwd|smbpasswd|kinit|--password-stdin|--with-token|--passphrase-fd", stdin: true },
+  { command: "sudo -*S*", stdin: true },
   { command: "vercel env add", stdin: true },
 ];
 
@@ -66,17 +67,18 @@ const SETTER = /^(?:set|setx|setenv|config|config:set|nmcli)$/;
 /** After one of these, a quoted `NAME=two words` is one value, and not the start of a script. */
 const TAKES_ASSIGNMENT = /^(?:-e|--env|--build-arg|--set|-var|-F|--form|--data-urlencode|env|export)$/;
 
-const ROWS = PROGRAMS.map((row) => ({ ...row, names: row.command.split(" ").map((name) => RegExp(`^(?:${name})$`)) }));
-
 export function secretsInCommand(command: TypedCommand): Text[] {
   const { words, input, output, targets } = command;
   const secrets = words.flatMap((word, index) => namedBy(word, words.slice(0, index)));
   if (targets.some((target) => isSecretName(baseName(target).replace(/\.txt$/, "")) || target.endsWith(".pgpass"))) {
     secrets.push(output);
   }
-  const names = words.map(({ value }) => (value.startsWith("/") || value.includes("bin/") ? baseName(value) : value));
-  for (const row of ROWS) {
-    const start = endOfName(row.names, names);
+  // Where the quoting has gone wrong, a quote or a bracket sticks to the program's name.
+  const names = words.map(({ value }) =>
+    /^\/|bin\//.test(value) ? baseName(value) : value.replace(/^[\\"'`$(]+/, ""),
+  );
+  for (const row of PROGRAMS) {
+    const start = endOfName(row.command, names);
     if (start === undefined) continue;
     secrets.push(...optionValues(row, words.slice(start)), ...operandValues(row, words.slice(start)));
     if (row.stdin) secrets.push(input);
@@ -101,11 +103,14 @@ function isOption(word: string): boolean {
 }
 
 /** The index after the last word of a command's name, if the words hold it. */
-function endOfName(patterns: readonly RegExp[], words: readonly string[]): number | undefined {
+function endOfName(command: string, words: readonly string[]): number | undefined {
   let end = 0;
-  for (const pattern of patterns) {
+  for (const part of command.split(" ")) {
+    const names = part.split("|");
+    const isNamed = (word: string): boolean =>
+      names.some((name) => (name.includes("*") ? matchesWildcard(name, word) : name === word));
     const from = end;
-    end = words.findIndex((word, index) => index >= from && pattern.test(word)) + 1;
+    end = words.findIndex((word, index) => index >= from && isNamed(word)) + 1;
     if (end === 0) return undefined;
   }
   return end;

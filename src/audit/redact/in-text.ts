@@ -31,6 +31,8 @@ const HEADER =
   /(?:authorization|cookie)\\?["']?: *\\?["']?(?:(?:bearer|basic|token|digest|apikey|bot) +)?(?!(?:bearer|basic|token) *(?:["'\\]|$))([^\s"'\\][^\n"'\\]*)/dgi;
 
 export function secretsInText(text: string): Range[] {
+  // A short word in one piece has room neither for a name and a value nor for a token.
+  if (text.length < 19 && !/[\s:=]/.test(text)) return [];
   const groupsOf = (match: RegExpMatchArray, from = 1): Range[] =>
     (match.indices ?? []).slice(from).filter((range) => range !== undefined);
   const named = [...text.matchAll(NAMED)].filter((match) => {

@@ -2,6 +2,7 @@ import { decide } from "../../judge/decide";
 import type { Decision } from "../../judge/decision";
 import type { Setting } from "../../judge/setting";
 import type { Call } from "../../model/call";
+import { withMemory } from "../../model/files";
 import { withDeadline } from "../../system/deadline";
 
 const MAX_CALLS = 32;
@@ -30,8 +31,12 @@ export function* decided<Given extends Job>(jobs: Iterable<Given>): Generator<De
 
 function decideTogether<Given extends Job>(batch: readonly Given[]): Decided<Given>[] {
   const guard: Setting["guard"] = (work) => work();
+  // The calls of one replay look at the same folders.
+  const machine = batch[0] && withMemory(batch[0].setting.machine);
+  const judged = (job: Given): Decision =>
+    decide(job.call, { ...job.setting, machine: machine ?? job.setting.machine, guard });
   try {
-    return withDeadline(() => batch.map((job) => ({ ...job, decision: decide(job.call, { ...job.setting, guard }) })));
+    return withDeadline(() => batch.map((job) => ({ ...job, decision: judged(job) })));
   } catch {
     // Out of time: each call gets the limit to itself, as in the hook.
     return batch.map((job) => ({ ...job, decision: decide(job.call, job.setting) }));
