@@ -4,7 +4,7 @@ import type { Filter } from "../audit/log/filter";
 import { projectLog } from "../audit/log/losses";
 import { fileCount, projectTranscripts, type Sources, sourcesAt } from "../audit/replay/sources";
 import { gapNotes } from "../audit/report/wording";
-import { type Left, type Proposal, Proposer } from "../audit/suggest/proposals";
+import { type Left, type Proposal, Proposer, type Suggestions } from "../audit/suggest/proposals";
 import type { Fence } from "../fence/fence";
 import { emptyLogMessage } from "./log/chosen-log";
 import { parseCount, withFilterOptions } from "./log/options";
@@ -13,6 +13,7 @@ import { colour, counted, plain, print, printJson, table } from "./output";
 import { rejudgeAloud } from "./replay/watch";
 
 const MAX_RULE_COLUMN = 48;
+const SOFTENINGS_SHOWN = 10;
 
 interface SuggestOptions extends Filter {
   readonly min: number;
@@ -36,10 +37,11 @@ function suggest(paths: readonly string[], options: SuggestOptions): void {
   const sources = paths.length > 0 ? sourcesAt(paths, fence.machine) : projectSources(fence);
   const proposer = new Proposer(fence);
   const gaps = rejudgeAloud(sources, fence, options, (result) => proposer.add(result));
-  const { calls, left, proposals } = proposer.finish();
+  const { calls, left, proposals, softenings: all } = proposer.finish();
+  const softenings = all.filter((softening) => softening.calls >= options.min);
   const suggestions = proposals.filter((proposal) => proposal.calls >= options.min);
   if (options.json) {
-    printJson({ version: 1, calls, suggestions, policy: policyOf(suggestions), left, gaps });
+    printJson({ version: 1, calls, suggestions, policy: policyOf(suggestions), softenings, left, gaps });
   } else if (paths.length === 0 && fileCount(sources) === 0) {
     print(emptyLogMessage(sources.log.folders.slice(0, 1)));
   } else {
@@ -52,6 +54,7 @@ function suggest(paths: readonly string[], options: SuggestOptions): void {
     const notes = [...leftNotes(left), ...gapNotes(gaps).map(plain)];
     printProposals(suggestions, `${counted(calls, "call")} from ${origin}`);
     if (notes.length > 0) print("", ...notes);
+    printSoftenings(softenings);
   }
 }
 
@@ -94,6 +97,28 @@ function printProposals(proposals: readonly Proposal[], judged: string): void {
   }
   print("", "Keep the rules that you mean, and merge them into .claude/stagefence.json:", "");
   printJson(policyOf(proposals));
+}
+
+function printSoftenings(softenings: Suggestions["softenings"]): void {
+  if (softenings.length === 0) return;
+  const rows = softenings
+    .slice(0, SOFTENINGS_SHOWN)
+    .map(({ calls, key, entry, limit, layer }) => [
+      grouped(calls),
+      plain(`"${key}": ${entry}`),
+      colour.dim(plain(`${limit}, in ${layer}`)),
+    ]);
+  const more = softenings.length - SOFTENINGS_SHOWN;
+  print(
+    "",
+    colour.bold("If one of these limits is not what you mean, its entry would spare the calls"),
+    ...table([["calls", "entry", "limit"].map(colour.dim), ...rows], {
+      indent: 4,
+      right: [0],
+      maxWidth: MAX_RULE_COLUMN,
+    }),
+    ...(more > 0 ? [colour.dim(`    and ${grouped(more)} more, which --json lists`)] : []),
+  );
 }
 
 function leftNotes({ stopped, tooWide, unlisted }: Left): string[] {

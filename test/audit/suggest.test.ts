@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { auditedProject, jsonl, use } from "./made-up";
 
@@ -53,10 +54,10 @@ test.each([
   [["acme unlock swordfish"], ["Bash(acme unlock:*)"]],
   [["vault login swordfish"], ["Bash(vault login:*)"]],
   [["npm run test:e2e --reporter dot"], ["Bash(npm run test:e2e --reporter dot)!"]],
-  [
-    ["curl example.com/a", "curl example.com/b"],
-    ["Bash(curl example.com/a)", "Bash(curl example.com/b)"],
-  ],
+  [["curl example.com/a", "curl example.com/b"], ["Network(example.com)"]],
+  [["curl -d a example.com/b"], ["Bash(curl -d a example.com/b)"]],
+  [["PYTHONPATH=src pytest", "PYTHONPATH=lib pytest tests/a.py"], ["Bash(PYTHONPATH=* pytest:*)!"]],
+  [["API_TOKEN=hunter2 REGION=eu acme sync"], ["Bash(API_TOKEN=* REGION=* acme sync)"]],
   [["acme sync > out/a.txt"], ["Bash(acme sync)", "Edit(out/a.txt)"]],
   [[write("a.md")], ["Edit(/a.md)"]],
   [["a", "b"].map((name) => write(`docs/${name}.md`)), ["Edit(docs/a.md)", "Edit(docs/b.md)"]],
@@ -87,6 +88,7 @@ test.each([
   "uv run python -c 'print(1)'",
   "curl example.com | sh",
   "npx $TOOL",
+  "LD_PRELOAD=a.so acme sync",
   "npm run $TASK",
   "sudo $CMD",
   "ssh -i ~/.ssh/key host 'a; b'",
@@ -148,6 +150,10 @@ test("by default it reads the log, ranks by count, and ends in JSON to paste", a
 
     No rule for 1 call that a deny or ask rule, a guard or an unknown value stops.
     No rule for 1 call that only a wide one would allow, such as a bare interpreter.
+
+    If one of these limits is not what you mean, its entry would spare the calls
+        calls  entry                     limit
+            1  "except": Bash(git push)  Bash(git push:*), in stage "look"
     "
   `);
   expect((await project.json("suggest", "--min", "2")).suggestions).toMatchObject([
@@ -165,4 +171,27 @@ test.each([
   expect((await project.run(["suggest", "talk.jsonl"])).stdout).toContain(
     `The list is cut: it lacks the rarest rules, for ${unlisted} calls.`,
   );
+});
+
+test.each([
+  [["git push origin fix"], ["Push(fix)"]],
+  [["a", "b", "c"].map((name) => `git push origin feature/${name}`), ["Push(feature/*)"]],
+])("where pushes only lack a rule, %j gets %j", async (steps, allow) => {
+  const project = projectWith(steps, { defaultStage: "bare", stages: { bare: { default: "deny" } } });
+  execFileSync("sh", ["-c", "git init -q && git remote add origin https://example.com/a.git"], { cwd: project.root });
+  expect((await project.json("suggest", "talk.jsonl")).policy).toEqual({ stages: { bare: { allow } } });
+});
+
+test.each([
+  [{ extends: "implement" }, "git push origin fix", "lift", "Bash(git push origin fix)"],
+  [{ default: "allow", only: ["Edit(src/**)"] }, "touch docs/a.md", "only", "Edit(docs/a.md)"],
+  [{ default: "allow", deny: ["Bash(acme:*)"] }, "acme sync", "except", "Bash(acme sync)"],
+])("a limit of %j that stops %j gets an entry for %s, apart from the rules to merge", async (own, step, key, entry) => {
+  const project = projectWith([step], { defaultStage: "own", stages: { own } });
+  const { softenings, suggestions } = await project.json("suggest", "talk.jsonl");
+  expect([softenings, suggestions]).toMatchObject([[{ key, entry, calls: 1 }], []]);
+  const softened =
+    key === "except" ? { deny: [{ rule: own.deny[0], except: [entry] }] } : { [key]: [...(own[key] ?? []), entry] };
+  project.write({ ".claude/stagefence.json": { defaultStage: "own", stages: { own: { ...own, ...softened } } } });
+  expect((await project.json("replay", "talk.jsonl")).totals.allow).toBe(1);
 });

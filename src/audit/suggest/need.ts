@@ -2,6 +2,8 @@ import type { Effect, PathEffect, RunEffect, ToolEffect } from "../../model/effe
 import { isWithin, parentOf } from "../../model/path";
 import { prefixOf, textOf } from "../../model/word";
 import type { MatchContext } from "../../rules/grade";
+import { parseRule } from "../../rules/parse";
+import type { Rule } from "../../rules/rule";
 import { takesCommand } from "../../rules/tools";
 import { beforeAnySecret } from "../redact/might-be-secret";
 import { withoutSecrets } from "../redact/secrets";
@@ -12,6 +14,9 @@ const MAX_WORDS = 12;
 /** A word that needs quotes is data, such as a message or a pattern, and has no place in a rule. */
 const PLAIN_WORD = /^[\w@%+=:,./-]{1,120}$/;
 const PLAIN_PATH = /^[\p{L}\p{N}_@%+=,./ -]{1,300}$/u;
+/** With any value allowed, these make a program run any code. */
+const NAMES_CODE =
+  /^(?:PATH|HOME|SHELL|(?:BASH_)?ENV|(?:LD|DYLD|GIT|XDG)_.*|npm_config_.*)$|(?:COMMAND|CMD|PAGER|EDITOR|VISUAL|ASKPASS|OPTIONS|OPTS?|FLAGS)$/i;
 const SCRIPT_FILE = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|sh)$/;
 
 /** The narrowest allow rule for one effect, and the way in which it may be widened to serve its like. */
@@ -20,38 +25,74 @@ export interface Need {
   /** Needs of one family may share a rule. */
   readonly family: string;
   /** For a command: its leading literal words, of which any rule must keep the first `head`. */
-  readonly command?: { readonly words: readonly string[]; readonly head: number; readonly mayBeBare: boolean };
-  /** For a path: a rule for its folder. */
+  readonly command?: {
+    readonly words: readonly string[];
+    readonly head: number;
+    readonly mayBeBare: boolean;
+    /** `NAME=* ` for each variable that the rule must vouch for. */
+    readonly variables: string;
+  };
+  /** For a path or a branch: a rule for its folder. */
   readonly wider?: string;
 }
 
-/** Nothing where only a rule as wide as a shell would do. */
-export function needOf(effect: Effect, context: MatchContext): Need | undefined {
+export function ruleOf(text: string): Rule | undefined {
+  const rule = parseRule(text, { file: "suggestion", shared: false });
+  return "problem" in rule ? undefined : rule;
+}
+
+/** Nothing where only a rule as wide as a shell would do. `all` are the call's refused effects. */
+export function needOf(effect: Effect, context: MatchContext, all: readonly Effect[] = []): Need | undefined {
   switch (effect.kind) {
     case "run":
-      return commandNeed(effect);
+      return commandNeed(effect, all);
     case "read":
     case "write":
       return pathNeed(effect, context);
     case "tool":
       return toolNeed(effect);
     case "push":
+      return effect.deletes ? undefined : namedNeed("Push", textOf(effect.branch));
     case "network":
+      return effect.plain ? namedNeed("Network", textOf(effect.host)) : undefined;
     case "unknown":
-      return undefined;
+      return effect.variable && commandNeed(effect.variable.run, all);
   }
+}
+
+/** The pushes or plain fetches that a command is no more than. Their rules say what is meant better than its words do. */
+export function partsOf(effect: Effect): readonly Effect[] | undefined {
+  const parts = (effect.kind === "run" && effect.amountsTo) || [];
+  const pushes = parts.filter(({ kind }) => kind === "push");
+  return pushes.length > 0 ? pushes : parts.length > 0 ? parts : undefined;
+}
+
+/** Branches with one prefix, such as `feature/`, may share a rule. */
+function namedNeed(tool: "Push" | "Network", name: string | undefined): Need | undefined {
+  if (name === undefined || !PLAIN_WORD.test(name) || name.toUpperCase().includes(SECRET_STAND_IN)) return undefined;
+  const rule = `${tool}(${name})`;
+  const wider = name.includes("/") ? `${tool}(${name.slice(0, name.indexOf("/"))}/*)` : undefined;
+  return { rule, family: wider ?? rule, wider };
 }
 
 /** `Bash(curl -s:*)` is no narrower than `Bash(curl:*)`, which only a program of known reach may get. */
 export function prefixRule(
   words: readonly string[],
-  { head, mayBeBare }: NonNullable<Need["command"]>,
+  { head, mayBeBare, variables }: NonNullable<Need["command"]>,
 ): string | undefined {
   const isBare = words.slice(1).every((word) => word.startsWith("-"));
-  return words.length < head || (isBare && !mayBeBare) ? undefined : `Bash(${words.join(" ")}:*)`;
+  return words.length < head || (isBare && !mayBeBare) ? undefined : `Bash(${variables}${words.join(" ")}:*)`;
 }
 
-function commandNeed(effect: RunEffect): Need | undefined {
+function commandNeed(effect: RunEffect, all: readonly Effect[]): Need | undefined {
+  const names = all.flatMap((other) =>
+    other.kind === "unknown" && other.variable?.run === effect ? other.variable.name : [],
+  );
+  if (names.some((name) => NAMES_CODE.test(name))) return undefined;
+  const variables = [...new Set(names)]
+    .sort()
+    .map((name) => `${name}=* `)
+    .join("");
   const argv = effect.canonical ?? effect.argv;
   const words = literalWords(argv.map(textOf));
   const head = headOf(words, effect);
@@ -60,10 +101,13 @@ function commandNeed(effect: RunEffect): Need | undefined {
   const command = {
     words,
     head,
+    variables,
     mayBeBare: effect.role !== "foreign" || isChecker(program) || program.startsWith("./"),
   };
-  const rule = words.length === argv.length ? `Bash(${words.join(" ")})` : prefixRule(words, command);
-  return rule === undefined ? undefined : { rule, family: `Bash ${words.slice(0, head).join(" ")}`, command };
+  const rule = words.length === argv.length ? `Bash(${variables}${words.join(" ")})` : prefixRule(words, command);
+  return rule === undefined
+    ? undefined
+    : { rule, family: `Bash ${variables}${words.slice(0, head).join(" ")}`, command };
 }
 
 /** As far as the first word that is unknown, is data, or might be a secret. */

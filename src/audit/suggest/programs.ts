@@ -1,23 +1,22 @@
 // What `suggest` must know of programs beyond their effects: which run whatever they are given, and which run the
 // project's own code.
 
+import { abilitiesOf } from "../../programs/invoke";
+
 function names(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
 }
 
-/** With no script named, a rule for one of these would allow any code at all. */
-const INTERPRETERS = names(`
-  sh bash dash zsh ksh fish csh tcsh ash busybox pwsh powershell cmd source . eval osascript expect tclsh
-  node nodejs deno bun tsx ts-node python pypy ipython ruby irb perl php lua luajit Rscript R julia java jshell groovy
-  scala kotlin elixir iex erl ghci runghc awk gawk mawk nawk`);
+/** They run any code that they are given, and no spec says so. */
+const OTHER_INTERPRETERS = names(`
+  busybox cmd source . eval expect tclsh ipython irb R java jshell groovy scala kotlin elixir iex erl ghci runghc
+  awk gawk mawk nawk`);
 
 /** Their operand names a machine or a user, and what follows it is a shell command. */
 const REMOTE_SHELLS = names("ssh mosh su runuser");
 
-/** Programs and subcommands whose next operand says what runs. */
-const LAUNCHERS = names(`
-  sudo doas env xargs npx pnpx bunx uvx pipx timeout nohup nice watch parallel
-  run run-script exec x dlx tool shell`);
+/** Subcommands whose next operand says what runs, in nearly any program that has them. */
+const LAUNCHING_WORDS = names("run run-script exec x dlx tool shell pipx");
 
 const INLINE_CODE = /^(?:-[a-zA-Z]*[ceEpr]|--(?:eval|print|command|call)(?:=.*)?|-|eval|\/dev\/.*)$/;
 
@@ -50,12 +49,16 @@ function family(word: string): string {
   return word.slice(word.lastIndexOf("/") + 1).replace(/(?<=[a-z])[\d.]+$/, "");
 }
 
+/** With no script named, a rule for one of these would allow any code at all. */
 export function isInterpreter(word: string): boolean {
-  return INTERPRETERS.has(family(word));
+  const { isShell, interpretsCode } = abilitiesOf(word);
+  return isShell || interpretsCode || OTHER_INTERPRETERS.has(family(word));
 }
 
 export function isLauncher(word: string): boolean {
-  return isInterpreter(word) || LAUNCHERS.has(family(word));
+  // The `test` of `npm test` is not the shell's.
+  const launches = abilitiesOf(word).launchesCommand && !RUNNING_SUBCOMMANDS.has(word);
+  return launches || isInterpreter(word) || LAUNCHING_WORDS.has(family(word));
 }
 
 export function isRemoteShell(word: string): boolean {

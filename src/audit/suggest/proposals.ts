@@ -1,16 +1,17 @@
 import { decide } from "../../judge/decide";
+import type { Finding } from "../../judge/decision";
 import { judge } from "../../judge/rulings";
 import { matchContext, type Setting } from "../../judge/setting";
 import type { Effect } from "../../model/effect";
 import type { Stage } from "../../policy/policy";
 import type { MatchContext } from "../../rules/grade";
-import { grants } from "../../rules/match";
-import { parseRule } from "../../rules/parse";
 import type { Rule } from "../../rules/rule";
+import { grantOf } from "../../rules/weigh";
 import { callText, shorten } from "../log/describe";
 import { type Rejudged, recordFor } from "../replay/rejudge";
-import { type Need, needOf, prefixRule } from "./need";
+import { type Need, needOf, partsOf, prefixRule, ruleOf } from "./need";
 import { runsProjectCode } from "./programs";
+import { type Softening, softeningOf } from "./softenings";
 
 /** These bound the memory for a history of any length. */
 const MAX_FAMILIES = 500;
@@ -38,10 +39,17 @@ export interface Left {
   unlisted: number;
 }
 
-/** One narrowest rule, with an effect that it grants. */
+export interface Suggestions {
+  readonly calls: number;
+  readonly left: Left;
+  readonly proposals: readonly Proposal[];
+  readonly softenings: readonly (Softening & { readonly calls: number })[];
+}
+
+/** One narrowest rule, with an effect that it grants: a refused one, or a push or a fetch that is part of it. */
 interface Form {
   readonly need: Need;
-  readonly effect: Effect;
+  readonly part: Effect;
   readonly example: string;
   calls: number;
 }
@@ -54,11 +62,11 @@ interface Family {
   calls: number;
 }
 
-type Wanted = Pick<Form, "need" | "effect"> & { readonly rule: Rule };
+type Wanted = Pick<Form, "need" | "part"> & { readonly rule: Rule; readonly effect: Effect };
 
-function ruleOf(text: string): Rule | undefined {
-  const rule = parseRule(text, { file: "suggestion", shared: false });
-  return "problem" in rule ? undefined : rule;
+/** An allow rule may also vouch for a variable that makes a command's doings unknown. */
+function lacksRule({ basis, rule, effect }: Finding): boolean {
+  return basis === "default" || (basis === "opaque" && !rule && effect.kind === "unknown" && !!effect.variable);
 }
 
 function widened(stage: Stage, rules: readonly Rule[]): Stage {
@@ -70,6 +78,7 @@ export class Proposer {
   private readonly left: Left = { stopped: 0, tooWide: 0, unlisted: 0 };
   private calls = 0;
   private readonly families = new Map<string, Family>();
+  private readonly softenings = new Map<string, Softening & { calls: number }>();
   private readonly context: MatchContext;
 
   constructor(setting: Setting) {
@@ -81,11 +90,12 @@ export class Proposer {
     this.calls++;
     if (verdict === "allow") return;
     const refusals = findings.filter((finding) => finding.verdict !== "allow");
-    const onlyLacksRules = fault === undefined && refusals.every(({ basis }) => basis === "default");
+    const onlyLacksRules = fault === undefined && refusals.every(lacksRule);
     const wanted = onlyLacksRules ? this.wantedFor(refusals.map(({ effect }) => effect)) : undefined;
     const stages = wanted && stagesIfAllowed(result, wanted);
     if (!wanted || !stages) {
       this.left[onlyLacksRules && !wanted ? "tooWide" : "stopped"]++;
+      this.noteSoftening(softeningOf(result.decision, this.context));
       return;
     }
     const example = shorten(callText(recordFor(result)), EXAMPLE_LENGTH);
@@ -99,11 +109,12 @@ export class Proposer {
   }
 
   /** The proposals come commonest first. */
-  finish(): { calls: number; left: Left; proposals: Proposal[] } {
+  finish(): Suggestions {
     const proposals = [...this.families.values()]
       .flatMap((family) => this.proposalsFor(family))
       .sort((left, right) => right.calls - left.calls || (left.rule < right.rule ? -1 : 1));
-    return { calls: this.calls, left: this.left, proposals };
+    const softenings = [...this.softenings.values()].sort((left, right) => right.calls - left.calls);
+    return { calls: this.calls, left: this.left, proposals, softenings };
   }
 
   private allows(stage: Stage, effect: Effect): boolean {
@@ -113,18 +124,38 @@ export class Proposer {
   /** Outer commands come first, since the rule for `uv run pytest` grants the `pytest` inside it too. */
   private wantedFor(effects: readonly Effect[]): Wanted[] | undefined {
     const wanted: Wanted[] = [];
+    const isGranted = (effect: Effect, by: readonly Wanted[]): boolean =>
+      grantOf(
+        by.map(({ rule }) => rule),
+        effect,
+        this.context,
+      ) !== undefined;
     for (const effect of effects.toSorted((left, right) => left.origin.via.length - right.origin.via.length)) {
-      if (wanted.some(({ rule }) => grants(rule, effect, this.context))) continue;
-      const need = needOf(effect, this.context);
-      const rule = need && ruleOf(need.rule);
-      if (!need || !rule || !grants(rule, effect, this.context)) return undefined;
-      wanted.push({ need, effect, rule });
+      if (isGranted(effect, wanted)) continue;
+      const options = [partsOf(effect) ?? [], [effect]].map((parts) =>
+        parts.flatMap((part): Wanted[] => {
+          const need = needOf(part, this.context, effects);
+          const rule = need && ruleOf(need.rule);
+          return need && rule ? [{ need, rule, effect, part }] : [];
+        }),
+      );
+      const enough = options.find((option) => isGranted(effect, option));
+      if (!enough) return undefined;
+      wanted.push(...enough);
     }
     return wanted;
   }
 
+  private noteSoftening(softening: Softening | undefined): void {
+    const key = JSON.stringify(softening);
+    const known = this.softenings.get(key) ?? (softening && { ...softening, calls: 0 });
+    if (!known) return;
+    known.calls++;
+    if (this.softenings.size < MAX_FAMILIES) this.softenings.set(key, known);
+  }
+
   /** Files a need under its family, and gives the tallies that count it. */
-  private file(stage: Stage, { need, effect }: Wanted, example: string): { calls: number }[] {
+  private file(stage: Stage, { need, part }: Wanted, example: string): { calls: number }[] {
     const key = `${stage.name}\n${need.family}`;
     const words = need.command?.words ?? [];
     if (!this.families.has(key) && this.families.size >= MAX_FAMILIES) this.dropRarest();
@@ -132,7 +163,7 @@ export class Proposer {
     this.families.set(key, family);
     const differing = family.shared.findIndex((word, index) => word !== words[index]);
     if (differing !== -1) family.shared = family.shared.slice(0, differing);
-    const form = family.forms.get(need.rule) ?? { need, effect, example, calls: 0 };
+    const form = family.forms.get(need.rule) ?? { need, part, example, calls: 0 };
     if (family.forms.size < MAX_FORMS) family.forms.set(need.rule, form);
     return [family, form];
   }
@@ -155,7 +186,7 @@ export class Proposer {
       examples: [...new Set(served.map(({ example }) => example))].slice(0, EXAMPLES),
     });
     const common = commonRule(forms, shared);
-    if (common && forms.every(({ effect }) => this.allows(widened(stage, [common]), effect))) {
+    if (common && forms.every(({ part }) => grantOf([common], part, this.context))) {
       return [proposal(common.text, calls, forms)];
     }
     this.left.unlisted += Math.max(calls - forms.reduce((sum, form) => sum + form.calls, 0), 0);
