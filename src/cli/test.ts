@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
 import type { Command } from "commander";
+import { machineAt } from "../audit/diff/machine-at";
 import type { Machine } from "../model/files";
 import { didYouMean } from "../model/spelling";
 import { BUILT_IN } from "../policy/file/built-in";
@@ -16,6 +17,8 @@ import { type Outcome, runExamples } from "./test/examples";
 
 interface Options {
   readonly stage?: string;
+  readonly policy?: string;
+  readonly policyRef?: string;
   readonly json?: boolean;
 }
 
@@ -33,6 +36,8 @@ export function register(program: Command): void {
       `a stage, or a policy file or its folder (default: ./${POLICY_NAME}, else the project's policy)`,
     )
     .option("--stage <name>", "run only this stage's examples")
+    .option("--policy <file>", "test this policy file")
+    .option("--policy-ref <ref>", "test the policy and the project as they are at this git ref")
     .option("--json", "print the result as JSON")
     .action(test);
 }
@@ -44,6 +49,12 @@ function openTarget(given: string | undefined, options: Options, machine: Machin
   const project = findProject(startFolder(machine), machine);
   const policyAt = (path: string): string | undefined =>
     machine.files.kind(path) === "folder" ? present(resolve(path, POLICY_NAME), policyPath(path)) : present(path);
+  if (options.policy !== undefined) {
+    const pinned = policyAt(resolve(options.policy));
+    if (pinned === undefined)
+      throw new UsageError(`There is no policy at ${resolve(options.policy)}.`, "Correct the path given to --policy.");
+    return { policy: policyFrom(pinned, project.root, machine), stage: given ?? options.stage };
+  }
   const file = given === undefined ? undefined : policyAt(resolve(given));
   if (file !== undefined) {
     // Another project's policy is tested in that project.
@@ -122,7 +133,9 @@ function outcomeJson({ example, stage, status, decision }: Outcome): object {
 }
 
 function test(given: string | undefined, options: Options): void {
-  const machine = thisMachine();
+  const here = thisMachine();
+  const { policyRef } = options;
+  const machine = policyRef === undefined ? here : machineAt(policyRef, startFolder(here), here);
   const { policy, stage } = openTarget(given, options, machine);
   const outcomes = runExamples(policy, machine, stage);
   // A policy package is never registered, so `doctor` is not run on it.

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { vi } from "vitest";
+import { register as diff } from "../../src/cli/diff";
 import { register as log } from "../../src/cli/log";
 import { register as replay } from "../../src/cli/replay";
 import { register as report } from "../../src/cli/report";
@@ -22,7 +23,7 @@ export async function runInProcess({ root, env }, args) {
   process.chdir(root);
   try {
     const program = new Command().exitOverride();
-    for (const register of [log, replay, report, suggest, test]) register(program);
+    for (const register of [diff, log, replay, report, suggest, test]) register(program);
     await program.parseAsync(args, { from: "user" });
     return { ...result, status: process.exitCode ?? 0 };
   } catch (error) {

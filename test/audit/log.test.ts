@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parseTime, passes } from "../../src/audit/log/filter";
-import { CHECKOUT, CLI } from "../support/scratch";
+import { nameFor } from "../../src/state/folders";
+import { CHECKOUT, CLI, scratchProject } from "../support/scratch";
+import { runInProcess } from "./in-process";
 import { auditedProject, jsonl, PUSH, parseLines, record, use } from "./made-up";
 
 const CALLS = [
@@ -145,7 +147,7 @@ test("an empty log gives no JSON lines, and a filter that matches nothing says s
 test("the log can be read while the policy is broken", async () => {
   const project = auditedProject("{ broken");
   delete project.env.STAGEFENCE_LOG_DIR;
-  project.bash("ls", ["--audit"]);
+  project.bash("ls", { audit: true });
   const result = await project.run(["log", "--json"]);
   expect(parseLines(result.stdout)).toMatchObject([{ subject: "ls", fault: "policy" }]);
   expect(result.stderr).toMatch(/^warning: .*stagefence.json/);
@@ -182,4 +184,20 @@ test("--follow waits for the log, for the end of a line, and goes on across a ro
   project.writeLog(jsonl([record({ subject: "four" })]), "audit-000002.jsonl");
   await until(() => expect(subjects(seen)).toEqual(["one", "two", "four"]));
   expect(seen.stderr).not.toMatch(/warning/);
+});
+
+test("in a worktree, the log that it once had to itself comes before the one that it shares", async () => {
+  const project = scratchProject({
+    ".git/worktrees/w/commondir": "../..",
+    "../w/.git": "gitdir: ../repo/.git/worktrees/w",
+  });
+  const root = join(project.folder, "w");
+  for (const [folder, subject] of [
+    [root, "old"],
+    [project.root, "new"],
+  ]) {
+    const log = `~/.local/state/stagefence/projects/${nameFor(folder, basename(folder))}/log`;
+    project.write({ [`${log}/audit-000001.jsonl`]: jsonl([record({ subject })]) });
+  }
+  expect(subjects(await runInProcess({ ...project, root }, ["log", "--json"]))).toEqual(["old", "new"]);
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { answerIn } from "../support/deciding";
 import { scratchProject } from "../support/scratch";
 import { runInProcess } from "./in-process";
 
@@ -69,7 +70,7 @@ export function auditedProject(policy = {}, files = {}) {
         .map((file) => readFileSync(file, "utf8"))
         .join(""),
     writeLog: (text, name = "audit-000001.jsonl") => project.write({ [`../log/${name}`]: text }),
-    bash: (command, args = [], more = {}) => project.hook(project.payload("Bash", { command }, more), args),
+    bash: (command, flags = {}, more = {}) => answerIn(project, project.payload("Bash", { command }, more), flags),
     run: (args) => runInProcess(project, args),
     json: async (...args) => JSON.parse((await runInProcess(project, [...args, "--json"])).stdout),
   };

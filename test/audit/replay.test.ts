@@ -197,7 +197,7 @@ describe("an audit log", () => {
   test("follows today's default stage, keeps a stage that was picked, and yields to --stage", async () => {
     const project = auditedProject(IMPLEMENT);
     project.bash("touch a");
-    project.bash("git push", ["--stage", "release"]);
+    project.bash("git push", { stage: "release" });
     project.write({ ".claude/stagefence.json": { defaultStage: "read-only" } });
     const before = project.logText();
     expect((await project.json("replay", "--log")).byStage).toMatchObject([
@@ -228,7 +228,7 @@ describe("an audit log", () => {
 
   test("adds no call that a transcript beside it has too", async () => {
     const project = auditedProject(IMPLEMENT, { "talk.jsonl": jsonl([use("ls", { id: "t1" })]) });
-    for (const id of ["t1", "t2"]) project.bash("ls", [], { tool_use_id: id });
+    for (const id of ["t1", "t2"]) project.bash("ls", {}, { tool_use_id: id });
     expect((await project.json("replay", "../log", "talk.jsonl")).totals.calls).toBe(2);
   });
 });

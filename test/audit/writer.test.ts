@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { logCall } from "../../src/audit/log/writer";
 import { thisMachine } from "../../src/system/disk";
+import { answerIn } from "../support/deciding";
 import { HOOK, scratchProject } from "../support/scratch";
 import { auditedProject, parseLines } from "./made-up";
 
@@ -17,7 +18,7 @@ test("a record tells who did what, and what decided", () => {
     "~/conversation/subagents/agent-a0.meta.json": { agentType: "lead", spawnDepth: 1 },
   });
   const caller = { tool_use_id: "toolu_1", agent_type: "builder", agent_id: "a1" };
-  expect(project.bash("ls && bash -c 'git push origin'", ["--audit"], caller).status).toBe(0);
+  expect(project.bash("ls && bash -c 'git push origin'", { audit: true }, caller).exitCode).toBe(0);
   expect(parseLines(project.logText())).toMatchObject([
     {
       version: 1,
@@ -45,6 +46,8 @@ test("a record tells who did what, and what decided", () => {
       cwd: project.root,
       user: userInfo().username,
       machine: hostname(),
+      host: "claude-code",
+      policy: expect.stringMatching(/^[\da-f]{16}$/),
       milliseconds: expect.any(Number),
     },
   ]);
@@ -80,10 +83,13 @@ test.each([
   ["Bash", { command: "curl -H 'Authorization: Bearer hunter2' example.com" }],
   ["Bash", { command: "API_TOKEN=hunter2 bash -c 'deploy --password hunter2'" }],
   ["Bash", { command: "API_TOKEN=hunter2 echo $(fi" }],
+  ["Bash", { command: "vault login hunter2" }],
+  ["Bash", { command: "P=hunter2; twine upload -p $P" }],
+  ["Bash", { command: "echo hunter2 | sudo -S sh -c 'touch a'" }],
   ["Bash", { command: `${"true; ".repeat(1000)}deploy --password hunter2` }],
 ])("no field of a %s record holds contents or a secret (%#)", (tool, input) => {
   const project = auditedProject({ defaultStage: "read-only" });
-  project.hook(project.payload(tool, input));
+  answerIn(project, project.payload(tool, input));
   expect(parseLines(project.logText())).toMatchObject([{ tool }]);
   expect(project.logText()).not.toContain("hunter2");
 });
@@ -137,8 +143,11 @@ test.each([
 ])("%s changes no verdict, and the log is not called clean", async (_, spoil) => {
   const project = auditedProject(IMPLEMENT, { "kept.txt": "kept" });
   spoil(project);
-  expect(project.bash("ls")).toMatchObject({ status: 0, stderr: "" });
-  expect(project.bash("git push").status).toBe(2);
+  expect(project.bash("ls")).toMatchObject({
+    exitCode: 0,
+    output: { systemMessage: expect.stringContaining("missing from the audit log") },
+  });
+  expect(project.bash("git push").exitCode).toBe(2);
   expect(readFileSync(join(project.root, "kept.txt"), "utf8")).toBe("kept");
   expect(await project.run(["report", "--fail-on-deny"])).toMatchObject({
     status: 1,

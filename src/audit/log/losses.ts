@@ -4,6 +4,7 @@ import { accessSync, constants, lstatSync } from "node:fs";
 import type { Machine } from "../../model/files";
 import { foldersUpFrom } from "../../model/path";
 import type { LogSettings } from "../../policy/policy";
+import { stateFolders } from "../../state/folders";
 import { LOSS_MARK, logFileName, logFileNumbers } from "./files";
 import type { Filter } from "./filter";
 import { logFilesIn } from "./reader";
@@ -32,7 +33,11 @@ export interface Losses {
 
 export function projectLog(machine: Machine, root: string, settings: LogSettings): LogSource {
   const live = logFolder(machine, root, settings);
-  return { files: logFilesIn(live, machine), folders: markFolders(machine, root, settings), live };
+  // A worktree may have a log of its own, from before the worktrees of a repository shared one.
+  const defaults = stateFolders(machine, root).map((folder) => `${folder}/log`);
+  const read = defaults.includes(live) ? defaults : [live];
+  const folders = [...new Set([...markFolders(machine, root, settings), ...read])];
+  return { files: read.flatMap((folder) => logFilesIn(folder, machine)), folders, live };
 }
 
 export function lossesOf({ files, folders, live }: LogSource, { since, until }: Filter, machine: Machine): Losses {

@@ -64,7 +64,7 @@ export function rejudge(sources: Sources, replay: Replay): Gaps {
 }
 
 /** The stage that a person or a launcher chose for a logged call, as opposed to the policy's default of that day. */
-function pickedStage({ logged }: PastCall): string | undefined {
+export function pickedStage({ logged }: PastCall): string | undefined {
   return logged?.stageChosenBy === "policy" ? undefined : logged?.stage;
 }
 

@@ -3,6 +3,8 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { CLAUDE_CODE_TRANSCRIPTS } from "../../hosts/claude-code/transcripts/transcripts";
+import { CODEX_TRANSCRIPTS } from "../../hosts/codex/transcripts";
+import { GEMINI_TRANSCRIPTS } from "../../hosts/gemini/transcripts";
 import type { TranscriptFiles, Transcripts } from "../../hosts/transcripts";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
@@ -12,7 +14,11 @@ import { type LogSource, NO_LOG } from "../log/losses";
 import { isNewerRecord, isRecord, type SkippedLine } from "../log/reader";
 
 /** The first that recognises a file reads it. Claude Code's lines have the loosest shape, so it comes last. */
-export const TRANSCRIPT_READERS: readonly Transcripts[] = [CLAUDE_CODE_TRANSCRIPTS];
+export const TRANSCRIPT_READERS: readonly Transcripts[] = [
+  CODEX_TRANSCRIPTS,
+  GEMINI_TRANSCRIPTS,
+  CLAUDE_CODE_TRANSCRIPTS,
+];
 
 /** A file is given up on when none of its first lines is recognised. */
 const LINES_TO_RECOGNISE = 200;
@@ -48,7 +54,7 @@ export function sourcesAt(paths: readonly string[], machine: Machine): Sources {
       throw new Fault(
         "payload",
         `${path} ${isFolder ? "holds no" : "is not a"} transcript or stagefence audit log.`,
-        "Both are .jsonl files. Claude Code keeps its transcripts under ~/.claude/projects.",
+        "Both are .jsonl files. Transcripts are under ~/.claude/projects, ~/.codex/sessions or ~/.gemini/tmp.",
       );
     }
   }

@@ -1,5 +1,6 @@
+import type { StagedExample } from "../../audit/diff/verdicts";
 import { fenceOf } from "../../fence/fence";
-import { configFolder } from "../../hosts/claude-code/native/settings";
+import { configFolder, MANAGED_FOLDERS } from "../../hosts/claude-code/native/settings";
 import type { Decision } from "../../judge/decision";
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
@@ -8,39 +9,42 @@ import { BUILT_IN } from "../../policy/file/built-in";
 import { examplesAt } from "../../policy/file/examples";
 import { readFamily } from "../../policy/file/extends";
 import { policyFrom } from "../../policy/file/load";
+import type { PolicyFile } from "../../policy/file/policy-file";
 import type { Example, Policy } from "../../policy/policy";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import { callFor } from "../../rules/calls";
 
-export interface Outcome {
-  readonly example: Example;
-  /** Absent for a file's own examples, which run with no stage. */
-  readonly stage?: string;
+export interface Outcome extends StagedExample {
   /** `overridden`: an inherited example that holds in the policy it came from, but not in this project. */
   readonly status: "passed" | "failed" | "overridden";
   readonly decision: Decision;
 }
 
-/** Decides every example of the policy, or those of one stage. Nothing is run or logged. */
-export function runExamples(policy: Policy, machine: Machine, only?: string): Outcome[] {
-  const files = policy.file === undefined ? [] : readFamily(policy.file, machine, false).files;
-  const inherited = new Set([BUILT_IN, ...files.filter(({ shared }) => shared).map(({ file }) => file)]);
-  const impersonal = { ...machine, env: { HOME: machine.home }, files: withoutPersonalFiles(machine, policy.root) };
+function filesOf(policy: Policy, machine: Machine): readonly PolicyFile[] {
+  return policy.file === undefined ? [] : readFamily(policy.file, machine, false).files;
+}
 
-  const outcomeOf = (example: Example, stage?: string): Outcome => {
-    const decision = decideExample(example, stage, policy, impersonal);
+/** Every example of the policy, or those of one stage. `machine` is the one that it was read from. */
+export function examplesOf(policy: Policy, machine: Machine, only?: string): StagedExample[] {
+  const files = only === undefined ? filesOf(policy, machine) : [];
+  return [
+    ...files.flatMap((file) => examplesAt(file, [], file.json.examples)).map((example) => ({ example })),
+    ...(only === undefined ? policy.stageNames : [only]).flatMap((stage) =>
+      policy.stage(stage).examples.map((example) => ({ example, stage })),
+    ),
+  ];
+}
+
+/** Decides the examples. Nothing is run or logged. */
+export function runExamples(policy: Policy, machine: Machine, only?: string): Outcome[] {
+  const shared = filesOf(policy, machine).filter((file) => file.shared);
+  const inherited = new Set([BUILT_IN, ...shared.map(({ file }) => file)]);
+  return examplesOf(policy, machine, only).map(({ example, stage }) => {
+    const decision = decideExample(example, stage, policy, impersonal(machine, policy.root));
     if (agrees(decision, example)) return { example, stage, decision, status: "passed" };
     const isOverridden = inherited.has(example.file) && holdsAtHome(example, stage, policy.root, machine);
     return { example, stage, decision, status: isOverridden ? "overridden" : "failed" };
-  };
-
-  const unstaged = only === undefined ? files.flatMap((file) => examplesAt(file, [], file.json.examples)) : [];
-  return [
-    ...unstaged.map((example) => outcomeOf(example)),
-    ...(only === undefined ? policy.stageNames : [only]).flatMap((name) =>
-      policy.stage(name).examples.map((example) => outcomeOf(example, name)),
-    ),
-  ];
+  });
 }
 
 /** A call that cannot be judged is denied too, but a typing slip in an example proves nothing about a rule. */
@@ -48,19 +52,22 @@ function agrees({ verdict, fault }: Decision, { expect }: Example): boolean {
   return verdict === expect && fault === undefined;
 }
 
-/** Examples must give the same result for everyone, so one person's settings and agents play no part. */
-function withoutPersonalFiles(machine: Machine, root: string): Files {
+/** Examples must give the same result for everyone, so one machine's variables, settings and agents play no part. */
+export function impersonal(machine: Machine, root: string): Machine {
   const folder = configFolder({ ...machine, env: {} });
   const isPersonal = (path: string): boolean =>
-    path.endsWith("/.claude/settings.local.json") || (isWithin(path, folder) && !isWithin(root, folder));
+    MANAGED_FOLDERS.some((managed) => isWithin(path, managed)) ||
+    path.endsWith("/.claude/settings.local.json") ||
+    (isWithin(path, folder) && !isWithin(root, folder));
   const filesAt = (path: string): Files => (isPersonal(path) ? NOWHERE.files : machine.files);
-  return {
+  const files: Files = {
     kind: (path) => filesAt(path).kind(path),
     bytes: (path, maxBytes) => filesAt(path).bytes(path, maxBytes),
     text: (path, maxBytes) => filesAt(path).text(path, maxBytes),
     list: (path) => filesAt(path).list(path),
     linkTarget: (path) => filesAt(path).linkTarget(path),
   };
+  return { ...machine, env: { HOME: machine.home }, files };
 }
 
 /** Whether the example holds under its own file alone, in an empty project. */
