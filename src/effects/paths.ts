@@ -1,5 +1,6 @@
 import type { PathEffect } from "../model/effect";
 import { LIMITS } from "../model/limits";
+import { resolvePath } from "../model/path";
 import { flatten, HOLE_MARK, hole, holesOf, join, mayBeMany, prefixOf, textOf, type Word } from "../model/word";
 import type { Action } from "../programs/spec/invocation";
 import { denyOnly, type Shell, type Stream } from "../shell/frame";
@@ -34,9 +35,13 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
     return [{ kind, origin, path, real, tree, program, sweep, mentioned, temporary: temporary || undefined }];
   };
   const guesses = guessesAt([under(folder, access.path)]).flat();
+  const count = frame.analysis.budget.allowPaths(guesses.length);
+  const more = guesses.slice(count).map((path) => flatten(under(folder, path)));
+  const rest =
+    more.length > 0 ? { guesses: more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : [])) } : {};
   return [
-    ...formsOf(access.path).flatMap((path) => effectAt(path, false)),
-    ...guesses.slice(0, frame.analysis.budget.allowPaths(guesses.length)).flatMap((path) => effectAt(path, true)),
+    ...formsOf(access.path).flatMap((path) => effectAt(path, false).map((effect) => ({ ...effect, ...rest }))),
+    ...guesses.slice(0, count).flatMap((path) => effectAt(path, true)),
   ];
 }
 

@@ -49,9 +49,10 @@ function addStates(first: Origin, repeat: Origin, known: Map<Origin, Set<string>
   }
 }
 
-/** What a rule could tell apart. A reading follows from the words, and guesses have effects of their own. */
+/** What a rule could tell apart. A reading follows from the words, and a hole's guesses have effects of their own. */
 const UNCOMPARED: ReadonlySet<string> = new Set(["origin", "reading", "guesses", "run"]);
 
 function identityOf(effect: Effect): string {
-  return JSON.stringify(effect, (key, value) => (UNCOMPARED.has(key) ? undefined : value));
+  const guesses = effect.kind === "read" || effect.kind === "write" ? effect.guesses : undefined;
+  return `${JSON.stringify(effect, (key, value) => (UNCOMPARED.has(key) ? undefined : value))} ${guesses}`;
 }

@@ -125,6 +125,8 @@ export interface PathEffect {
   readonly program?: string;
   /** It reads the files beneath the path. */
   readonly sweep?: Sweep;
+  /** Absolute paths that the holes are known to give, too many to be effects of their own: the items of a long loop. */
+  readonly guesses?: readonly string[];
   /** The path is only named, in inline code or as a word that may not be a file. It is evidence for a path rule alone. */
   readonly mentioned?: boolean;
   /** It is, or lies in, what mktemp made in this call. That needs no grant, and only a rule with a path sees it. */

@@ -140,3 +140,8 @@ export function sameWord(left: Word, right: Word): boolean {
 export function withoutDashes(args: readonly Word[]): readonly Word[] {
   return textOf(args[0]) === "--" ? args.slice(1) : args;
 }
+
+export function withoutNewline(text: Word): Word {
+  const last = text.at(-1);
+  return typeof last === "string" && last.endsWith("\n") ? join(text.slice(0, -1), last.slice(0, -1)) : text;
+}

@@ -22,7 +22,7 @@ export class Budget {
   /** Walks a command again for each guess, as far as the budget for guesses goes. These are no commands of the call. */
   tryEach<Guess>(guesses: readonly Guess[], walk: (guess: Guess) => void): void {
     for (const [index, guess] of guesses.entries()) {
-      if (this.guessedSteps >= LIMITS.guessedSteps * (index < FIRST_GUESSES ? 5 : 1)) return;
+      if (this.guessedSteps >= LIMITS.guessedSteps * (index < FIRST_GUESSES ? 10 : 1)) return;
       const { steps, scriptSteps } = this;
       walk(guess);
       this.guessedSteps += this.steps - steps + 1;
@@ -32,7 +32,7 @@ export class Budget {
 
   /** How many of a path's guesses may still become effects. */
   allowPaths(wanted: number): number {
-    const allowed = Math.min(wanted, Math.max(LIMITS.guesses - this.guessedPaths, FIRST_GUESSES));
+    const allowed = Math.min(wanted, Math.max(LIMITS.guessedPaths - this.guessedPaths, FIRST_GUESSES));
     this.guessedPaths += allowed;
     return allowed;
   }

@@ -31,6 +31,8 @@ interface Group {
   position: number;
   /** For a call that builds a path, the parts so far. */
   readonly parts: string[] | undefined;
+  /** A call with no brackets. */
+  readonly isBare?: boolean;
 }
 
 export function literalsIn(code: string): Literal[] {
@@ -53,7 +55,8 @@ export function literalsIn(code: string): Literal[] {
     for (; /^[+/]$/.test(tokens[at + 1] ?? "") && isQuoted(tokens[at + 2]); at += 2)
       text += (tokens[at + 1] === "/" ? "/" : "") + unquoted(tokens[at + 2] ?? "");
     // `Path("a").write_text(…)` is a call on the path.
-    add(text, tokens[at + 1]?.startsWith(".") ? `Path${tokens[at + 1]}` : ownCall);
+    const method = tokens[tokens[at + 1] === ")" && !groups.at(-1)?.call ? at + 2 : at + 1];
+    add(text, method?.startsWith(".") ? `Path${method}` : ownCall);
     return at;
   };
   for (let at = 0; at < tokens.length; at++) {
@@ -69,7 +72,10 @@ export function literalsIn(code: string): Literal[] {
       const name = token === "(" && /[\w$]$/.test(previous) && !/^(in|of|if|for|and|or|not)$/.test(previous);
       const call = name ? { name: previous, literals: [] } : undefined;
       groups.push({ call, position: 0, parts: call && BUILDS_PATH.test(previous) ? [] : undefined });
-    } else if (/^[)\]}]$/.test(token)) {
+    } else if (token === "open" && tokens[at + 1] !== "(") {
+      // Perl's `open F, "<x";` ends with its statement.
+      groups.push({ call: { name: token, literals: [] }, position: 0, parts: undefined, isBare: true });
+    } else if (/^[)\]}]$/.test(token) || (group?.isBare && /^([;\n]|or)$/.test(token))) {
       groups.pop();
       if (group?.parts?.length) at = addJoined(group.parts.join("/"), at);
     } else if (token === "," && group) {

@@ -1,9 +1,8 @@
 // Programs that pass on their input, or a known part of it.
 import { resolvePath } from "../../model/path";
-import { hole, join, mayBeMany, textOf, type Word } from "../../model/word";
+import { hole, join, mayBeMany, textOf, type Word, withoutNewline } from "../../model/word";
 import type { Surroundings } from "../../programs/spec/invocation";
 import type { Stream } from "../../shell/frame";
-import { withoutNewline } from "../../shell/run/outputs";
 import { hasOnly, MATCHING, type Usage } from "./usage";
 
 const NUMBERS: Stream = { text: join(hole("", "number"), "\n") };

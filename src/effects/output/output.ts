@@ -1,9 +1,8 @@
 // What a program prints, as far as a later command of the call may depend on it.
 import { repositoryRoot } from "../../model/path";
-import { flatten, hole, join, literal, type Word } from "../../model/word";
+import { flatten, hole, join, literal, type Word, withoutNewline } from "../../model/word";
 import type { Invocation, Surroundings } from "../../programs/spec/invocation";
 import type { Shell, Stream } from "../../shell/frame";
-import { withoutNewline } from "../../shell/run/outputs";
 import { computedLine } from "./computed";
 import { filtered, numberedLines } from "./filters";
 import { listedFiles } from "./listings";

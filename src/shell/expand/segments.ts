@@ -1,5 +1,5 @@
 import type { ParsedScript, Word as WordNode, WordPart } from "unbash";
-import { hole, join, literal, type Word } from "../../model/word";
+import { hole, join, literal, type Word, withoutNewline } from "../../model/word";
 import { checkNotDash } from "../dialects";
 import { afterwards, inputOf, type Shell, type Stream, through } from "../frame";
 import type { WordSyntax } from "../words/parse";
@@ -151,7 +151,11 @@ function substituted(output: Stream | undefined, source: string): Word {
   const { text } = output;
   const lastText = text.findLastIndex((piece) => typeof piece === "string");
   const pieces = text.map((piece, index) => {
-    if (typeof piece !== "string") return piece.source === "" ? { ...piece, source } : piece;
+    if (typeof piece !== "string") {
+      const isLast = index === text.length - 1;
+      const guesses = isLast ? piece.guesses?.map((guess) => guess.map(withoutNewline)) : piece.guesses;
+      return piece.source === "" ? { ...piece, source, guesses } : piece;
+    }
     const kept = piece.replaceAll("\0", "");
     let end = kept.length;
     // Newlines before a last hole go too: the hole may be empty, and if it is not, it can stand for them.

@@ -1,4 +1,4 @@
-import type { Case, If } from "unbash";
+import type { Case, CompoundList, If } from "unbash";
 import { textOf } from "../../model/word";
 import { expandValue, segmentsOf } from "../expand/segments";
 import {
@@ -21,11 +21,11 @@ export function walkIf(node: If, state: State, frame: Frame): Outcome {
   let rest = state;
   for (const { clause, then } of [node, ...node.elif]) {
     const condition = frame.interpreter.walk(clause, rest, frame);
-    branches.push(frame.interpreter.walk(then, condition.ok, frame));
+    branches.push(walkBranch(then, condition.ok, frame));
     outputs.push(condition.output);
     rest = condition.failed;
   }
-  branches.push(node.else ? frame.interpreter.walk(node.else, rest, frame) : settled(rest, true));
+  branches.push(node.else ? walkBranch(node.else, rest, frame) : settled(rest, true));
   return joinBranches(branches, outputs);
 }
 
@@ -53,9 +53,15 @@ export function walkCase({ word, items }: Case, shell: Shell): Outcome {
   return joinBranches(branches, []);
 }
 
+/** What a branch prints is no guess at the output if the branch is never taken. */
+function walkBranch(body: CompoundList, state: State, frame: Frame): Outcome {
+  const outcome = frame.interpreter.walk(body, state, frame);
+  return state.dead && outcome.output !== SILENCE ? { ...outcome, output: undefined } : outcome;
+}
+
 function joinBranches(branches: readonly Outcome[], before: readonly (Stream | undefined)[]): Outcome {
-  const outputs = branches.map(({ ok, failed, output }) =>
-    ok.dead && failed.dead && output !== SILENCE ? undefined : output,
-  );
-  return { ...branches.reduce(joinOutcomes), output: someOutputs([...before, ...outputs]) };
+  return {
+    ...branches.reduce(joinOutcomes),
+    output: someOutputs([...before, ...branches.map(({ output }) => output)]),
+  };
 }

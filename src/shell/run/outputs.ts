@@ -1,5 +1,17 @@
 // What several commands print together.
-import { hole, join, joinAll, type Word } from "../../model/word";
+import {
+  flatten,
+  type Guess,
+  HOLE_MARK,
+  hole,
+  holesOf,
+  join,
+  joinAll,
+  literal,
+  textOf,
+  type Word,
+  withoutNewline,
+} from "../../model/word";
 import { SILENCE, type Stream } from "../frame";
 import { mergeGuesses, valuesOf } from "../words/guesses";
 import { kindOf } from "../words/values";
@@ -18,20 +30,17 @@ export function someOutputs(outputs: readonly (Stream | undefined)[]): Stream | 
   const texts = audible.flatMap((output) => (output && "text" in output ? [output.text] : []));
   if (texts.length === 0) return undefined;
   const lines = texts.map(withoutNewline).filter((line) => line.length > 0);
-  const guesses = mergeGuesses(
-    [],
-    lines.flatMap((line) => valuesOf([line])),
-  );
+  const guessesAmong = (words: readonly Word[]): readonly Guess[] =>
+    mergeGuesses(
+      [],
+      words.flatMap((word) => valuesOf([word])),
+    );
   const isWholeLines = texts.length === audible.length && texts.every((text) => withoutNewline(text) !== text);
-  if (!isWholeLines) return { text: [{ source: "", shape: "any", many: false, guesses }] };
+  if (!isWholeLines) return { text: [{ source: "", shape: "any", many: false, guesses: guessesAmong(texts) }] };
+  const guesses = guessesAmong(lines);
   // Two names may be printed, and no name holds a newline.
   const { shape } = kindOf(lines);
   return { text: join([{ source: "", shape: shape === "name" ? "operand" : shape, many: false, guesses }], "\n") };
-}
-
-export function withoutNewline(text: Word): Word {
-  const last = text.at(-1);
-  return typeof last === "string" && last.endsWith("\n") ? join(text.slice(0, -1), last.slice(0, -1)) : text;
 }
 
 /** The output of one command, which is known for each folder or branch that it may run in. */
@@ -42,10 +51,14 @@ export function oneOutput(outputs: readonly (Stream | undefined)[]): Stream | un
   return others.every(isSame) ? first : someOutputs(outputs);
 }
 
-/** An output that is one hole, with what the command printed for each guess at its arguments. */
+/** An output with one hole, whose guesses are what the command printed for each guess at its arguments. */
 export function withGuessedLines(output: Stream, guessed: readonly (Stream | undefined)[]): Stream {
-  const [only, ...rest] = "text" in output ? withoutNewline(output.text) : [];
-  if (typeof only !== "object" || rest.length > 0) return output;
-  const guesses = guessed.flatMap((one) => (one && "text" in one ? valuesOf([withoutNewline(one.text)]) : []));
-  return { text: join([{ ...only, guesses }], "\n") };
+  if (!("text" in output) || holesOf(output.text).length !== 1) return output;
+  const [start = "", end = ""] = flatten(output.text).split(HOLE_MARK);
+  const guesses = guessed.flatMap((one): Guess[] => {
+    const text = one && "text" in one ? textOf(one.text) : undefined;
+    const fits = text?.startsWith(start) && text.endsWith(end);
+    return text !== undefined && fits ? [[literal(text.slice(start.length, text.length - end.length))]] : [];
+  });
+  return { text: output.text.map((piece) => (typeof piece === "string" ? piece : { ...piece, guesses })) };
 }

@@ -1,11 +1,10 @@
 // The builtins that read their input into variables.
 import { LIMITS } from "../../model/limits";
-import { flatten, HOLE_MARK, hole, literal, showWord, textOf, type Word } from "../../model/word";
+import { flatten, HOLE_MARK, hole, literal, showWord, textOf, type Word, withoutNewline } from "../../model/word";
 import { assignNamed } from "../expand/variables";
 import { either, type Outcome, type Shell, SILENCE, type Stream, take } from "../frame";
 import { valuesOf } from "../words/guesses";
 import { readOptions } from "./options";
-import { withoutNewline } from "./outputs";
 
 type Text = Extract<Stream, { text: Word }>;
 

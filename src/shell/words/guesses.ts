@@ -1,7 +1,7 @@
 // A hole may remember values that it has on some path through the call, as `$c` does after `[ -f x ] && c='git push'`.
 // They are evidence for deny rules, and never a reason to grant anything.
 import { LIMITS } from "../../model/limits";
-import { flatten, type Guess, type Hole, joinAll, type Word } from "../../model/word";
+import { flatten, type Guess, type Hole, joinAll, type Word, withoutNewline } from "../../model/word";
 
 /** Up to this many, every combination of several holes' guesses is tried. */
 const MAX_COMBINATIONS = 32;
@@ -51,7 +51,9 @@ function filled(word: Word, pick: (hole: Hole) => Guess | undefined): Word[] {
       }
     }
   }
-  return words.map((parts) => joinAll(parts));
+  // A command's last newline is no part of the item that xargs makes of its output.
+  const endsInHole = typeof word.at(-1) === "object";
+  return words.map((parts) => (endsInHole ? withoutNewline(joinAll(parts)) : joinAll(parts)));
 }
 
 /** What a list of words may be: its guesses, or else the list itself unless nothing at all is known of it. */
