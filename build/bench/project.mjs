@@ -1,10 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CHECKOUT } from "../bundle.mjs";
 
 const agentFile = (name, limit) =>
   `---\nname: ${name}\ndescription: Made up for the benchmark.\n${limit}\n---\n${"Do the work.\n".repeat(80)}`;
+
+/** Removed when the process ends. */
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "stagefence-bench-")));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 /** Two thirds are command rules, and the rest path rules. None of them stops a benchmarked call. */
 export function policyOf(ruleCount) {
@@ -66,6 +74,7 @@ export function makeProject(folder) {
     root,
     env,
     payload,
+    cli: join(installed, "dist/cli.cjs"),
     hook: join(installed, "dist/hook.cjs"),
     registered: hooks.PreToolUse[0].hooks[0].command,
   };
@@ -86,5 +95,5 @@ export function commandsIn(files) {
   const paths =
     files.length > 0 ? files : ["no-push", "read-only"].map((name) => join(CHECKOUT, `test/cases/${name}.jsonl`));
   const lines = paths.flatMap((path) => readFileSync(path, "utf8").trim().split("\n"));
-  return lines.map((line) => JSON.parse(line).command);
+  return lines.flatMap((line) => JSON.parse(line).command ?? []);
 }

@@ -1,7 +1,10 @@
 import { type Host, type HostEvent, type Outcome, type Reply, type Request, SILENCE } from "../hosts/host";
+import { REGISTERED } from "../hosts/setup/hooks-shape";
+import type { Call } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
+import { isClaimedByOther } from "../state/claims";
 import { thisMachine } from "../system/disk";
 import { greet } from "./brief";
 import { answerCall } from "./call";
@@ -22,9 +25,17 @@ export function handle(host: Host, request: Request, problem?: Fault): Reply {
   return outcome ? host.reply(event, outcome, request) : SILENCE;
 }
 
+/** The hooks of `run` and of managed settings, and any with flags of its own, may answer otherwise, so they always do. */
+function isAnsweredByOther(call: Call, { env, flags: { failOpen, ...choices } }: Request): boolean {
+  const mark = env[REGISTERED.variable];
+  if (!mark || Object.values(choices).some(Boolean)) return false;
+  return isClaimedByOther(mark === REGISTERED.byPlugin ? "plugin" : "settings", call, env);
+}
+
 function outcomeOf(event: HostEvent, host: Host, request: Request, machine: Machine): Outcome | undefined {
   switch (event.kind) {
     case "call":
+      if (isAnsweredByOther(event.call, request)) return undefined;
       return answerCall(event, openVisit(host, request, machine, event.call));
     case "unreadable":
       return answerCall(event, openVisit(host, request, machine));

@@ -4,7 +4,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { Reply } from "../hosts/host";
 import { REGISTERED } from "../hosts/setup/hooks-shape";
 import { LIMITS } from "../model/limits";
-import { CLAIM_MILLISECONDS, pruneClaims } from "../state/claims";
+import { PERIOD_MILLISECONDS, tendClaims } from "../state/claims";
 import type { Job } from "./job";
 import { createPool, type PoolLimits } from "./pool";
 import { hookServer } from "./server";
@@ -19,8 +19,11 @@ const args = process.argv.slice(process.argv[2] === "serve" ? 3 : 2);
 const cwd = process.cwd();
 const startWorker = (): Worker => new Worker(`${__dirname}/worker.cjs`, { workerData: cwd, resourceLimits: THREAD });
 
-if (process.env[REGISTERED.variable] === REGISTERED.byPlugin)
-  setInterval(() => pruneClaims(process.env, Date.now()), CLAIM_MILLISECONDS).unref();
+if (process.env[REGISTERED.variable] === REGISTERED.byPlugin) {
+  const tend = (): void => tendClaims(process.env, Date.now());
+  tend();
+  setInterval(tend, PERIOD_MILLISECONDS / 60).unref();
+}
 if (process.stdin.isTTY)
   process.stderr.write("This server is for Claude Code to start: `stagefence init --resident`.\n");
 // A longer message ends the server, which blocks that call. The client then starts another.

@@ -87,7 +87,7 @@ function isRunning(pid: number): boolean {
 export function removeOldDrafts(path: string): void {
   const target = realPath(path, DISK) ?? path;
   for (const name of DISK.list(parentOf(target))) {
-    const [, stem, pid] = /^(.*)\.(\d+)\.tmp$/s.exec(name) ?? [];
+    const [, stem, pid] = /^(.*)\.(\d+)(?:-\w*)?\.tmp$/s.exec(name) ?? [];
     if (stem === baseName(target) && !isRunning(Number(pid))) fs.rmSync(`${parentOf(target)}/${name}`, { force: true });
   }
 }

@@ -1,48 +1,49 @@
 // With both the plugin and a registration in the settings, two hooks get each call. The first to claim it answers.
 // A hook steps back only on seeing the other's claim, so one that the client never loaded cannot open the fence.
-import { lstatSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, rmSync, symlinkSync } from "node:fs";
 import type { Call } from "../model/call";
+import { attempt } from "../model/fault";
 import type { Environment } from "../model/files";
 import { DISK } from "../system/disk";
 import { stateRoot } from "../system/user-folders";
 import { makePrivateFolder } from "../system/write";
 import { nameFor } from "./folders";
 
-/** Longer than a hook may take. */
-export const CLAIM_MILLISECONDS = 60_000;
+/** As long as a hook may take. An older claim is from an earlier try of the call. */
+const FRESH_MILLISECONDS = 30_000;
 
-/** Only the plugin makes a conversation's folder, so without the plugin this is one failed system call. */
+/** Claims lie in a folder for each such period. Only the plugin makes them, so without it nothing is written. */
+export const PERIOD_MILLISECONDS = 60 * 60 * 1000;
+
+function periodFolder(env: Environment, time: number): string {
+  return `${stateRoot(env)}/claims/${Math.floor(time / PERIOD_MILLISECONDS)}`;
+}
+
 export function isClaimedByOther(
   claimant: "plugin" | "settings",
   { conversation, id }: Call,
   env: Environment,
+  time: number = Date.now(),
 ): boolean {
   if (!conversation || !id) return false;
-  const folder = `${stateRoot(env)}/claims/${nameFor(conversation, "")}`;
-  const claim = `${folder}/${nameFor(id, "")}`;
-  if (claimant === "plugin") makePrivateFolder(folder);
+  const claim = `${periodFolder(env, time)}/${nameFor(`${conversation} ${id}`, "")}`;
   try {
     // Making a link is atomic, and it carries a text.
     symlinkSync(claimant, claim);
     return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EEXIST" && holderOf(claim, claimant) !== claimant;
-  }
-}
-
-function holderOf(claim: string, fallback: string): string {
-  try {
-    return readlinkSync(claim);
   } catch {
-    return fallback;
+    const holder = DISK.linkTarget(claim) ?? claimant;
+    return (
+      holder !== claimant && time - (lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? 0) < FRESH_MILLISECONDS
+    );
   }
 }
 
-export function pruneClaims(env: Environment, now: number): void {
-  const inside = (folder: string): string[] => DISK.list(folder).map((name) => `${folder}/${name}`);
-  const folders = inside(`${stateRoot(env)}/claims`);
-  for (const path of [...folders, ...folders.flatMap(inside)]) {
-    const changed = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? now;
-    if (now - changed > CLAIM_MILLISECONDS) rmSync(path, { recursive: true, force: true });
-  }
+/** Makes the folders of this period and the next, and removes the rest. Without them both hooks answer. */
+export function tendClaims(env: Environment, time: number): void {
+  const wanted = [time, time + PERIOD_MILLISECONDS].map((at) => periodFolder(env, at));
+  for (const folder of wanted) makePrivateFolder(folder);
+  const top = `${stateRoot(env)}/claims`;
+  const stale = DISK.list(top).filter((name) => !wanted.includes(`${top}/${name}`));
+  for (const name of stale) attempt(() => rmSync(`${top}/${name}`, { recursive: true, force: true }));
 }

@@ -26,7 +26,9 @@ export interface Replacement {
 
 /** Replaces each file in one step, and none until all are ready. A reader sees the old file or the new one, whole. */
 export function replaceFiles(replacements: readonly Replacement[]): void {
-  const draftOf = (path: string): string => `${path}.${process.pid}.tmp`;
+  // The server's threads share one process id.
+  const mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const draftOf = (path: string): string => `${path}.${mark}.tmp`;
   try {
     for (const { path, write } of replacements) write(draftOf(path));
     for (const { path } of replacements) renameSync(draftOf(path), path);

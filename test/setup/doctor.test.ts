@@ -112,12 +112,15 @@ test("a finding is printed with its place and its fix, and exits 1", () => {
   expect(result.status).toBe(1);
 });
 
+/** The tests of Codex CLI, Gemini CLI and OpenCode cause these. */
+const OTHER_HOSTS = ["client-unchecked", "hook-untrusted", "stage-variable-ignored"];
+
 test("the manual lists exactly the kinds that are caused here", () => {
   const manual = readFileSync(join(CHECKOUT, "docs/reference/doctor.md"), "utf8");
   const listed = manual
     .slice(manual.indexOf("## Findings"), manual.indexOf("## JSON"))
     .match(/(?<=^\| `)[a-z-]+(?=` \|)/gm);
-  expect(new Set(listed)).toEqual(new Set(FINDINGS.flatMap(([kinds]) => kinds.split(" "))));
+  expect(new Set(listed)).toEqual(new Set([...FINDINGS.flatMap(([kinds]) => kinds.split(" ")), ...OTHER_HOSTS]));
 });
 
 test("finds managed settings that allow only their own hooks", async () => {

@@ -153,7 +153,7 @@ describe("init", () => {
 
   test("removes the drafts of a run that was killed, and no other file", () => {
     const kept = [`settings.json.${process.ppid}.tmp`, "settings.json.old.tmp"];
-    const drafts = ["settings.json.99999999.tmp", ...kept];
+    const drafts = ["settings.json.99999999.tmp", "stagefence.json.99999999-a1.tmp", ...kept];
     const project = cliProject(Object.fromEntries(drafts.map((name) => [`.claude/${name}`, "{"])));
     project.init();
     expect(readdirSync(join(project.root, ".claude")).filter((name) => name.endsWith(".tmp"))).toEqual(kept);

@@ -1,6 +1,7 @@
 import { hasOption } from "../../judge/protection/commands";
 import { type ClientCommand, type GuardedPlace, HOOK, type HostGuard, POLICY } from "../../judge/protection/guarded";
 import type { Reading } from "../../model/effect";
+import type { Machine } from "../../model/files";
 import { fieldsOf, isObject, parseJson } from "../../model/json";
 import type { Project } from "../../model/project";
 import { flatten, maySpill, showWord, textOf } from "../../model/word";
@@ -15,7 +16,21 @@ const AGENTS = "an agent's definition";
 /** Only Markdown files define agents. A name with no ending may be a folder. */
 const NO_AGENT_FILE = /\.(?!md$)\w+$/;
 
+const MAX_SERVERS_BYTES = 4 * 1024 * 1024;
+
 const SETTING_SOURCES = ["user", "project", "local"];
+
+/** The plugin's copy of the hook, and the files that could put another server in the resident one's place. */
+function residentPlaces(machine: Machine, root: string): string[] {
+  const plugins = `${configFolder(machine)}/plugins`;
+  const servers = `${root}/.mcp.json`;
+  const isResident = machine.files.text(servers, MAX_SERVERS_BYTES)?.includes("stagefence.sh");
+  return [
+    `${plugins}/cache/stagefence`,
+    `${plugins}/installed_plugins.json`,
+    ...(isResident ? [servers, `${machine.env.CLAUDE_CONFIG_DIR || machine.home}/.claude.json`] : []),
+  ];
+}
 
 function places({ machine, root }: Project): GuardedPlace[] {
   const folders = agentFolders(machine, root).map(({ folder }) => folder);
@@ -26,6 +41,7 @@ function places({ machine, root }: Project): GuardedPlace[] {
   return [
     { path: `${configFolder(machine)}/stagefence.json`, what: POLICY },
     { path: `${configFolder(machine)}/stagefence.sh`, what: HOOK },
+    ...residentPlaces(machine, root).map((path) => ({ path, what: HOOK })),
     ...settingsPlaces(machine, root).map(({ path }) => ({ path, what: SETTINGS })),
     ...folders.map((path) => ({ path, what: AGENTS, except: NO_AGENT_FILE })),
     ...linked.map((path) => ({ path, what: AGENTS })),

@@ -83,7 +83,16 @@ export function setValue(text: string, path: JsonPath, value: unknown): string {
   return setValue(text, above, typeof key === "string" ? { [key]: value } : [value]);
 }
 
-/** Removes the item or property at `path` from strict JSON, with the comma and the space that came with it. */
+/** Takes out the entry, the first comma from `commaFrom` on, and the entry's line if nothing else is on it. */
+function removeBesideComments(text: string, entry: Node, commaFrom: number | undefined): string {
+  const comma = commaFrom === undefined ? -1 : commaFrom + stripComments(text.slice(commaFrom), " ").indexOf(",");
+  const without = (start: number, end: number): string =>
+    comma >= start && comma < end ? text.slice(start, comma) + text.slice(comma + 1, end) : text.slice(start, end);
+  const [head, tail] = [without(0, entry.offset), without(endOf(entry), text.length)];
+  return (/^\r?\n/.test(tail) ? head.replace(/\r?\n[ \t]*$/, "") : head) + tail;
+}
+
+/** Removes the item or property at `path`, with the comma and the space that came with it. Comments stay. */
 export function removeValue(text: string, path: JsonPath): string {
   const node = findNode(text, path);
   const entry = node?.parent?.type === "property" ? node.parent : node;
@@ -91,6 +100,13 @@ export function removeValue(text: string, path: JsonPath): string {
   if (!entry || !container?.children) return text;
   const position = container.children.indexOf(entry);
   const [before, after] = [container.children[position - 1], container.children[position + 1]];
+  const gaps = [
+    text.slice(before ? endOf(before) : container.offset, entry.offset),
+    text.slice(endOf(entry), after ? after.offset : endOf(container)),
+  ];
+  if (gaps.some((gap) => gap.includes("/"))) {
+    return removeBesideComments(text, entry, after ? endOf(entry) : before && endOf(before));
+  }
   if (before) return splice(text, endOf(before), endOf(entry));
   if (after) return splice(text, entry.offset, after.offset);
   return splice(text, container.offset + 1, endOf(container) - 1);

@@ -7,6 +7,7 @@ import { isWindowsPath } from "../../../model/path";
 import type { Host, HostEvent, Request } from "../../host";
 import { checkPayload, parsePayload } from "../../payload";
 import { judgeConfigChange } from "../registration/config-change";
+import { isLeftToSettings } from "../registration/left-to-settings";
 import { STAGE_COMMAND } from "../switches";
 import { callOf } from "./tools";
 
@@ -95,6 +96,8 @@ export function eventIn(request: Request, machine: Machine): HostEvent {
   try {
     const payload = parsePayload(request.input);
     name = checkPayload(EVENT, payload).hook_event_name || name;
+    if (isLeftToSettings(name, projectFolder({ ...request, input: undefined }), machine))
+      return { kind: "other", name };
     return eventNamed(name, payload, request, machine);
   } catch (error) {
     return { kind: "unreadable", name, fault: asFault(error) };

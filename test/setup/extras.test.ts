@@ -1,0 +1,160 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { judgeConfigChange } from "../../src/hosts/claude-code/registration/config-change";
+import { planInit } from "../../src/setup/init";
+import { offersFor } from "../../src/setup/offers";
+import { ORGANISATION_FILE } from "../../src/system/organisation";
+import { cliProject, LOCAL, POLICY, SETTINGS, snapshot } from "./support";
+
+const SERVERS = ".mcp.json";
+const SKILL = ".claude/skills/stage/SKILL.md";
+const SECRETS = "stagefence/rules/secrets.json";
+const OWN_LINE = { statusLine: { type: "command", command: "date" } };
+
+/** With no install, `init` starts no Node. */
+const bare = (files) => cliProject(files, { installed: false });
+const firstHandler = (project) => project.readJson(SETTINGS).hooks.PreToolUse[0].hooks[0];
+
+describe("--resident", () => {
+  test("registers a server that doctor sees deny a push, in both modes", async () => {
+    const project = cliProject();
+    project.init({ resident: true });
+    expect(firstHandler(project)).toMatchObject({ type: "mcp_tool", onFailure: "block" });
+    expect(await project.examine()).toMatchObject({
+      findings: [],
+      notes: expect.arrayContaining([expect.stringContaining("denied")]),
+    });
+    project.init({ mode: "audit" });
+    expect(firstHandler(project).type).toBe("mcp_tool");
+    expect(firstHandler(project).onFailure).toBeUndefined();
+    expect((await project.examine()).findings).toEqual([]);
+  });
+
+  test.each([
+    ["gone", { [SERVERS]: {} }],
+    ["disabled", { [LOCAL]: { disabledMcpjsonServers: ["stagefence"] } }],
+  ])("doctor finds a server that is %s", async (_, files) => {
+    const project = cliProject();
+    project.init({ resident: true });
+    project.write(files);
+    expect((await project.examine()).findings).toMatchObject([{ kind: "hook-failed" }]);
+  });
+
+  test.each([
+    ["none", {}],
+    ["the team's own", { [SERVERS]: '{\r\n\t"mcpServers": {"db": {"command": "db"}}\r\n}' }],
+  ])("--no-resident and uninstall give back the servers: %s", (_, files) => {
+    const project = bare({ [SETTINGS]: { enabledMcpjsonServers: ["db"] }, ...files });
+    project.init();
+    const plain = snapshot(project.root);
+    project.init({ resident: true });
+    expect(project.readJson(SETTINGS).enabledMcpjsonServers).toEqual(["db", "stagefence"]);
+    project.init({ resident: false });
+    expect(snapshot(project.root)).toEqual(plain);
+    project.init({ resident: true });
+    project.uninstall();
+    expect(project.readJson(SETTINGS)).toEqual({ enabledMcpjsonServers: ["db"] });
+    expect(snapshot(project.root)[join(project.root, SERVERS)]).toBe(files[SERVERS]);
+  });
+
+  test.each([
+    [{ [SERVERS]: "{ // mine\n}" }, "project", /not strict JSON/],
+    [{ [SERVERS]: { mcpServers: { stagefence: { command: "other" } } } }, "project", /another server/],
+    [{}, "user", /install the plugin/],
+  ])("refuses %j for the %s", (files, scope, message) => {
+    expect(() => bare(files).init({ resident: true, scope })).toThrow(message);
+  });
+
+  test.each([
+    ["passes a change that keeps the hook", (text) => text, undefined],
+    ["blocks one that hides the agent", (text) => text.replace("${agent_type}", ""), "altered"],
+    ["blocks one that fails open", (text) => text.replace('"judge"', '"judge-fail-open"'), "altered"],
+  ])("a live hook %s", (_, edit, reason) => {
+    const project = bare();
+    project.init({ resident: true });
+    project.write({ [SETTINGS]: edit(project.read(SETTINGS)) });
+    const { machine } = project.here({ env: { STAGEFENCE_REGISTERED: "2" } });
+    const objection = judgeConfigChange({ source: "project_settings", cwd: project.root }, { machine });
+    expect(objection?.match(/altered/)?.[0]).toBe(reason);
+  });
+});
+
+describe("the status line", () => {
+  test("goes in the person's settings, runs, and leaves with uninstall", () => {
+    const project = cliProject();
+    project.init({ statusLine: true });
+    expect(project.readJson(SETTINGS).statusLine).toBeUndefined();
+    expect(project.runRegistered(project.readJson(LOCAL).statusLine.command, "").stdout).toMatch(/implement.*enforce/);
+    project.uninstall();
+    expect(project.readJson(LOCAL)).toEqual({});
+  });
+
+  test.each([SETTINGS, LOCAL, `~/${SETTINGS}`])("never replaces or hides one in %s", (file) => {
+    const project = bare({ [file]: OWN_LINE });
+    expect(project.init({ statusLine: true }).warnings[0]).toMatch(/has a status line, which was kept/);
+    expect(
+      Object.values(snapshot(project.folder))
+        .join()
+        .match(/"statusLine"/g),
+    ).toHaveLength(1);
+    project.uninstall();
+    expect(project.readJson(file)).toEqual(OWN_LINE);
+  });
+});
+
+test.each([SKILL, ".claude/commands/stage.md"])("a /stage of the user's in %s stays", (file) => {
+  const project = bare({ [file]: "Stage my changes." });
+  expect(project.init().warnings[0]).toMatch(/your own \/stage/);
+  project.uninstall();
+  expect(project.read(file)).toBe("Stage my changes.");
+  expect(existsSync(join(project.root, SKILL))).toBe(file === SKILL);
+});
+
+test.each([
+  [{}, [SECRETS]],
+  [{ extends: "./team.json" }, ["./team.json", SECRETS]],
+  [{ extends: ["stagefence/rules/secrets"] }, ["stagefence/rules/secrets"]],
+])("--pack secrets on %j", (policy, expected) => {
+  const project = bare({ [POLICY]: policy, ".claude/team.json": {} });
+  project.init({ packs: ["secrets", "secrets"] });
+  expect(project.readJson(POLICY).extends).toEqual(expected);
+});
+
+test("an unknown pack is refused, with the nearest name", () => {
+  expect(() => bare().init({ packs: ["secret"] })).toThrow(/Did you mean "secrets"/);
+});
+
+test("init warns of a rule that would never fire", () => {
+  expect(bare({ [POLICY]: { deny: ["Bsah(ls)"] } }).init().warnings[0]).toMatch(/Did you mean Bash/);
+});
+
+test("offers the packs and agents that the policy lacks, and binds the chosen ones", () => {
+  const agent = (name, limit) => ({
+    [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Helps.\n${limit}\n---\n`,
+  });
+  const agents = { ...agent("a", "tools: Read"), ...agent("b", ""), ...agent("c", "") };
+  const project = bare({ [POLICY]: { extends: SECRETS, agents: { c: "review" } }, ...agents });
+  const offers = offersFor(project.here(), project.init());
+  expect(offers.agents).toEqual([
+    { name: "a", seemsReadOnly: true },
+    { name: "b", seemsReadOnly: false },
+  ]);
+  expect(offers.packs.map(({ name }) => name).join()).toMatch(/^(?!.*secrets).*git-safety/);
+  project.init({ readOnlyAgents: ["a"] });
+  expect(project.readJson(POLICY).agents).toEqual({ c: "review", a: "read-only" });
+});
+
+test("--managed plans the organisation's policy and a drop-in that names this install", () => {
+  const request = { ...bare().here({ scope: "managed" }), platform: "linux", hook: ["/opt/node", "/opt/hook.cjs"] };
+  const [policy, settings, ...rest] = planInit({ ...request, packs: ["secrets"] }).changes;
+  expect([policy.path, settings.path, ...rest]).toEqual([
+    ORGANISATION_FILE,
+    "/etc/claude-code/managed-settings.d/50-stagefence.json",
+  ]);
+  expect(JSON.parse(policy.text).extends).toContain(SECRETS);
+  expect(JSON.parse(settings.text).hooks.PreToolUse[0].hooks[0]).toMatchObject({
+    command: expect.stringContaining("/opt/node /opt/hook.cjs"),
+    onFailure: "block",
+  });
+});
