@@ -71,7 +71,11 @@ export const ARCHIVES: BuiltInSpecs = {
     is: "reader",
     ignore: `-NUM -r|--recurse-paths -q|--quiet -v|--verbose -j|--junk-paths -y|--symlinks -u|--update -f|--freshen
       -d|--delete -m|--move -D -X -FS -@ -P|--password= -sf|--show-files -x|--exclude -i|--include -h|--help`,
-    options: { "-O|--out|--output-file= -lf|--logfile-path=": "write", "-TT|--unzip-command=": "command" },
+    options: {
+      "-O|--out|--output-file=": "write",
+      "-lf|--logfile-path=": "foreign",
+      "-TT|--unzip-command=": "command",
+    },
     operands: "text...",
     stopsAt: ["-x", "-i"],
     recognise: recogniseZip,

@@ -1,5 +1,6 @@
 // File tools whose paths are not simply their operands.
-import { dropPrefix, hole, join, literal, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
+import { parentOf, resolvePath } from "../../model/path";
+import { dropPrefix, flatten, join, literal, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
@@ -35,12 +36,15 @@ export function recogniseMktemp(base: Invocation, parsed: Parsed, surroundings: 
   const temp = surroundings.variable("TMPDIR");
   const folder =
     valuesOf(parsed, "-p", "--tmpdir").at(-1) ?? (isInTemp ? (temp?.length ? temp : literal("/tmp")) : undefined);
-  const random = hole("XXXXXX", "name");
-  const name = template ? substitute(template, /X{3,}/, random) : join("tmp.", random);
+  // The hole stands for the suffix too, so that no text can follow it: a failed mktemp prints nothing.
+  const random: Word = [{ source: "XXXXXX", shape: "name", many: false, fresh: true }];
+  const name = template ? substitute(template, /X{3,}[^/]*$/, random) : join("tmp.", random);
   // BSD's `-t prefix` adds the random part itself.
-  const path = join(from(folder, name), name === template ? random : "", valuesOf(parsed, "--suffix").at(-1) ?? "");
-  const prints =
-    prefixOf(path).startsWith("/") && !valuesOf(parsed, "-p", "--tmpdir")[0] && isInTemp ? base.prints : undefined;
+  const path = join(from(folder, name), name === template ? random : "");
+  const isPlain = [template, ...valuesOf(parsed, "--suffix")].every((word) => !word || textOf(word) !== undefined);
+  // Elsewhere it may well fail, and `"$dir/x"` would then be /x.
+  const isSure = ["/tmp", resolvePath("/", textOf(temp) || "/tmp")].includes(parentOf(resolvePath("/", flatten(path))));
+  const prints = prefixOf(path).startsWith("/") && isPlain && isSure ? base.prints : undefined;
   const more = parsed.operands.slice(1).map((other): Action => ({ kind: "write", path: join(other, random) }));
   return {
     ...(hasOption(parsed, "-u") ? extended(base, [], "reader") : extended(base, [{ kind: "write", path }, ...more])),

@@ -16,7 +16,14 @@ export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surr
   const isPerLine = replacing !== undefined && replacing.names[0] !== "-J";
   const text = input && "text" in input && !hasOption(parsed, "-a") ? input.text : undefined;
   const known = text && batchesOf(text, parsed, isPerLine);
-  const anything = [hole("<input>", "any", !isPerLine)];
+  // Too many items to follow one by one are still evidence for deny rules.
+  const guesses =
+    text && !known
+      ? splitLines(text, isPerLine ? "\n" : " \t\n", false)
+          .flat()
+          .map((item) => [item])
+      : [];
+  const anything: Word[] = [[{ source: "<input>", shape: "any", many: !isPerLine, guesses }]];
   const batches = known?.isExact ? known.batches : [...(known?.batches ?? []), anything];
   const lines = batches.map((items) => {
     if (!placeholder) return [...template, ...items];
