@@ -17,6 +17,7 @@ interface InitOptions extends SetupOptions {
   readonly pack?: readonly string[];
   readonly resident?: boolean;
   readonly statusLine?: boolean;
+  readonly sandbox?: boolean;
   readonly yes?: boolean;
 }
 
@@ -32,6 +33,7 @@ function requestOf(options: InitOptions): InitRequest {
     mode: options.audit ? "audit" : options.enforce ? "enforce" : undefined,
     defaultStage: options.stage,
     packs: options.pack,
+    sandbox: options.sandbox,
     resident: options.resident,
     statusLine: options.statusLine,
   };
@@ -129,6 +131,8 @@ export function register(program: Command): void {
     .option("--enforce", "block what the policy denies (the default for a new policy)")
     .option("--stage <name>", "set the policy's default stage")
     .option("--pack <names...>", `add rule packs to the policy: ${packs.join(", ")}`)
+    .option("--sandbox", "run what no rule grants in a sandbox (the default for a new policy, where it works)")
+    .option("--no-sandbox", "refuse it instead")
     .option("--resident", "answer from a server that Claude Code keeps running, which is much faster")
     .option("--no-resident", "go back to starting the hook for each call")
     .option("--status-line", "show the stage in Claude Code's status line, unless it has one")
@@ -142,6 +146,7 @@ export function register(program: Command): void {
         "audit",
         "enforce",
         "stage",
+        "sandbox",
         "statusLine",
       ]),
     )

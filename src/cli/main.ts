@@ -3,6 +3,7 @@ import { description, version } from "../../package.json";
 import { Fault } from "../model/fault";
 import { register as allow } from "./allow";
 import { register as check } from "./check";
+import { register as diff } from "./diff";
 import { register as doctor } from "./doctor";
 import { register as flags } from "./flags";
 import { register as init } from "./init";
@@ -32,6 +33,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   sandbox,
   doctor,
   test,
+  diff,
   log,
   report,
   replay,
@@ -46,15 +48,19 @@ function buildProgram(): Command {
     .showHelpAfterError("Add --help for usage.")
     .exitOverride();
   for (const register of COMMANDS) register(program);
-  // bin.ts runs the hook; this entry is for `--help`.
+  // bin.ts runs these two; their entries are for `--help`.
   const hook = program
     .command("hook")
     .description("decide the hook payload on stdin, as a client has it do")
-    .option("--host <name>", "the client that sends it (default: claude-code)")
-    .option("--stage <name>", "use this stage, whatever else chooses one")
-    .option("--audit", "only log the verdict")
-    .option("--fail-open", "let a call through when it cannot be decided");
-  addPolicyOptions(hook);
+    .option("--host <name>", "the client that sends it (default: claude-code)");
+  const serve = program.command("serve").description("answer Claude Code's hooks as a resident MCP server on stdio");
+  for (const command of [hook, serve]) {
+    command
+      .option("--stage <name>", "use this stage, whatever else chooses one")
+      .option("--audit", "only log the verdict")
+      .option("--fail-open", "let a call through when it cannot be decided");
+    addPolicyOptions(command);
+  }
   return program;
 }
 

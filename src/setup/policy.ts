@@ -8,6 +8,7 @@ import { packNames, shippedPack } from "../policy/file/built-in";
 import { loadPolicy, policyPath } from "../policy/file/load";
 import type { Policy } from "../policy/policy";
 import { GLOBAL_PACKAGE_FOLDERS, ORGANISATION_FILE } from "../system/organisation";
+import type { SandboxTrial } from "./sandbox";
 import { machineWith, readUserFile } from "./user-file";
 
 const STARTER_STAGE = "implement";
@@ -20,6 +21,9 @@ export interface PolicyChoices {
   /** Short names, added to `extends`. */
   readonly packs?: readonly string[];
   readonly readOnlyAgents?: readonly string[];
+  /** Absent: on in a new policy, if it works here. */
+  readonly sandbox?: boolean;
+  readonly sandboxTrial: SandboxTrial;
 }
 
 export interface Pack {
@@ -61,11 +65,12 @@ function withPack(text: string, name: string): string {
     : setValue(text, ["extends"], [...present, specifier]);
 }
 
-function starter(path: string, scope: Scope, { machine }: Site): string {
+function starter(path: string, { scope, sandbox: wish, sandboxTrial }: PolicyChoices, site: Site): string {
   if (scope === "managed") return setValue("", [], { version: 1, deny: [] });
   // With a local install, an editor can complete and check the file.
-  const $schema = machine.files.kind(resolvePath(parentOf(path), SCHEMA)) === "file" ? SCHEMA : undefined;
-  return setValue("", [], { $schema, version: 1, mode: "enforce", defaultStage: STARTER_STAGE, deny: [] });
+  const $schema = site.machine.files.kind(resolvePath(parentOf(path), SCHEMA)) === "file" ? SCHEMA : undefined;
+  const sandbox = wish ?? ("engine" in sandboxTrial.run(site) || undefined);
+  return setValue("", [], { $schema, version: 1, mode: "enforce", defaultStage: STARTER_STAGE, sandbox, deny: [] });
 }
 
 function withKeys(text: string, keys: Readonly<Record<string, unknown>>): string {
@@ -78,7 +83,7 @@ function withKeys(text: string, keys: Readonly<Record<string, unknown>>): string
 
 /** The policy file as `init` will leave it, and what it then says. Throws a `Fault` if that could not be used. */
 export function planPolicy(choices: PolicyChoices, site: Site): { readonly edit: FileEdit; readonly policy: Policy } {
-  const { scope, mode, defaultStage, packs = [], readOnlyAgents = [] } = choices;
+  const { scope, mode, defaultStage, sandbox, packs = [], readOnlyAgents = [] } = choices;
   const file = readUserFile(scope === "managed" ? ORGANISATION_FILE : policyPath(site.root));
   const outer = { organisationFile: ORGANISATION_FILE, packageFolders: GLOBAL_PACKAGE_FOLDERS };
   const load = (text: string): Policy =>
@@ -88,10 +93,12 @@ export function planPolicy(choices: PolicyChoices, site: Site): { readonly edit:
       scope === "managed" ? undefined : file.path,
       outer,
     );
-  const present = file.text?.trim() ? file.text : starter(file.path, scope, site);
+  const present = file.text?.trim() ? file.text : starter(file.path, choices, site);
   // A mistyped --stage is the command line's fault, so it is tried before it stands in the file's text.
   if (defaultStage !== undefined) load(withKeys(present, { defaultStage: STARTER_STAGE })).stage(defaultStage);
-  const sound = withKeys(present, { mode, defaultStage });
+  // An object there is the sandbox switched on, with settings that must not be lost.
+  const isOn = findNode(present, ["sandbox"])?.type === "object";
+  const sound = withKeys(present, { mode, defaultStage, sandbox: sandbox && isOn ? undefined : sandbox });
   // The edits below rely on the types of its keys.
   load(sound);
   const text = readOnlyAgents.reduce(
@@ -100,6 +107,9 @@ export function planPolicy(choices: PolicyChoices, site: Site): { readonly edit:
   );
   const policy = load(text);
   const stage = policy.defaultStage === undefined ? "no default stage" : `default stage "${policy.defaultStage}"`;
-  const purpose = scope === "managed" ? "the organisation's rules" : `${policy.mode} mode, ${stage}`;
+  const purpose =
+    scope === "managed"
+      ? "the organisation's rules"
+      : `${policy.mode} mode, ${stage}${policy.sandbox ? ", sandbox on" : ""}`;
   return { edit: { path: file.path, text, purpose }, policy };
 }

@@ -6,6 +6,7 @@ import { type HostSetup, type ProgramCall, type ProgramResult, SetupError, type 
 import type { Machine } from "../model/files";
 import { isWithin, shownFrom, withTilde } from "../model/path";
 import { findProject } from "../policy/file/load";
+import type { SandboxTrial } from "./sandbox";
 import { readUserFile } from "./user-file";
 
 const TIMEOUT_MS = 60_000;
@@ -15,6 +16,7 @@ export interface Invocation {
   readonly machine: Machine;
   readonly cwd: string;
   readonly host?: string;
+  readonly sandboxTrial: SandboxTrial;
 }
 
 export function hostNamed(name: string | undefined): HostSetup {

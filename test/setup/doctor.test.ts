@@ -5,7 +5,7 @@ import { hooksFor, portableCommand } from "../../src/hosts/claude-code/registrat
 import { machineWith } from "../../src/setup/user-file";
 import { ORGANISATION_FILE } from "../../src/system/organisation";
 import { CHECKOUT } from "../support/scratch";
-import { cliProject, LOCAL, POLICY, SCRIPT, SCRIPT_TEXT, SETTINGS, snapshot } from "./support";
+import { cliProject, LOCAL, POLICY, SCRIPT, SCRIPT_TEXT, SETTINGS, snapshot, WORKING_SANDBOX } from "./support";
 
 const HOOK = "node_modules/stagefence/dist/hook.cjs";
 
@@ -28,8 +28,8 @@ function healthyProject(files, options) {
 /** Stands in for the hook where a case is about something else, since starting Node for each would take seconds. */
 const DENYING = { [SCRIPT]: `echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'` };
 
-function examined(files, { env, startsClient, ...options } = {}) {
-  return healthyProject(files, options).examine({ env, startsClient });
+function examined(files, { env, startsClient, sandboxTrial, ...options } = {}) {
+  return healthyProject(files, options).examine({ env, startsClient, ...(sandboxTrial && { sandboxTrial }) });
 }
 
 // biome-ignore format: a case is one line
@@ -56,6 +56,8 @@ const FINDINGS = [
   ["hook-failed", { [HOOK]: "// lets everything through" }, /did not deny/, { installed: false }],
   ["hook-failed", { [SCRIPT]: "" }, /did not deny.*init/],
   ["script-ignored", { "~/bin/git": `#!/bin/sh\nprintf '%s\\0' "$PWD/${SCRIPT}"` }, /!\.claude\/stagefence\.sh/],
+  ["sandbox-unavailable", { [POLICY]: { sandbox: true } }, /It is missing.*Install it/],
+  ["sandbox-unavailable", { [POLICY]: { sandbox: true }, [LOCAL]: { sandbox: { enabled: true } } }, /cli\.cjs sandbox:\*.*excludedCommands/, { sandboxTrial: WORKING_SANDBOX }],
   ["client-too-old", client("2.1.328"), /PreSkillShellCommand.*2\.1\.332/],
   ["client-too-old", client("2.1.5"), /ConfigChange.*onFailure/],
   ["log-unwritable", { "~/.local/state": "a file" }, /cannot be written/],
@@ -137,6 +139,7 @@ test.each([
   ["a current client", client("2.1.358"), /2\.1\.358 has every event/],
   ["no client on PATH", {}, /version was not checked/],
   ["a stage that denies nothing", { [POLICY]: { defaultStage: "open", stages: { open: {} } } }, /denied `git -C \. push`/],
+  ["a stage that lifts the push rule", { [POLICY]: { stages: { implement: { lift: ["Bash(git push:*)"] } } } }, /denied/],
   ["no stage", { [POLICY]: {} }, /denied/],
   ["a stage pinned by hand", { [POLICY]: { stages: { open: {} } }, [SETTINGS]: registered("enforce", `node ${HOOK} --stage open`) }, /denied/],
   ["audit mode", AUDITING, /logged a denial/],

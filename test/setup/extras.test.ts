@@ -5,7 +5,7 @@ import { judgeConfigChange } from "../../src/hosts/claude-code/registration/conf
 import { planInit } from "../../src/setup/init";
 import { offersFor } from "../../src/setup/offers";
 import { ORGANISATION_FILE } from "../../src/system/organisation";
-import { cliProject, LOCAL, POLICY, SETTINGS, snapshot } from "./support";
+import { cliProject, LOCAL, POLICY, SETTINGS, snapshot, WORKING_SANDBOX } from "./support";
 
 const SERVERS = ".mcp.json";
 const SKILL = ".claude/skills/stage/SKILL.md";
@@ -121,6 +121,20 @@ test.each([
   expect(project.readJson(POLICY).extends).toEqual(expected);
 });
 
+// biome-ignore format: a case is one line
+test.each([
+  ["a new policy, where it works", {}, { sandboxTrial: WORKING_SANDBOX }, true],
+  ["a new policy, where it does not", {}, {}, undefined],
+  ["a new policy, with --no-sandbox", {}, { sandboxTrial: WORKING_SANDBOX, sandbox: false }, false],
+  ["an existing policy", { [POLICY]: {} }, { sandboxTrial: WORKING_SANDBOX }, undefined],
+  ["an existing policy, with --sandbox", { [POLICY]: {} }, { sandbox: true }, true],
+  ["a policy with settings for it", { [POLICY]: { sandbox: { trustHooks: ["a"] } } }, { sandbox: true }, { trustHooks: ["a"] }],
+])("the sandbox in %s", (_, files, choices, expected) => {
+  const project = bare(files);
+  project.init(choices);
+  expect(project.readJson(POLICY).sandbox).toEqual(expected);
+});
+
 test("an unknown pack is refused, with the nearest name", () => {
   expect(() => bare().init({ packs: ["secret"] })).toThrow(/Did you mean "secrets"/);
 });
@@ -154,7 +168,7 @@ test("--managed plans the organisation's policy and a drop-in that names this in
   ]);
   expect(JSON.parse(policy.text).extends).toContain(SECRETS);
   expect(JSON.parse(settings.text).hooks.PreToolUse[0].hooks[0]).toMatchObject({
-    command: expect.stringContaining("/opt/node /opt/hook.cjs"),
+    command: expect.stringContaining("-u STAGEFENCE_LAUNCHED /opt/node /opt/hook.cjs"),
     onFailure: "block",
   });
 });

@@ -16,6 +16,10 @@ export const LOCAL = ".claude/settings.local.json";
 export const SCRIPT = ".claude/stagefence.sh";
 export const SCRIPT_TEXT = startScript(SCRIPT_FACTS);
 
+/** The self-test needs bubblewrap, so it is left to the e2e suite. */
+const NO_SANDBOX = { command: "node cli.cjs sandbox", run: () => ({ problem: "It is missing.", fix: "Install it." }) };
+export const WORKING_SANDBOX = { ...NO_SANDBOX, run: () => ({ engine: {} }) };
+
 export function link(target, path) {
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(target, path);
@@ -41,6 +45,7 @@ export function cliProject(files = {}, { installed = true } = {}) {
     machine: thisMachine({ ...project.env, ...env }),
     cwd: project.root,
     scope: "project",
+    sandboxTrial: NO_SANDBOX,
     ...more,
   });
   return {

@@ -2,6 +2,7 @@
 import { Option } from "commander";
 import { HOST_SETUPS } from "../../hosts/setup/list";
 import type { Scope } from "../../hosts/setup/setup";
+import { sandboxTrial } from "../../setup/sandbox";
 import type { Invocation } from "../../setup/site";
 import { thisMachine } from "../../system/disk";
 
@@ -20,7 +21,7 @@ export function hostOption(): Option {
 }
 
 export function invocation({ host }: SetupOptions): Invocation {
-  return { machine: thisMachine(), cwd: process.cwd(), host };
+  return { machine: thisMachine(), cwd: process.cwd(), host, sandboxTrial: sandboxTrial(__dirname) };
 }
 
 export function scopeOf({ user, local, managed }: SetupOptions): Scope {

@@ -115,6 +115,8 @@ export interface HostState {
   /** The variables that the host's settings add to its hooks' environment. */
   readonly env: Environment;
   readonly hasStatusLine?: boolean;
+  /** The types of agent that it has, where Claude Code's agent files do not tell. */
+  readonly agents?: readonly string[];
 }
 
 export interface HostSetup {

@@ -1,8 +1,9 @@
 import { logFolder } from "../../audit/log/writer";
 import { type FenceOptions, openPolicy, stageFor } from "../../fence/fence";
 import { DEFAULT_HOST, HOSTS } from "../../hosts/hosts";
-import { type Checked, combined, type RegisteredHook } from "../../hosts/setup/setup";
-import { Fault } from "../../model/fault";
+import { HOST_SETUPS } from "../../hosts/setup/list";
+import { type Checked, combined, type RegisteredHook, type Site } from "../../hosts/setup/setup";
+import { attempt, Fault } from "../../model/fault";
 import type { Environment, Machine } from "../../model/files";
 import type { Policy } from "../../policy/policy";
 import type { ChosenStage } from "../../state/stage";
@@ -11,6 +12,7 @@ import { logFindings, stateFindings } from "./folders";
 import { type LayerSource, layerSources } from "./layers";
 import { probeHook } from "./probe";
 import { ruleFindings } from "./rules";
+import { sandboxCheck } from "./sandbox";
 
 export interface Examination extends Checked {
   readonly root: string;
@@ -45,6 +47,14 @@ function openChecked(options: FenceOptions, machine: Machine): Pick<Examination,
   }
 }
 
+/** One policy serves every host, so an agent of any of them is known. */
+function agentsOfHosts(site: Site): string[] {
+  return HOST_SETUPS.flatMap((host) => {
+    const state = attempt(() => host.registered(site));
+    return state instanceof Fault ? [] : (state.agents ?? []);
+  });
+}
+
 /** Whatever keeps a rule from holding here. It changes nothing. */
 export async function examine(request: Invocation & { readonly startsClient?: boolean }): Promise<Examination> {
   const host = hostNamed(request.host);
@@ -61,12 +71,13 @@ export async function examine(request: Invocation & { readonly startsClient?: bo
     { findings, notes: [] },
     host.examine(policy?.mode, site),
     ...[...distinct.values()].map((hook) => probeHook(hook, policy, site)),
+    ...(policy ? [sandboxCheck(policy, request.sandboxTrial, wire === DEFAULT_HOST, site)] : []),
     await host.examineClient({ mode: policy?.mode, starts: request.startsClient === true }, site),
     {
       findings: [
         ...logFindings(machine, root, policy?.log ?? {}),
         ...stateFindings(site.machine, machine, root),
-        ...ruleFindings(machine, root, policy),
+        ...ruleFindings(machine, root, policy, agentsOfHosts(site)),
       ],
       notes: [],
     },

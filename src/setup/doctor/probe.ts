@@ -13,6 +13,7 @@ const PUSH = { stage: "implement", command: "git -C . push" };
 const UNPARSABLE = "git -C . push 'unclosed";
 
 interface Attempt {
+  readonly command: string;
   readonly isRefused: boolean;
   readonly result: ProgramResult;
   /** The denial that it logged, if any. */
@@ -35,7 +36,7 @@ function attempt(hook: RegisteredHook, command: string, site: Site): Attempt {
     const { files } = site.machine;
     const lines = files.list(logs).flatMap((name) => files.text(`${logs}/${name}`, MAX_LOG_BYTES)?.split("\n") ?? []);
     const record = lines.map((line) => fieldsOf(parseJson(line))).find(({ verdict }) => verdict === "deny");
-    return { result, record, isRefused: trial.isRefusal(result) };
+    return { command, result, record, isRefused: trial.isRefusal(result) };
   });
 }
 
@@ -47,8 +48,10 @@ function causeIn({ stderr, status }: ProgramResult): string {
 
 /** Tries a registered hook on a call that must be denied. */
 export function probeHook(hook: RegisteredHook, policy: Policy | undefined, site: Site): Checked {
-  const command = hook.stage === undefined && !hook.ignoresVariables ? PUSH.command : UNPARSABLE;
-  const { isRefused, result, record } = attempt(hook, command, site);
+  // A policy may lift that deny, so a call that passes proves nothing yet.
+  const push = hook.stage === undefined && !hook.ignoresVariables ? attempt(hook, PUSH.command, site) : undefined;
+  const { command, isRefused, result, record } =
+    push?.record || push?.isRefused ? push : attempt(hook, UNPARSABLE, site);
   const call = `\`${command}\``;
   const passed = (note: string): Checked => ({ findings: [], notes: [note] });
   const failed = (message: string, fix: string): Checked => ({

@@ -82,8 +82,8 @@ function everyRule(policy: Policy): Rule[] {
   return [...policy.deny, ...policy.ask, ...stages.flatMap(({ allow, ask, deny }) => [...allow, ...ask, ...deny])];
 }
 
-function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[]): SetupFinding[] {
-  const known = [...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS];
+function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[], others: readonly string[]): SetupFinding[] {
+  const known = [...others, ...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS];
   const mentions = [
     ...[...policy.agents].flatMap(([agent, { delegates }]) => [
       { name: agent, where: '"agents"', file: policy.file },
@@ -119,10 +119,15 @@ export function lintFindings(policy: Policy): SetupFinding[] {
 }
 
 /** Rules that do less than they seem to, in the policy (unless it is broken), native settings and agent files. */
-export function ruleFindings(machine: Machine, root: string, policy: Policy | undefined): SetupFinding[] {
+export function ruleFindings(
+  machine: Machine,
+  root: string,
+  policy: Policy | undefined,
+  otherAgents: readonly string[],
+): SetupFinding[] {
   const agentFiles = readAgentFiles(machine, root);
   return [
-    ...(policy ? [...lintFindings(policy), ...unknownAgents(policy, agentFiles)] : []),
+    ...(policy ? [...lintFindings(policy), ...unknownAgents(policy, agentFiles, otherAgents)] : []),
     ...settingsRuleFindings(machine, root),
     ...agentFiles.flatMap(agentFileFindings),
   ];
