@@ -14,7 +14,7 @@ import { thisMachine } from "../system/disk";
 import { withFilterOptions } from "./log/options";
 import { startFolder } from "./open";
 import { colour, counted, EXIT, paintVerdict, plain, print, printJson, table } from "./output";
-import { rejudgeAloud } from "./replay/watch";
+import { judgesOf, rejudgeAloud } from "./replay/watch";
 import { examplesOf, impersonal } from "./test/examples";
 
 const VERDICTS_SHOWN = 20;
@@ -49,7 +49,7 @@ function diff(ref: string, paths: readonly string[], options: Filter & { readonl
   const [before, after] = [fenceIn(earlier, root, machine), fenceIn(machine, root, machine)];
   const changes = policyChanges({ before: before.policy, after: after.policy });
 
-  const verdicts = new VerdictChanges(before, after);
+  const verdicts = new VerdictChanges(judgesOf(before), judgesOf(after));
   verdicts.addExamples([...examplesOf(before.policy, earlier), ...examplesOf(after.policy, machine)]);
   const sources =
     paths.length > 0
@@ -91,10 +91,12 @@ function changeLines(changes: readonly Change[]): string[] {
 }
 
 function verdictLines(verdicts: readonly ChangedVerdict[]): string[] {
+  const paint = (result: ChangedVerdict["after"]): string =>
+    paintVerdict(result === "sandboxed" ? "allow" : result, result);
   const rows = verdicts.slice(0, VERDICTS_SHOWN).map(({ before, after, call, from, calls, stage, agent }) => {
     const where = [from === "log" ? counted(calls, "call") : "example", stage && `in ${stage}`, agent && `by ${agent}`];
     return [
-      `${paintVerdict(before)} → ${paintVerdict(after)}`,
+      `${paint(before)} → ${paint(after)}`,
       shorten(plain(call), CALL_LENGTH),
       colour.dim(plain(where.filter(Boolean).join(" "))),
     ];

@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { machineAt } from "../audit/diff/machine-at";
+import { type OpenedPolicy, openPolicy } from "../fence/fence";
+import { isPinned } from "../fence/pin/pin";
 import type { Machine } from "../model/files";
 import { didYouMean } from "../model/spelling";
 import { BUILT_IN } from "../policy/file/built-in";
@@ -13,6 +14,7 @@ import { thisMachine } from "../system/disk";
 import { decisionJson, explanationLines } from "./explanation";
 import { startFolder } from "./open";
 import { colour, counted, EXIT, paintVerdict, plain, plainLines, print, printJson, UsageError, warn } from "./output";
+import { policyOptionsIn } from "./run/options";
 import { type Outcome, runExamples } from "./test/examples";
 
 interface Options {
@@ -23,7 +25,7 @@ interface Options {
 }
 
 interface Target {
-  readonly policy: Policy;
+  readonly policy: OpenedPolicy;
   readonly stage: string | undefined;
 }
 
@@ -37,9 +39,15 @@ export function register(program: Command): void {
     )
     .option("--stage <name>", "run only this stage's examples")
     .option("--policy <file>", "test this policy file")
-    .option("--policy-ref <ref>", "test the policy and the project as they are at this git ref")
+    .option("--policy-ref <ref>", "test the policy and agent files of this git ref")
     .option("--json", "print the result as JSON")
     .action(test);
+}
+
+/** As `run` would open it, less the layers that are one machine's own. */
+function openPinned(given: string | undefined, options: Options, machine: Machine): Target {
+  const policy = openPolicy({ ...policyOptionsIn(options), cwd: process.cwd() }, machine);
+  return { policy: { ...policy, user: undefined, organisation: undefined }, stage: given ?? options.stage };
 }
 
 /** The one argument is a policy's path if a policy is there, and otherwise a stage's name. */
@@ -49,12 +57,6 @@ function openTarget(given: string | undefined, options: Options, machine: Machin
   const project = findProject(startFolder(machine), machine);
   const policyAt = (path: string): string | undefined =>
     machine.files.kind(path) === "folder" ? present(resolve(path, POLICY_NAME), policyPath(path)) : present(path);
-  if (options.policy !== undefined) {
-    const pinned = policyAt(resolve(options.policy));
-    if (pinned === undefined)
-      throw new UsageError(`There is no policy at ${resolve(options.policy)}.`, "Correct the path given to --policy.");
-    return { policy: policyFrom(pinned, project.root, machine), stage: given ?? options.stage };
-  }
   const file = given === undefined ? undefined : policyAt(resolve(given));
   if (file !== undefined) {
     // Another project's policy is tested in that project.
@@ -133,10 +135,8 @@ function outcomeJson({ example, stage, status, decision }: Outcome): object {
 }
 
 function test(given: string | undefined, options: Options): void {
-  const here = thisMachine();
-  const { policyRef } = options;
-  const machine = policyRef === undefined ? here : machineAt(policyRef, startFolder(here), here);
-  const { policy, stage } = openTarget(given, options, machine);
+  const machine = thisMachine();
+  const { policy, stage } = (isPinned(options) ? openPinned : openTarget)(given, options, machine);
   const outcomes = runExamples(policy, machine, stage);
   // A policy package is never registered, so `doctor` is not run on it.
   for (const finding of lintPolicy(policy)) {

@@ -1,21 +1,28 @@
-import { decide } from "../../judge/decide";
-import type { Setting } from "../../judge/setting";
+import type { Decision } from "../../judge/decision";
 import type { Call } from "../../model/call";
-import { isStricter, type Verdict } from "../../model/verdict";
 import type { Example } from "../../policy/policy";
 import { callFor } from "../../rules/calls";
 import { callText, shorten } from "../log/describe";
 import { recordOf } from "../log/record";
-import { pickedStage, type Rejudged, recordFor, settingFor } from "../replay/rejudge";
+import { type Judges, judgeFor, pickedStage, type Rejudged, recordFor } from "../replay/rejudge";
 import type { Direction } from "./changes";
 
 /** Past so many different calls, further ones are only counted. */
 const MAX_LISTED = 1000;
 const CALL_LENGTH = 300;
 
+/** Loosest first. */
+const RESULTS = ["allow", "sandboxed", "ask", "deny"] as const;
+
+type Result = (typeof RESULTS)[number];
+
+function resultOf({ verdict, sandboxed }: Decision): Result {
+  return sandboxed ? "sandboxed" : verdict;
+}
+
 export interface StagedExample {
   readonly example: Example;
-  /** Absent for a file's own examples, which run with no stage. */
+  /** Absent for a file's own examples. */
   readonly stage?: string;
 }
 
@@ -25,8 +32,8 @@ export interface ChangedVerdict {
   readonly stage?: string;
   readonly agent?: string;
   readonly call: string;
-  readonly before: Verdict;
-  readonly after: Verdict;
+  readonly before: Result;
+  readonly after: Result;
   calls: number;
 }
 
@@ -36,8 +43,8 @@ export class VerdictChanges {
   private readonly changed = new Map<string, ChangedVerdict>();
 
   constructor(
-    private readonly before: Setting,
-    private readonly after: Setting,
+    private readonly before: Judges,
+    private readonly after: Judges,
   ) {}
 
   /** Those of both policies, since a change may drop the example that it breaks. Each call is judged once. */
@@ -49,23 +56,22 @@ export class VerdictChanges {
 
   private addExample({ example: { tool, subject, agent }, stage }: StagedExample): void {
     if (!this.haveBoth(stage)) return;
-    const { root } = this.after;
+    const { root } = this.after.active;
     const call = callFor(tool, subject, { cwd: root, agentType: agent, ancestors: [] });
-    const decideIn = (setting: Setting): ReturnType<typeof decide> =>
-      decide(call, { ...setting, stage: stage === undefined ? undefined : setting.policy.stage(stage) });
-    const decision = decideIn(this.after);
+    const decision = this.after.in(stage).decide(call);
     const text = (): string => callText(recordOf({ root, call, event: "", decision, milliseconds: 0 }, ""));
     this.totals.examples++;
-    this.note("example", call, stage, [decideIn(this.before).verdict, decision.verdict], text);
+    this.note("example", call, [this.before.in(stage).decide(call), decision], text);
   }
 
   /** `result` is the call as the later policy judges it. */
   addLogged(result: Rejudged): void {
     const { past, call, decision } = result;
     if (!this.haveBoth(pickedStage(past))) return;
-    const { verdict } = decide(call, settingFor(past, this.before, false));
     this.totals.logged++;
-    this.note("log", call, decision.stage, [verdict, decision.verdict], () => callText(recordFor(result)));
+    this.note("log", call, [judgeFor(past, this.before, false).decide(call), decision], () =>
+      callText(recordFor(result)),
+    );
   }
 
   /** The looser ones first, then the commonest. */
@@ -76,18 +82,20 @@ export class VerdictChanges {
 
   /** A call in a stage that one policy lacks has nothing to be compared with. */
   private haveBoth(stage: string | undefined): boolean {
-    return stage === undefined || [this.before, this.after].every(({ policy }) => policy.stageNames.includes(stage));
+    return (
+      stage === undefined || [this.before, this.after].every(({ active }) => active.policy.stageNames.includes(stage))
+    );
   }
 
   private note(
     from: ChangedVerdict["from"],
     { agentType: agent }: Call,
-    stage: string | undefined,
-    [before, after]: readonly [Verdict, Verdict],
+    [earlier, later]: readonly [Decision, Decision],
     text: () => string,
   ): void {
+    const [before, after, { stage }] = [resultOf(earlier), resultOf(later), later];
     if (before === after) return;
-    const direction = isStricter(before, after) ? "looser" : "stricter";
+    const direction = RESULTS.indexOf(before) > RESULTS.indexOf(after) ? "looser" : "stricter";
     const change = { direction, from, stage, agent, call: shorten(text(), CALL_LENGTH), before, after } as const;
     const key = JSON.stringify(change);
     const known = this.changed.get(key) ?? { ...change, calls: 0 };

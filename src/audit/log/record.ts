@@ -89,6 +89,7 @@ export function recordOf(judged: JudgedCall, time: string): LogRecord {
     altered: subject.altered.length > 0 ? subject.altered : undefined,
     verdict: decision.verdict,
     approved: decision.approved || undefined,
+    sandboxed: decision.sandboxed || undefined,
     layer: deciding?.layer?.name.slice(0, MAX_DETAIL),
     layerKind: deciding?.layer?.kind,
     basis: deciding?.basis,

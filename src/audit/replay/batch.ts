@@ -2,15 +2,21 @@ import { decide } from "../../judge/decide";
 import type { Decision } from "../../judge/decision";
 import type { Setting } from "../../judge/setting";
 import type { Call } from "../../model/call";
+import { attempt, Fault } from "../../model/fault";
 import { withMemory } from "../../model/files";
 import { withDeadline } from "../../system/deadline";
 
 const MAX_CALLS = 32;
 const MAX_CHARACTERS = 64 * 1024;
 
+/** A setting with the hook's own way to decide in it, which includes the sandbox. */
+export interface Judge extends Setting {
+  decide(call: Call): Decision;
+}
+
 interface Job {
   readonly call: Call;
-  readonly setting: Setting;
+  readonly setting: Judge;
 }
 
 type Decided<Given> = Given & { readonly decision: Decision };
@@ -35,10 +41,10 @@ function decideTogether<Given extends Job>(batch: readonly Given[]): Decided<Giv
   const machine = batch[0] && withMemory(batch[0].setting.machine);
   const judged = (job: Given): Decision =>
     decide(job.call, { ...job.setting, machine: machine ?? job.setting.machine, guard });
-  try {
-    return withDeadline(() => batch.map((job) => ({ ...job, decision: judged(job) })));
-  } catch {
-    // Out of time: each call gets the limit to itself, as in the hook.
-    return batch.map((job) => ({ ...job, decision: decide(job.call, job.setting) }));
-  }
+  const quick = attempt(() => withDeadline(() => batch.map(judged)));
+  // A refused call may go to the sandbox. If time ran out, each call gets the limit to itself, as in the hook.
+  return batch.map((job, index) => {
+    const decision = quick instanceof Fault ? undefined : quick[index];
+    return { ...job, decision: decision?.verdict === "allow" ? decision : job.setting.decide(job.call) };
+  });
 }

@@ -1,6 +1,4 @@
-import { hostNamed } from "../../hosts/hosts";
 import type { Decision } from "../../judge/decision";
-import type { Setting } from "../../judge/setting";
 import type { Call } from "../../model/call";
 import { isStricter } from "../../model/verdict";
 import { type Filter, passes } from "../log/filter";
@@ -9,20 +7,27 @@ import type { SkippedLine } from "../log/reader";
 import { type LogRecord, recordOf } from "../log/record";
 import { REDACTED } from "../redact/secrets";
 import type { Gaps } from "../report/summary";
-import { decided } from "./batch";
+import { decided, type Judge } from "./batch";
 import { type PastCall, pastCalls, SECRET_STAND_IN } from "./past-calls";
 import type { Sources } from "./sources";
 
 export interface Rejudged {
   readonly past: PastCall;
   readonly call: Call;
-  readonly setting: Setting;
+  readonly setting: Judge;
   readonly decision: Decision;
 }
 
+/** One policy, opened in any of its stages and for any host. */
+export interface Judges {
+  readonly active: Judge;
+  /** With no stage named, in the active one. */
+  in(stage: string | undefined, host?: string): Judge;
+}
+
 interface Replay {
-  readonly setting: Setting;
-  /** The setting's stage holds for every call, even a logged one for which someone had picked another. */
+  readonly judges: Judges;
+  /** The active stage holds for every call, even a logged one for which someone had picked another. */
   readonly isStageForced: boolean;
   readonly filter: Filter;
   take(result: Rejudged): void;
@@ -33,8 +38,8 @@ interface Replay {
 
 /** Judges past calls by today's policy. Nothing is run, noted or logged. */
 export function rejudge(sources: Sources, replay: Replay): Gaps {
-  const { setting, filter } = replay;
-  const { root, machine, policy } = setting;
+  const { judges, filter } = replay;
+  const { root, machine, policy } = judges.active;
   const gaps = { incomplete: 0, invalid: 0, altered: 0, skippedLines: 0, ...lossesOf(sources.log, filter, machine) };
   const missed = new Set<string>();
   const skip = (line: SkippedLine): void => {
@@ -51,7 +56,7 @@ export function rejudge(sources: Sources, replay: Replay): Gaps {
       }
       if (past.call === undefined) gaps.invalid++;
       else if (past.logged?.altered?.includes("cut")) gaps.incomplete++;
-      else yield { past, call: past.call, setting: settingFor(past, setting, replay.isStageForced) };
+      else yield { past, call: past.call, setting: judgeFor(past, judges, replay.isStageForced) };
     }
   }
   for (const result of decided(jobs())) {
@@ -68,15 +73,13 @@ export function pickedStage({ logged }: PastCall): string | undefined {
   return logged?.stageChosenBy === "policy" ? undefined : logged?.stage;
 }
 
-/** Today's setting, with the call's own host and the stage that was picked for it. */
-export function settingFor(past: PastCall, today: Setting, isStageForced: boolean): Setting {
+/** The judge for the call's own host, in the stage that was picked for it if the policy still has that. */
+export function judgeFor(past: PastCall, judges: Judges, isStageForced: boolean): Judge {
   const picked = isStageForced ? undefined : pickedStage(past);
-  const isKnown = picked !== undefined && today.policy.stageNames.includes(picked);
-  return {
-    ...today,
-    host: hostNamed(past.host) ?? today.host,
-    stage: isKnown ? today.policy.stage(picked) : today.stage,
-  };
+  return judges.in(
+    picked !== undefined && judges.active.policy.stageNames.includes(picked) ? picked : undefined,
+    past.host,
+  );
 }
 
 /** As the hook would log it today, and so free of secrets. */

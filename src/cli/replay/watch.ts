@@ -1,18 +1,34 @@
 import type { Filter } from "../../audit/log/filter";
-import { type Rejudged, rejudge } from "../../audit/replay/rejudge";
+import { type Judges, type Rejudged, rejudge } from "../../audit/replay/rejudge";
 import { fileCount, type Sources } from "../../audit/replay/sources";
 import type { Gaps } from "../../audit/report/summary";
-import type { Fence } from "../../fence/fence";
+import { type Fence, fenceOf } from "../../fence/fence";
+import { hostNamed } from "../../hosts/hosts";
 import { SkipWarnings } from "../log/chosen-log";
 import { warn } from "../output";
 import { Progress } from "./progress";
+
+export function judgesOf(active: Fence): Judges {
+  const opened = new Map<string, Fence>();
+  return {
+    active,
+    in(stage, host) {
+      const key = JSON.stringify([stage, host]);
+      const chosen = stage === undefined ? active.chosen : ({ name: stage, by: "flag" } as const);
+      const fence =
+        opened.get(key) ?? fenceOf(active.policy, chosen, active.machine, { cwd: active.start, host: hostNamed(host) });
+      opened.set(key, fence);
+      return fence;
+    },
+  };
+}
 
 /** Judges past calls in a project's fence, with progress and warnings on stderr. */
 export function rejudgeAloud(sources: Sources, fence: Fence, filter: Filter, take: (result: Rejudged) => void): Gaps {
   const progress = new Progress(fileCount(sources));
   const skipped = new SkipWarnings();
   const gaps = rejudge(sources, {
-    setting: fence,
+    judges: judgesOf(fence),
     isStageForced: fence.chosen?.by === "flag" || fence.chosen?.by === "environment",
     // `--stage` has chosen the fence, and filters nothing here.
     filter: { ...filter, stage: undefined },

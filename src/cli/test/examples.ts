@@ -1,5 +1,5 @@
 import type { StagedExample } from "../../audit/diff/verdicts";
-import { fenceOf } from "../../fence/fence";
+import { fenceOf, type OpenedPolicy } from "../../fence/fence";
 import { configFolder, MANAGED_FOLDERS } from "../../hosts/claude-code/native/settings";
 import type { Decision } from "../../judge/decision";
 import { Fault } from "../../model/fault";
@@ -13,6 +13,7 @@ import type { PolicyFile } from "../../policy/file/policy-file";
 import type { Example, Policy } from "../../policy/policy";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import { callFor } from "../../rules/calls";
+import { GLOBAL_PACKAGE_FOLDERS } from "../../system/organisation";
 
 export interface Outcome extends StagedExample {
   /** `overridden`: an inherited example that holds in the policy it came from, but not in this project. */
@@ -20,8 +21,13 @@ export interface Outcome extends StagedExample {
   readonly decision: Decision;
 }
 
-function filesOf(policy: Policy, machine: Machine): readonly PolicyFile[] {
-  return policy.file === undefined ? [] : readFamily(policy.file, machine, false).files;
+function sourceOf({ pinned }: OpenedPolicy, machine: Machine): Machine {
+  return { ...machine, files: pinned ?? machine.files };
+}
+
+function filesOf(policy: OpenedPolicy, machine: Machine): readonly PolicyFile[] {
+  if (policy.file === undefined) return [];
+  return readFamily(policy.file, sourceOf(policy, machine), false, GLOBAL_PACKAGE_FOLDERS).files;
 }
 
 /** Every example of the policy, or those of one stage. `machine` is the one that it was read from. */
@@ -42,14 +48,18 @@ export function runExamples(policy: Policy, machine: Machine, only?: string): Ou
   return examplesOf(policy, machine, only).map(({ example, stage }) => {
     const decision = decideExample(example, stage, policy, impersonal(machine, policy.root));
     if (agrees(decision, example)) return { example, stage, decision, status: "passed" };
-    const isOverridden = inherited.has(example.file) && holdsAtHome(example, stage, policy.root, machine);
+    const isOverridden =
+      inherited.has(example.file) && holdsAtHome(example, stage, policy.root, sourceOf(policy, machine));
     return { example, stage, decision, status: isOverridden ? "overridden" : "failed" };
   });
 }
 
-/** A call that cannot be judged is denied too, but a typing slip in an example proves nothing about a rule. */
-function agrees({ verdict, fault }: Decision, { expect }: Example): boolean {
-  return verdict === expect && fault === undefined;
+/**
+ * A call that cannot be judged is denied too, but a typing slip in an example proves nothing about a rule.
+ * One that is sandboxed both runs and changes nothing, so it meets either expectation.
+ */
+function agrees({ verdict, fault, sandboxed }: Decision, { expect }: Example): boolean {
+  return (verdict === expect || (sandboxed === true && expect === "deny")) && fault === undefined;
 }
 
 /** Examples must give the same result for everyone, so one machine's variables, settings and agents play no part. */
@@ -67,7 +77,7 @@ export function impersonal(machine: Machine, root: string): Machine {
     list: (path) => filesAt(path).list(path),
     linkTarget: (path) => filesAt(path).linkTarget(path),
   };
-  return { ...machine, env: { HOME: machine.home }, files };
+  return { ...machine, env: { HOME: machine.home, PATH: machine.env.PATH }, files };
 }
 
 /** Whether the example holds under its own file alone, in an empty project. */
