@@ -1,6 +1,9 @@
+import cloudRead from "../../../rules/cloud-read.json";
 import gitSafety from "../../../rules/git-safety.json";
 import implement from "../../../rules/implement.json";
 import plan from "../../../rules/plan.json";
+import production from "../../../rules/production.json";
+import protectedBranches from "../../../rules/protected-branches.json";
 import readOnly from "../../../rules/read-only.json";
 import release from "../../../rules/release.json";
 import review from "../../../rules/review.json";
@@ -12,7 +15,13 @@ export const BUILT_IN = "built-in";
 
 const PACK_PREFIX = "stagefence/rules/";
 
-const PACKS: Readonly<Record<string, unknown>> = { "git-safety": gitSafety, secrets };
+const PACKS: Readonly<Record<string, unknown>> = {
+  "git-safety": gitSafety,
+  secrets,
+  "protected-branches": protectedBranches,
+  production,
+  "cloud-read": cloudRead,
+};
 
 /** A test checks these files against the schema, so that no call has to. */
 function bundled(file: string, json: unknown, shared: boolean): PolicyFile {

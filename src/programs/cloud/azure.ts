@@ -1,8 +1,9 @@
 // az's commands are groups and then a verb, and all else is an option.
 import { flatten, HOLE_MARK, join, literal, prefixOf, type Word } from "../../model/word";
-import { extended, readTree } from "../spec/actions";
+import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import { readTree } from "../spec/sweeps";
 import { at, listOf, parseYaml } from "../tasks/yaml";
 import { type Access, accessing, currentChoices, noteChoice, settingsText, UNKNOWN_TARGET } from "./access";
 import { choosesContext } from "./kubeconfig";

@@ -2,9 +2,10 @@
 import type { Sweep } from "../../model/effect";
 import { flatten, textOf, type Word } from "../../model/word";
 import { isUrl } from "../network/address";
-import { inside, readTree } from "../spec/actions";
+import { inside } from "../spec/actions";
 import type { Action, Surroundings } from "../spec/invocation";
 import { beneath, kindOf, lastName } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 
 export interface Copy {
   readonly verb: string;

@@ -1,10 +1,11 @@
 import { foldersUpFrom, parentOf, resolvePath } from "../../model/path";
 import { flatten, HOLE_MARK, join, literal, prefixOf, textOf, unflatten, type Word } from "../../model/word";
-import { extended, readTree } from "../spec/actions";
+import { extended } from "../spec/actions";
 import { amountsTo, asForeign, inTurn } from "../spec/amend";
 import { hasOption, optionsNamed, valuesOf } from "../spec/argv";
 import type { Recogniser } from "../spec/invocation";
 import { beneath, kindOf, lastName, pathFrom } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 import { at, listOf, parseYaml } from "../tasks/yaml";
 import { accessing, chosen, currentChoices, noteChoice, settingsText, storedSetting, verbOf } from "./access";
 

@@ -1,10 +1,11 @@
 // Checked against kubectl 1.34.
 import { dropPrefix, flatten, HOLE_MARK, prefixOf, textOf, unflatten, type Word } from "../../model/word";
-import { extended, readTree } from "../spec/actions";
+import { extended } from "../spec/actions";
 import { asForeign, distrustsDashes, inTurn } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, BuiltInSpec, BuiltInSpecs, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { contentOf } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 import { type Access, accessing, UNKNOWN_TARGET, verbOf } from "./access";
 import { choosesContext, choosesNamespace, clusterTargets } from "./kubeconfig";
 

@@ -2,6 +2,7 @@ import {
   dropPrefix,
   flatten,
   holesOf,
+  isToken,
   join,
   literal,
   maySpill,
@@ -15,7 +16,7 @@ import { extended, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { contentOf, isStdin } from "../spec/paths";
-import { disguiseOf, type Endpoint, isOneName, readEndpoint, routeOf } from "./endpoint";
+import { disguiseOf, type Endpoint, readEndpoint, routeOf } from "./endpoint";
 import { type Document, readGraphql } from "./graphql";
 import { UNSEEN_BODY, withMutations, withRestRequest } from "./requests";
 
@@ -126,7 +127,7 @@ function readOperation(
 ): { verb: string; documents: Document[] } {
   let isKnown = endpoint.query === "" && fields.every(({ key }) => key !== undefined && !key.startsWith("query["));
   const fromWord = (word: Word): string => {
-    if (!holesOf(word).every(isOneName)) isKnown = false;
+    if (!holesOf(word).every(isToken)) isKnown = false;
     return flatten(word).replaceAll("\0", "0");
   };
   const fromFile = (name: Word): string => {

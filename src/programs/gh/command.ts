@@ -5,8 +5,8 @@ import { pushesBranches } from "../git/push";
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
 import { amountsTo, asForeign } from "../spec/amend";
 import { hasOption, valuesOf } from "../spec/argv";
-import type { Output } from "../spec/format";
 import type { Action, Recogniser } from "../spec/invocation";
+import { printsField } from "./output";
 
 /** `gh co` is an alias that every new install has. */
 export const recogniseGh: Recogniser = (base, parsed, surroundings) => {
@@ -15,23 +15,9 @@ export const recogniseGh: Recogniser = (base, parsed, surroundings) => {
   return isCheckout ? amountsTo(leavesBranch(base, parsed, surroundings), "gh pr checkout", operands.slice(1)) : base;
 };
 
-const FIELD = /^(?:\.\[\d*\](?: ?\| ?)?)?\.([\w.]+)(?: \/\/ empty)?$/;
-const NUMBER_FIELD = /^(?:number|databaseId)$/;
-/** Not `headRefName`: whoever opens a pull request chooses it. */
-const NAME_FIELD =
-  /^(?:(?:head|base)RefOid|headSha|baseRefName|nameWithOwner|owner\.login|defaultBranchRef\.name|url)$/;
-
 /** A hole is not taken to hide `--web`: at worst it opens a page. */
-export const recogniseView: Recogniser = (base, parsed) => {
-  if (hasOption(parsed, "--web")) return asForeign(base);
-  const field = FIELD.exec(textOf(valuesOf(parsed, "--jq").at(-1)) ?? "")?.[1] ?? "";
-  const prints: Output | undefined = NUMBER_FIELD.test(field)
-    ? "number"
-    : NAME_FIELD.test(field)
-      ? "revision"
-      : undefined;
-  return base.role === "reader" && parsed.doubtful.length === 0 ? { ...base, prints } : base;
-};
+export const recogniseView: Recogniser = (base, parsed, surroundings) =>
+  hasOption(parsed, "--web") ? asForeign(base) : printsField(base, parsed, surroundings);
 
 export const downloadsHere: Recogniser = (base, parsed) => {
   const output = valuesOf(parsed, "--output").at(-1);

@@ -1,5 +1,5 @@
 import { resolvePath } from "../../model/path";
-import { dropPrefix, flatten, type Hole, holesOf, join, prefixOf, type Word } from "../../model/word";
+import { dropPrefix, flatten, holesOf, isToken, join, prefixOf, type Word } from "../../model/word";
 
 export interface Endpoint {
   /** Without GitHub's host, a leading slash, a query or a fragment. */
@@ -28,18 +28,13 @@ export function routeOf({ path }: Endpoint): string {
   return resolvePath("/", decoded);
 }
 
-/** A number, or a name that GitHub gave: it adds no segment to a path and no syntax to a query. */
-export function isOneName({ shape, oneLevel }: Hole): boolean {
-  return shape === "number" || (shape === "operand" && oneLevel === true);
-}
-
 const DISCUSSION = /^repos\/[^/]+\/[^/]+\/(?:pulls|issues)\/(?:[^/]+\/)?(?:(?:reviews|comments)\/[^/]+\/)?[^/]+$/;
 
 /** Why the path may match a rule's wildcards while the request goes somewhere else. */
 export function disguiseOf({ path, isElsewhere }: Endpoint): string | undefined {
   const text = flatten(path);
   if (isElsewhere) return "is on another host";
-  if (!holesOf(path).every(isOneName) || /[{:]branch\b/.test(text)) {
+  if (!holesOf(path).every(isToken) || /[{:]branch\b/.test(text)) {
     return "is only known at run time";
   }
   if (/(?:^|\/)\.\.?(?:\/|$)|\/\/|[%\\;\s]/.test(text)) return "has `..`, an escape or an empty segment";

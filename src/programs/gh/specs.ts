@@ -1,5 +1,7 @@
 // Checked against `gh help reference` of gh 2.102.
+
 import { leavesBranch } from "../git/branches";
+import { inTurn } from "../spec/amend";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recogniseApi } from "./api";
 import {
@@ -13,6 +15,7 @@ import {
   uploadsFiles,
 } from "./command";
 import { GLAB } from "./gitlab";
+import { printsField } from "./output";
 
 const FORMAT = "--json= -q|--jq= --template=";
 
@@ -70,7 +73,7 @@ export const GH: BuiltInSpecs = {
         ignore: `-X|--method= -f|--raw-field= -F|--field= -H|--header= --hostname= -i|--include -q|--jq= -t|--template=
           --paginate --slurp -p|--preview= --silent --verbose --allow-escape-sequences --cache= --input=`,
         operands: "text...",
-        recognise: recogniseApi,
+        recognise: inTurn(recogniseApi, printsField),
       },
       pr: {
         subcommands: {

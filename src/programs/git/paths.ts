@@ -6,6 +6,7 @@ import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { beneath, contentOf, lastName, pathFrom } from "../spec/paths";
 import { someFileOf } from "../spec/places";
+import { patchedFiles } from "../text/patch";
 import { switchActions } from "./branches";
 import { gitFolder, workTree } from "./repository";
 import { noteSetting } from "./settings";
@@ -86,7 +87,8 @@ export const recogniseReset: Recogniser = changing((paths, parsed) =>
   hasOption(parsed, "--hard", "--merge", "--keep") ? paths.anywhere() : [],
 );
 
-const PATCHED_FILE = /^(?:--- a\/|\+\+\+ b\/|rename (?:from|to) |copy to )([^\t\r\n]+)/gm;
+/** Only git's own diffs can move a file without changing it. */
+const MOVED_FILE = /^(?:rename (?:from|to)|copy to) ([^\t\r\n]+)/gm;
 const MAX_PATCHED_FILES = 200;
 
 /** `apply` and `am` may change any file. Those that a readable patch names are listed too, for deny rules. */
@@ -95,7 +97,10 @@ export const appliesPatch: Recogniser = changing((paths, parsed, surroundings) =
   const there = { ...surroundings, cwd: paths.folder };
   const patches = (parsed.operands[0] ? parsed.operands : [literal("-")]).slice(0, MAX_PATCHED_FILES);
   const text = patches.map((patch) => flatten(contentOf(patch, there) ?? [])).join("\n");
-  const names = new Set([...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? ""));
+  const names = new Set([
+    ...patchedFiles(text).map((name) => name.replace(/^[^/]*\//, "")),
+    ...[...text.matchAll(MOVED_FILE)].map((match) => match[1] ?? ""),
+  ]);
   const top = valuesOf(parsed, "--directory").reduce(beneath, paths.top);
   const named = [...names].filter((name) => !name.includes(HOLE_MARK)).slice(0, MAX_PATCHED_FILES);
   return [...named.map((name): Action => ({ kind: "write", path: beneath(top, name) })), ...paths.anywhere()];

@@ -1,10 +1,11 @@
 // Commands that read the files beneath a folder.
 import type { Sweep } from "../../model/effect";
 import { flatten, HOLE_MARK, join, literal, prefixOf, textOf, type Word } from "../../model/word";
-import { CURRENT_FOLDER, extended, readTree } from "../spec/actions";
+import { CURRENT_FOLDER, extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Recogniser, Surroundings } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 import { gitFolder, workTree } from "./repository";
 
 /** A pathspec never brings an ignored file back, and one that excludes comes after the others. */

@@ -1,10 +1,11 @@
 import type { Sweep } from "../../model/effect";
 import { flatten, HOLE_MARK, hole, join, prefixOf, unflatten, type Word } from "../../model/word";
 import { copy, targetsOf } from "../files/transfer";
-import { extended, inside, readTree } from "../spec/actions";
+import { extended, inside } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { beneath, from, kindOf, lastName } from "../spec/paths";
+import { readTree } from "../spec/sweeps";
 import { hostOfUrl, isUrl, reach, remotePathHost } from "./address";
 import { connectsTo } from "./ssh";
 import { sshHosts } from "./ssh-config";

@@ -19,7 +19,7 @@ describe("containers", () =>
     docker run --rm -v a:b image rm -rf x → foreign; remote-command rm -rf x
     docker run --entrypoint git image push → foreign; remote-command git push
     docker-compose exec -T app git push → foreign; remote-command git push
-    docker image push a → foreign; = docker push a
+    docker image push a → foreign; = docker push a; publishes
     docker container rm -f a → foreign; = docker rm -f a
     docker buildx build --push . → foreign; = docker push; publishes
     docker build --push=false . → foreign
