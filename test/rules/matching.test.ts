@@ -75,8 +75,8 @@ grades("deny is wide", [
 grades("the heuristic", [
   ["Bash(git push:*)", "doppler run -- git -C . push", "likely"],
   ["Bash(git push:*)", "PowerShell(cd x; git push)", "likely"],
-  ["Bash(git push:*)", "node -e \"require('child_process').execSync('git push')\"", "likely"],
-  ["Bash(git push:*)", "python3 - <<E\nimport subprocess\nsubprocess.run([\n  'git',\n  'push'])\nE", "likely"],
+  ["Bash(git push:*)", "node -e \"require('child_process').execSync('git push')\"", "always"],
+  ["Bash(git push:*)", "python3 - <<E\nimport subprocess\nsubprocess.run([\n  'git',\n  'push'])\nE", "always"],
   ["Bash(git push:*)", "python3 -c \"print('git push')\"", "never"],
   ["Bash(git push:*)", "notify 'then git push it'", "never"],
   ["Bash(curl:*)", "doppler run -- curl x", "likely"],

@@ -1,6 +1,6 @@
 import { Fault } from "../../model/fault";
 import type { Files } from "../../model/files";
-import { builtInSpec } from "../../programs/catalogue";
+import { isReserved } from "../../programs/reserved";
 import { faultAt, type JsonText, parsePolicyJson, readText } from "./json-text";
 import { listed, POLICY_SCHEMA, POLICY_VERSION, type PolicyJson } from "./schema";
 import { schemaFault } from "./schema-fault";
@@ -53,7 +53,7 @@ function validated(value: unknown, source: JsonText): PolicyJson {
 
 function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {
   for (const key of Object.keys(programs)) {
-    const taken = key.split("|").find((name) => SHELL_BUILTINS.split(" ").includes(name) || builtInSpec(name));
+    const taken = key.split("|").find((name) => SHELL_BUILTINS.split(" ").includes(name) || isReserved(name));
     if (taken === undefined) continue;
     const cause = `"${taken}" has a built-in spec, which a policy cannot replace.`;
     throw faultAt(source, ["programs", key], cause, `Remove it. To grant it, write an allow rule: Bash(${taken} …).`);

@@ -18,9 +18,9 @@ export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: M
   const grade = gradeWords(pattern, run, context);
   if (grade === "never" || pattern.variables.size === 0) return grade;
   // `Bash(AWS_PROFILE=prod aws:*)` also fires after an `export`.
-  const gradeState = ({ variable }: CommandState): Grade =>
+  const gradeState = (state: CommandState): Grade =>
     [...pattern.variables].reduce<Grade>((all, [name, glob]) => {
-      const value = variable(name);
+      const value = state.variable(name);
       return weaker(all, value ? gradeValue(glob, value) : "never");
     }, grade);
   return (run.origin.states ?? []).map(gradeState).reduce(surer, "never");

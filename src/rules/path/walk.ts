@@ -1,6 +1,7 @@
 // The files that a recursive reader opens, as its options and the ignore files have it.
 import picomatch from "picomatch/posix";
 import { ignoreTest, whitelistTest } from "../../git/ignored";
+import { trackedTest } from "../../git/tracked";
 import type { Sweep } from "../../model/effect";
 import type { Machine } from "../../model/files";
 import { baseName, realPath } from "../../model/path";
@@ -41,6 +42,7 @@ export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Vi
   const isExcluded = globTest(how.exclude);
   const isPruned = globTest(how.exclude.filter((glob) => !how.entersExcluded || glob.endsWith("/")));
   const isIgnored = ignoreTest(machine, top);
+  const isTracked = trackedTest(files);
   const isWhitelisted = whitelistTest(files);
   const isTaken = (path: string, isFolder: boolean): boolean => {
     const relative = path.slice(top === "/" ? 1 : top.length + 1);
@@ -49,7 +51,7 @@ export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Vi
     // `rg -g .env` opens the file though it is hidden and ignored.
     if (isNamed && !how.skipsFirst) return true;
     if (!isNamed && !isFolder && how.include.length > 0) return false;
-    const ignored = how.skipsIgnored && isIgnored(path, isFolder);
+    const ignored = how.skipsIgnored && isIgnored(path, isFolder) && !(how.seesTracked && isTracked(path, isFolder));
     const isSkipped = ignored || (how.skipsHidden && baseName(path).startsWith("."));
     return !isSkipped || isWhitelisted(path, isFolder, ignored);
   };
