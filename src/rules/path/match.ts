@@ -58,6 +58,7 @@ export function gradePath(rule: PathRule, effect: PathEffect, context: MatchCont
   const words = effect.real === effect.path ? [effect.path] : [effect.path, effect.real];
   const grades = placesDenied(rule, context).map((placed, index) => {
     const grade = words.map((word) => gradeSpelling(placed, word, effect.tree, context)).reduce(surer);
+    if (grade === "possible" && effect.guesses?.some((path) => takesIn(placed, foldPath(path)))) return "likely";
     // `cat "$file"` might read anything, and everyday work is full of it, so a read needs evidence. So does the
     // wider reading, or `Edit(src/**)` would cast doubt on `rm -r build`.
     return grade === "possible" && (rule.access === "read" || index > 0) ? "never" : grade;
