@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { runExamples } from "../../src/cli/test/examples";
 import { lintPolicy } from "../../src/policy/lint/lint";
+import { thisMachine } from "../../src/system/disk";
 import { POLICY, policyProject } from "../policy/project";
 import { blocksIn, page } from "./pages";
 
@@ -20,15 +22,23 @@ const REPOSITORY = { ".git/HEAD": "ref: refs/heads/main\n", ".git/refs/heads/mai
 function examplesPassed(project, cwd = project.root) {
   const { status, stdout } = project.cli(["test", "--json"], { cwd });
   const { examples } = JSON.parse(stdout);
-  expect(examples.filter((example) => example.status === "failed")).toEqual([]);
+  expect(examples.filter((example) => example.status !== "passed")).toEqual([]);
   expect(status).toBe(0);
   return examples.filter(({ file }) => file.startsWith("/")).length;
 }
 
+/** The same in this process, for a policy that must also pass the lint. */
+function ownExamplesPassed({ load, env }) {
+  const policy = load();
+  const outcomes = runExamples(policy, thisMachine(env));
+  expect(outcomes.filter(({ status }) => status === "failed").map(({ example }) => example)).toEqual([]);
+  expect(lintPolicy(policy)).toEqual([]);
+  return outcomes.filter(({ example }) => example.file === policy.file).length;
+}
+
 test.each(RECIPES)("the recipe: %s", (_title, files) => {
   const project = policyProject({ ...files, ...REPOSITORY });
-  expect(examplesPassed(project)).toBeGreaterThan(4);
-  expect(lintPolicy(project.load())).toEqual([]);
+  expect(ownExamplesPassed(project)).toBeGreaterThan(4);
 });
 
 test.each(["reference/policy.md", "reference/stages.md", "how-to/describe-a-program.md"])(
@@ -36,9 +46,7 @@ test.each(["reference/policy.md", "reference/stages.md", "how-to/describe-a-prog
   (name) => {
     const blocks = blocksIn(page(name), "jsonc");
     for (const policy of name.startsWith("reference/") ? blocks : blocks.slice(0, 1)) {
-      const project = policyProject({ [POLICY]: policy });
-      examplesPassed(project);
-      expect(lintPolicy(project.load())).toEqual([]);
+      ownExamplesPassed(policyProject({ [POLICY]: policy }));
     }
   },
 );
