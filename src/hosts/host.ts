@@ -6,6 +6,7 @@ import type { Fault } from "../model/fault";
 import type { Environment, Machine } from "../model/files";
 import type { Fields } from "../model/json";
 import type { Project } from "../model/project";
+import type { Rule } from "../rules/rule";
 
 export interface HookFlags {
   readonly stage?: string;
@@ -105,5 +106,7 @@ export interface Host extends NativeSource {
     project: Project,
     trusted: readonly string[],
   ): string | undefined;
+  /** Its own rules on commands and files, which it cannot apply once a command is wrapped. */
+  rulesOnCommands?(project: Project, list: "deny" | "ask"): readonly Rule[];
   reply(event: HostEvent, outcome: Outcome, request: Request): Reply;
 }

@@ -1,6 +1,7 @@
 // `stagefence sandbox`. It has a bundle of its own, since every confined command pays for its start.
 import { realpathSync } from "node:fs";
 import { openFence } from "../../fence/fence";
+import { hostLayer } from "../../fence/sandbox/confine";
 import { hostNamed } from "../../hosts/hosts";
 import { bindingsOf } from "../../judge/layers";
 import { asFault, Fault } from "../../model/fault";
@@ -66,7 +67,7 @@ async function sandbox(args: readonly string[]): Promise<number> {
   const support = sandboxSupport(fence.machine, fence.root);
   if ("problem" in support) throw new Fault("internal", support.problem, support.fix);
   const machine = withMemory(fence.machine);
-  const confinement = confinementOf(layers, { ...fence, machine });
+  const confinement = confinementOf([...layers, hostLayer(fence.host, fence)], { ...fence, machine });
   const outcome = await runJob({ confinement, command, cwd: realpathSync("."), machine, owner }, support.engine);
   if (!outcome.started) {
     forgetSupport(machine);

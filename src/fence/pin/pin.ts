@@ -3,6 +3,7 @@ import type { Host } from "../../hosts/host";
 import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
 import { isWithin, parentOf, realPath, resolvePath } from "../../model/path";
+import type { Project } from "../../model/project";
 import { checkoutOf, filesAtRef, filesWith, isInWorkTree } from "../../system/git-files";
 
 export interface Pin {
@@ -54,8 +55,10 @@ export function pinnedFiles({ policy, policyRef }: Pin, start: string, machine: 
 /** The host, reading its settings and agent files from `files`. */
 export function pinnedHost(host: Host, files: Files | undefined): Host {
   if (files === undefined) return host;
+  const seen = (project: Project): Project => ({ ...project, machine: { ...project.machine, files } });
   return {
     ...host,
-    limits: (project, ...more) => host.limits({ ...project, machine: { ...project.machine, files } }, ...more),
+    limits: (project, caller) => host.limits(seen(project), caller),
+    rulesOnCommands: (project, list) => host.rulesOnCommands?.(seen(project), list) ?? [],
   };
 }

@@ -2,12 +2,14 @@
 import type { Host, HostEvent } from "../../hosts/host";
 import { decide } from "../../judge/decide";
 import type { Decision } from "../../judge/decision";
+import type { Layer } from "../../judge/layer";
 import type { Setting } from "../../judge/setting";
 import type { Call } from "../../model/call";
 import { attempt, Fault } from "../../model/fault";
 import { withMemory } from "../../model/files";
 import { once } from "../../model/once";
 import { realPath } from "../../model/path";
+import type { Project } from "../../model/project";
 import { confine, type Means } from "../../sandbox/plan/confine";
 import { extrasOf } from "../../sandbox/plan/confinement";
 import { sandboxView } from "../../sandbox/plan/refusals";
@@ -29,6 +31,16 @@ export interface SandboxOptions extends Pin {
 export const SANDBOX_BRIEFING =
   "stagefence: no rule grants this command, so it runs in a sandbox with no network and no credentials. What it changes is dropped afterwards, whatever its exit status says, except where you may write anyway. Ignored files, such as build output, stay for your next sandboxed command, and other tools do not see them.";
 
+/** The host's own rules, which still hold for a command that it no longer sees. */
+export function hostLayer(host: Host, project: Project): Layer {
+  const [deny = [], ask] = (["deny", "ask"] as const).map((list) => host.rulesOnCommands?.(project, list));
+  return {
+    kind: "settings",
+    name: `${host.title}'s own rules`,
+    limits: { form: "deny", deny, ask, vouchers: () => [] },
+  };
+}
+
 function meansFor(call: Call, setting: Setting, host: Host, options: SandboxOptions): Means {
   const { machine, root, start, stage } = setting;
   const { agentType, agentId, conversation, transcript, ancestors } = call;
@@ -46,6 +58,7 @@ function meansFor(call: Call, setting: Setting, host: Host, options: SandboxOpti
   );
   return {
     defers: options.defers === true,
+    hostLayer: once(() => hostLayer(host, setting)),
     starter: once(() => ({
       node: real(process.execPath),
       cli: real(`${__dirname}/cli.cjs`),

@@ -1,5 +1,6 @@
 import type { Host } from "../host";
 import { GUARD } from "./guard";
+import { rulesOnCommands } from "./launch/given";
 import { obstacleToRewrite } from "./launch/other-hooks";
 import { nativeLimits } from "./native/limits";
 import { skipsQuestion } from "./wire/bypass";
@@ -18,5 +19,6 @@ export const claudeCode: Host = {
   read: eventIn,
   skipsQuestion,
   obstacleToRewrite,
+  rulesOnCommands,
   reply: replyTo,
 };

@@ -1,8 +1,9 @@
 // The step after `decide`: a call that is refused only for want of a grant or of knowledge runs in the sandbox.
 import { adviceOn } from "../../judge/advice";
-import { conclude, modeOf } from "../../judge/conclude";
+import { conclude, modeOf, rulingsOn } from "../../judge/conclude";
 import { decide } from "../../judge/decide";
 import type { Decision, Finding } from "../../judge/decision";
+import type { Layer } from "../../judge/layer";
 import { probeFor } from "../../judge/probe";
 import type { Setting } from "../../judge/setting";
 import type { Call } from "../../model/call";
@@ -19,6 +20,7 @@ import { folderOf, holds, type Starter, stagesSuffice, typedLineIn } from "./typ
 export interface Means {
   /** Another stagefence hook sees the same call, and does the confining. */
   readonly defers: boolean;
+  hostLayer(): Layer;
   starter(): Starter;
   /** Why no sandbox can start here. */
   problem(): string | undefined;
@@ -130,19 +132,38 @@ function finalFolder(command: string, given: Case): string | undefined {
   return isNew && given.setting.machine.files.kind(folder) === "folder" ? folder : undefined;
 }
 
+/** The host's rules fire on the command as it was written. What one asks about runs, confined, once that is approved. */
+function underHostRules(passed: Decision, judged: readonly Decision[], given: Case): Decision {
+  const { call, setting, means, plan } = given;
+  const effects = judged.flatMap(effectsIn);
+  const layer = { ...means.hostLayer(), unattended: passed.layers.some(({ unattended }) => unattended) };
+  const fired = rulingsOn(effects, [layer], setting, call.cwd).filter(
+    (ruling) => ruling.verdict !== "allow" && !isConfinable(ruling, effects, plan, setting.machine.files),
+  );
+  if (!passed.sandboxed || fired.length === 0) return passed;
+  const stopped = { ...concludedFrom([...passed.rulings, ...fired], passed, setting), approved: false };
+  if (stopped.verdict === "ask") return stopped;
+  return advising(
+    { ...stopped, sandboxed: undefined, rewrite: undefined },
+    "nothing in this call ran. Go on without it.",
+  );
+}
+
 /** A call that starts the sandbox itself passes if that confines enough, and nothing inside is firmly refused. */
 function checkTyped(decision: Decision, given: Case): Decision {
   const { call, setting, means } = given;
+  const inside: Decision[] = [];
   for (const effect of effectsIn(decision)) {
     const inner = typedLineIn(effect, means.starter(), setting)?.inner;
     if (inner === undefined) continue;
     const judged = judgeText(inner, folderOf(effect) ?? call.cwd, given);
+    inside.push(judged);
     // The agent has asked for a sandbox, so a command that is merely useless there may run.
     const isFirm = refusalsIn(judged, setting).some(({ basis }) => basis === "rule");
     const firm = isFirm ? firmRefusal(judged, given) : undefined;
     if (judged.fault || firm) return { ...(firm ? refusedFor(firm, judged, given) : judged), approved: false };
   }
-  if (isAllInside(decision, given)) return asSandboxed(decision, given);
+  if (isAllInside(decision, given)) return underHostRules(asSandboxed(decision, given), [decision, ...inside], given);
   const start = typedStart(decision, given);
   return advising(decision, `start each such command with exactly \`${start} --\`, and set no variable before it.`);
 }
@@ -182,5 +203,7 @@ export function confine(call: Call, decision: Decision, setting: Setting, means:
     return { ...decision, message: `${decision.message}\nThe sandbox would have run it, but ${problem}` };
   }
   const isTyped = effectsIn(decision).some((effect) => typedLineIn(effect, means.starter(), setting));
-  return isTyped ? checkTyped(decision, given) : rewritten(intent.command, decision, given);
+  return isTyped
+    ? checkTyped(decision, given)
+    : underHostRules(rewritten(intent.command, decision, given), [decision], given);
 }

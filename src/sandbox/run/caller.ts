@@ -22,7 +22,8 @@ export interface CallerFile {
 }
 
 /** A shell may have changed any of these since the client started. */
-const CHOOSES_FILES = /^(?:HOME|TMPDIR|XDG_\w+_HOME|CLAUDE_(?:PROJECT_DIR|CONFIG_DIR|CODE_AGENT)|STAGEFENCE_LOG_DIR)$/;
+const CHOOSES_FILES =
+  /^(?:HOME|TMPDIR|XDG_\w+_HOME|CLAUDE_(?:PROJECT_DIR|CONFIG_DIR|CODE_AGENT)|STAGEFENCE_(?:LOG_DIR|GIVEN))$/;
 
 function only(env: Environment, isChooser: boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => CHOOSES_FILES.test(name) === isChooser));

@@ -12,10 +12,8 @@ import { contentsOf } from "../native/agent-files";
 import { configFolder, loadedPlaces, managedPaths, projectFolders } from "../native/settings";
 import { registrationsIn } from "../registration/registration";
 
+import { givenIn } from "./given";
 import { RUN_SERVER } from "./launch";
-
-/** `run` lists here, as JSON, the hooks that the client was given on its command line, where no hook can see them. */
-export const GIVEN_HOOKS_VARIABLE = "STAGEFENCE_GIVEN_HOOKS";
 
 const MAX_BYTES = 4 << 20;
 
@@ -81,7 +79,7 @@ export function otherRewriters({ machine, root }: Project, tool: string): string
   const plugins = pluginFolders(settings, machine);
   const inProject = loadsProject ? projectFolders(machine, root).map((folder) => `${folder}/.claude`) : [];
   return [
-    ...itemsOf(parseJson(env[GIVEN_HOOKS_VARIABLE] ?? "")).map(String),
+    ...givenIn(env).hooks,
     ...settings.flatMap((each) => rewritersIn(each, tool)),
     ...plugins.flatMap((folder) => rewritersOfPlugin(folder, tool, machine)),
     ...documentsWithHooks([...inProject, configFolder(machine), ...plugins], machine).map((path) =>
