@@ -49,7 +49,8 @@ export const GIT_CHANGERS: BuiltInSpecs = {
       "-i|--interactive -p|--patch -e|--edit --refresh -N|--intent-to-add": "foreign",
     },
     operands: "text...",
-    when: DRY_RUN,
+    // Once an ignored file is staged, `git diff --cached` and `git grep` show it.
+    when: { ...DRY_RUN, "--force": { operands: "may-read..." } },
   },
   commit: {
     ignore: `-q|--quiet -v|--verbose -m|--message= --amend -n|--no-verify --verify --no-edit -e|--edit --author=
@@ -101,7 +102,7 @@ export const GIT_CHANGERS: BuiltInSpecs = {
     recognise: inTurn(runsHelper, fetches, clones),
   },
   merge: {
-    ignore: `${NOISE} ${STRATEGY} -s|--strategy= -m|--message= -e|--edit --into-name= --no-verify --ff --ff-only`,
+    ignore: `${NOISE} ${STRATEGY} -s|--strategy= -m|--message= -e|--edit --into-name= --no-verify --ff --no-ff --ff-only`,
     options: { "-F|--file=": "read" },
     operands: "text...",
   },

@@ -10,10 +10,10 @@ function shell(text: Word, word = text): Action {
   return { kind: "shell", text, word, keepsInput: false };
 }
 
-/** Keys go to whatever runs in the pane. A shell in the current folder is the likeliest. */
+/** Keys go to whatever runs in the pane, which may be no shell, so they are followed for deny rules only. */
 function typed(keys: Word, word: Word | undefined): Action[] {
   const line = flatten(keys).trim();
-  return line === "" ? [] : [shell(unflatten(line), word)];
+  return line === "" ? [] : [{ kind: "shell", text: unflatten(line), word, place: { file: "typed text", line: 1 } }];
 }
 
 function command(ignore: string): BuiltInSpec {

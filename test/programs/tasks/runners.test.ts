@@ -106,12 +106,12 @@ describe("tmux and screen", () =>
     `
     tmux new -d -s work -c sub 'git push' → foreign; shell git push in sub
     tmux -L x new-s -ds work git push -f → foreign; command git push -f
-    tmux new -d ';' splitw -h 'npm test;' send -t 0 git Space push Enter → foreign; shell npm test; shell git push
+    tmux new -d ';' splitw -h 'npm test;' send -t 0 git Space push Enter → foreign; shell npm test; shell git push @typed text:1
     tmux send-keys -t work C-c → foreign
     tmux if true 'run "git push"' → foreign; shell true; shell tmux run "git push"
     tmux capture-pane -p -t work → foreign
     screen -dmS work git push → foreign; command git push
-    screen -S work -X stuff 'git push' → foreign; shell git push
+    screen -S work -X stuff 'git push' → foreign; shell git push @typed text:1
     screen -S work -X screen -t a git push → foreign; command git push
     screen -r work → foreign`,
   ));
