@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { powerShellEffects } from "../../src/effects/commands";
-import { effectsIn } from "../support/deciding";
-import { scratchProject } from "../support/scratch";
+import { powerShellEffects } from "../../../src/effects/commands";
+import { effectsIn } from "../../support/deciding";
+import { scratchProject } from "../../support/scratch";
 
 const project = scratchProject();
 const codeIn = (effects) => effects.flatMap(({ code }) => code ?? []);
