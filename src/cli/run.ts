@@ -4,7 +4,7 @@ import { policyDrift } from "../fence/pin/drift";
 import { isPinned } from "../fence/pin/pin";
 import { bindingsOf } from "../judge/layers";
 import type { Environment } from "../model/files";
-import { LAUNCH_VARIABLE, STAGE_VARIABLE } from "../model/variables";
+import { DEFER_VARIABLE, LAUNCH_VARIABLE, STAGE_VARIABLE } from "../model/variables";
 import { sandboxSupport } from "../sandbox/run/support";
 import { pathOutside } from "../system/child";
 import { checkoutOf } from "../system/git-files";
@@ -36,7 +36,12 @@ function warnOfWeakness(fence: Fence, options: RunOptions): void {
 
 function environmentFor({ machine, start }: Fence, options: RunOptions): Environment {
   // Even with no arguments added, the project's own hook must judge by this stage and not by its default one.
-  const env = { ...process.env, [STAGE_VARIABLE]: options.stage, [LAUNCH_VARIABLE]: undefined };
+  const env = {
+    ...process.env,
+    [STAGE_VARIABLE]: options.stage,
+    [LAUNCH_VARIABLE]: undefined,
+    [DEFER_VARIABLE]: undefined,
+  };
   // Under npx, the work tree's node_modules/.bin would supply `git`, and the client itself.
   const path = pathOutside(checkoutOf(start, machine) ?? start, env).join(":");
   return isPinned(options) ? { ...env, PATH: path } : env;

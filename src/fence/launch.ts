@@ -1,11 +1,15 @@
 import { quote } from "shell-quote";
+import { agentDefinitions } from "../hosts/claude-code/launch/agents";
 import { type Launch, planLaunch } from "../hosts/claude-code/launch/launch";
 import type { HookFlags } from "../hosts/host";
 import { Fault } from "../model/fault";
+import type { Fields } from "../model/json";
 import { realPath, resolvePath } from "../model/path";
 import { commitAt } from "../system/git-files";
-import type { Fence } from "./fence";
+import type { Fence, OpenedPolicy } from "./fence";
 import { isPinned } from "./pin/pin";
+
+const MAX_ARGUMENT_BYTES = 80_000;
 
 /** The same choices, as the hook's arguments. A ref may move during the run, so the hook is given its commit. */
 export function hookArguments({ policy, policyRef, enforce, sandbox }: HookFlags, { machine, start }: Fence): string[] {
@@ -21,6 +25,19 @@ export function hookArguments({ policy, policyRef, enforce, sandbox }: HookFlags
 function usesSandbox({ stage, policy }: Fence, flag = false): boolean {
   const bound = [...policy.agents.values()].flatMap((binding) => (binding.stage ? policy.stage(binding.stage) : []));
   return [stage ?? [], bound].flat().some(({ sandbox = flag }) => sandbox !== false);
+}
+
+/** Linux allows one argument 128 KB, so a long list is cut to the agents that fit. The hook's limits need none of them. */
+function pinnedAgents({ machine, root, policy }: Fence): Fields | undefined {
+  const { pinned: files }: OpenedPolicy = policy;
+  let room = MAX_ARGUMENT_BYTES;
+  const fitting = Object.entries(files ? agentDefinitions({ machine: { ...machine, files }, root }) : {}).filter(
+    (entry) => {
+      room -= Buffer.byteLength(JSON.stringify(entry));
+      return room > 0;
+    },
+  );
+  return fitting.length > 0 ? Object.fromEntries(fitting) : undefined;
 }
 
 /** What to add to a client that starts in `cwd`, so that the hook beside this bundle holds it to the fence's stage. */
@@ -42,6 +59,7 @@ export function launchFrom(fence: Fence, cwd: string, flags: HookFlags, isReside
     server: isResident ? [process.execPath, `${__dirname}/serve.cjs`] : undefined,
     hookFlags: hookArguments(flags, fence),
     isPinned: isPinned(flags),
+    agents: pinnedAgents(fence),
     sandbox: usesSandbox(fence, flags.sandbox) ? sandbox : undefined,
     root: real(policy.root),
     cwd: real(cwd),

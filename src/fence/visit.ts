@@ -1,9 +1,10 @@
 import type { Host, Request } from "../hosts/host";
+import { DEFAULT_HOST } from "../hosts/hosts";
 import type { CallContext } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { isWindowsPath } from "../model/path";
-import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
+import { DEFER_VARIABLE, LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
 import type { Policy } from "../policy/policy";
 import { lastMode } from "../state/conversation";
 import { stateFolder } from "../state/folders";
@@ -23,10 +24,11 @@ export interface Visit {
 
 export function openVisit(host: Host, request: Request, machine: Machine, caller?: CallContext): Visit {
   const { flags, env, time } = request;
-  const launch = flags.stage === undefined ? env[LAUNCH_VARIABLE] : undefined;
-  const defers = launch === LAUNCHED.sandboxed;
+  // Only Claude Code's launch sets these. On another host a project's own files could.
+  const launch = flags.stage === undefined && host === DEFAULT_HOST ? env : {};
+  const defers = launch[DEFER_VARIABLE] === "1";
   const options: FenceOptions = { ...flags, host, cwd: host.projectFolder(request), live: true, caller, time, defers };
-  const visit = { host, request, machine, options, isSecond: defers || launch === LAUNCHED.plain };
+  const visit = { host, request, machine, options, isSecond: launch[LAUNCH_VARIABLE] === LAUNCHED.plain };
   if ([options.cwd, request.cwd, caller?.cwd ?? ""].some(isWindowsPath)) {
     const fence = new Fault("internal", "stagefence does not run on Windows yet.", `Run ${host.title} inside WSL.`);
     return { ...visit, fence };

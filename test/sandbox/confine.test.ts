@@ -87,6 +87,8 @@ test.each([
   // Scratch.
   ["review", "Write(@/notes.md)", "allow"],
   ["review", "gh pr diff 1 > @/pr.diff", "allow"],
+  ["review", "gh pr diff 1 > @/pr-$$.diff", "allow"],
+  ["review", 'gh pr diff 1 > "@/$NAME"', "deny"],
   ["plan", "mkdir -p @/a && git diff | tee @/a/b", "allow"],
   ["review", "Write(@/repo/notes.md)", "deny"],
   ["review", "Write(@/home/notes.md)", "deny"],

@@ -13,7 +13,7 @@ export interface Bubblewrap {
 
 /** An area, with the folders that hold its changes. */
 export interface StagedArea extends Area {
-  /** This call's. It holds `upper` and `work`, `merged` to mount on, and the links `lower` and `kept`. */
+  /** This call's. It holds `upper` and `work`; for an old bubblewrap also `merged` to mount on, and the links `lower` and `kept`. */
   readonly stage: string;
   /** What earlier calls left for this one. It lies between the real folder and the changes. */
   readonly kept: string;

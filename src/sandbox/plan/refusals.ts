@@ -5,7 +5,7 @@ import type { Effect, PathEffect } from "../../model/effect";
 import type { Files } from "../../model/files";
 import { once } from "../../model/once";
 import { isWithin } from "../../model/path";
-import { prefixOf, textOf } from "../../model/word";
+import { flatten, HOLE_MARK, holesOf, prefixOf, textOf } from "../../model/word";
 import { deniesByDefault, limitsReading, offersScratch, opened, placesOf, wantsSandbox } from "./confinement";
 import type { Places, Plan } from "./plan";
 import { isScratch } from "./scratch";
@@ -18,9 +18,10 @@ const LOOPBACK = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[?::1\]?)$/;
 /** Every command of these speaks to a server. */
 const ONLINE_PROGRAM = /^(?:gh|glab)$/;
 
+/** A number, as in `/tmp/diff-$$`, cannot lead out of the folder. */
 function isInScratch({ real }: PathEffect, places: Places, files: Files): boolean {
-  const path = textOf(real);
-  return path !== undefined && isScratch(path, places, files);
+  const isKnown = holesOf(real).every(({ shape }) => shape === "number");
+  return isKnown && isScratch(flatten(real).replaceAll(HOLE_MARK, "0"), places, files);
 }
 
 /** A stage that offers scratch grants a plain write to the temp folder, which needs no sandbox. */

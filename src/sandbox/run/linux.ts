@@ -113,7 +113,7 @@ export async function runInBubblewrap(job: Job, engine: Bubblewrap): Promise<Out
   try {
     const cell: Cell = {
       ...layout,
-      areas: stageAreas(layout.areas, call, shelfOf(engine.store, job.owner)),
+      areas: stageAreas(layout.areas, call, shelfOf(engine.store, job.owner), engine),
       masks: [...secrets, ...sockets].filter(({ path }) => isReachable(path)),
       cwd,
       uid: process.getuid?.() ?? 0,

@@ -2,6 +2,7 @@ import type { Dirent } from "node:fs";
 import picomatch from "picomatch/posix";
 import type { Files } from "../../model/files";
 import { baseName, isWithin, realPath } from "../../model/path";
+import { foldPath } from "../../rules/path/pattern";
 import type { Mask } from "../plan/bubblewrap";
 import type { Confinement, Plan } from "../plan/plan";
 import { isRepository } from "../plan/scratch";
@@ -10,8 +11,8 @@ import { entriesOf } from "./tree";
 /** Installed packages are public, and hold certificates that programs need. */
 const UNSEARCHED: ReadonlySet<string> = new Set([".git", "node_modules", "site-packages"]);
 
-/** A rule may cover the whole disk, which no call can wait for. So many folders are searched in HOME, and in temp. */
-const FOLDERS_OUTSIDE = 200;
+/** A rule may cover the whole disk, which no call can wait for. Outside the checkout, so many folders are searched. */
+const FOLDERS_OUTSIDE = 100;
 
 /** Visits folders nearest first, and those that are not hidden before those that are. `visit` says whether to go in. */
 function walk(top: string, budget: number, visit: (path: string, entry: Dirent, depth: number) => boolean): void {
@@ -33,9 +34,14 @@ function walk(top: string, budget: number, visit: (path: string, entry: Dirent, 
 /** Tells by a file's name alone whether a rule may be about it, which is far cheaper than asking the layers. */
 function nameFilter({ secrets }: Plan): (name: string) => boolean {
   const names = secrets.map(({ folder, glob }) => (/\{[^}]*\//.test(glob) ? "*" : baseName(glob || folder) || "*"));
-  const options = { dot: true, nocase: true, noextglob: true, nonegate: true, flags: "is" };
-  const patterns = [...new Set(names)].map((name) => picomatch.makeRe(name.replace(/[()|]/g, "\\$&"), options));
-  return (name) => names.includes(name) || patterns.some((pattern) => pattern.test(name));
+  const isGlob = (name: string): boolean => /[*?[{\\]/.test(name);
+  const plain = new Set(names.map(foldPath));
+  const options = { dot: true, noextglob: true, nonegate: true };
+  const globs = [...plain]
+    .filter(isGlob)
+    .map((name) => picomatch.makeRe(name.replace(/[()|]/g, "\\$&"), options).source);
+  const pattern = new RegExp(globs.join("|") || "$.", "s");
+  return (name) => plain.has(foldPath(name)) || pattern.test(foldPath(name));
 }
 
 /** Where to look, and how many levels down. A folder above HOME or a checkout is searched only in those. */
@@ -48,7 +54,9 @@ function searches({ secrets, checkouts, home, temporary, read }: Plan): Map<stri
     const depth = isDeep ? Number.POSITIVE_INFINITY : glob.split("/").length;
     const beneath = places.filter((place) => isWithin(place, folder));
     for (const top of folder === "/" ? beneath : [folder, ...(isDeep ? beneath : [])]) {
-      depths.set(top, Math.max(depth, depths.get(top) ?? 0));
+      // Other programs' folders come and go there, and a mask cannot be put on a file that has gone.
+      const levels = top !== folder && temporary.includes(top) ? 1 : depth;
+      depths.set(top, Math.max(levels, depths.get(top) ?? 0));
     }
   }
   return depths;

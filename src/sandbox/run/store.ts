@@ -1,12 +1,12 @@
 // The private folder in which changes are collected: `calls/` while a command runs, and `kept/` between an agent's calls.
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { accessSync, constants, mkdirSync, mkdtempSync, rmdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
-import { Fault } from "../../model/fault";
-import { baseName } from "../../model/path";
+import { attempt, Fault } from "../../model/fault";
+import { baseName, parentOf } from "../../model/path";
 import { nameFor } from "../../state/folders";
 import { DISK } from "../../system/disk";
 import { makePrivateFolder } from "../../system/write";
-import type { StagedArea } from "../plan/bubblewrap";
+import type { Bubblewrap, StagedArea } from "../plan/bubblewrap";
 import type { Area } from "../plan/layout";
 import { discard, entriesOf, statOf } from "./tree";
 
@@ -41,8 +41,16 @@ function sweep(store: string): void {
 export function openCall(store: string): string {
   makePrivateFolder(`${store}/calls`);
   const stats = statOf(store);
+  if (attempt(() => accessSync(stats ? store : parentOf(store), constants.W_OK)) instanceof Fault) {
+    const cause = `${store} cannot be written, so this command did not run. No sandbox can start inside another one.`;
+    throw new Fault(
+      "internal",
+      cause,
+      "Go on without it, or ask the user to switch the client's own sandbox off for it.",
+    );
+  }
   if (!stats?.isDirectory() || stats.uid !== process.getuid?.() || (stats.mode & 0o077) !== 0) {
-    throw new Fault("internal", `${store} is not a private folder of this user.`, "Remove it, or make it possible.");
+    throw new Fault("internal", `${store} is not a private folder of this user.`, "Remove it.");
   }
   sweep(store);
   return mkdtempSync(`${store}/calls/${process.pid}-`);
@@ -66,17 +74,25 @@ export function shelfOf(store: string, owner: string): string {
   return shelf;
 }
 
-export function stageAreas(areas: readonly Area[], call: string, shelf: string): StagedArea[] {
+export function stageAreas(
+  areas: readonly Area[],
+  call: string,
+  shelf: string,
+  { overlays }: Bubblewrap,
+): StagedArea[] {
   return areas.map((area, index) => {
     const stage = `${call}/${index}`;
     const stats = statOf(area.path);
     // A checkout that is made anew at the same path starts clean.
     const kept = `${shelf}/${nameFor(`${area.path} ${stats?.ino} ${stats?.birthtimeMs}`, baseName(area.path))}`;
-    for (const name of ["upper", "work", "merged"]) mkdirSync(`${stage}/${name}`, { recursive: true });
+    for (const name of ["upper", "work"]) mkdirSync(`${stage}/${name}`, { recursive: true });
     makePrivateFolder(kept);
     dropOutdated(kept, area.path);
-    symlinkSync(area.path, `${stage}/lower`);
-    symlinkSync(kept, `${stage}/kept`);
+    if (!overlays) {
+      mkdirSync(`${stage}/merged`);
+      symlinkSync(area.path, `${stage}/lower`);
+      symlinkSync(kept, `${stage}/kept`);
+    }
     return { ...area, stage, kept };
   });
 }
@@ -103,8 +119,9 @@ export async function alone<Result>(store: string, work: () => Result): Promise<
 }
 
 export function discardCall(call: string): void {
-  // The kernel leaves this folder with no permissions, which would send every call down the slow way.
-  for (const { name } of entriesOf(call))
-    if (statOf(`${call}/${name}/work/work`)) chmodSync(`${call}/${name}/work/work`, 0o700);
+  // The kernel leaves `work/work` with no permissions, which would send every call down the slow way.
+  for (const { name } of entriesOf(call).filter((entry) => entry.isDirectory())) {
+    attempt(() => rmdirSync(`${call}/${name}/work/work`));
+  }
   discard(call);
 }

@@ -1,7 +1,7 @@
 import { quote } from "shell-quote";
 import type { Fields } from "../../../model/json";
 import { printable } from "../../../model/printable";
-import { LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
+import { DEFER_VARIABLE, LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
 import type { Mode } from "../../../model/verdict";
 import type { Stage } from "../../../policy/policy";
 import { hooksFor, pinnedCommand } from "../registration/registration";
@@ -19,6 +19,8 @@ export interface LaunchRequest extends Anchors {
   readonly hookFlags: readonly string[];
   /** The policy is given, so the client must load nothing of the work tree's either. */
   readonly isPinned: boolean;
+  /** The agents that come with a given policy. */
+  readonly agents?: Fields;
   /** How the commands begin that the hook rewrites calls to. Absent when the sandbox is off. */
   readonly sandbox?: string;
 }
@@ -30,6 +32,7 @@ export interface Launch {
   readonly permissionMode?: string;
   readonly settings: Fields;
   readonly mcpConfig?: Fields;
+  readonly agents?: Fields;
   readonly isPinned: boolean;
 }
 
@@ -42,7 +45,7 @@ export function isSwitchedOn(value: unknown): boolean {
 }
 
 /** A client that the agent starts has no pinned hook, so the project's own must log there. */
-const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
+const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} ${DEFER_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
 
 /** Even under `dontAsk`, any hook's `ask` opens a prompt. This answers it. */
 function refusePrompt(): string {
@@ -79,7 +82,8 @@ function settingsFor(request: LaunchRequest): Fields {
     env: {
       // For the project's own registration, if there is one.
       STAGEFENCE_STAGE: stage.name,
-      [LAUNCH_VARIABLE]: isPinned ? LAUNCHED.pinned : sandbox ? LAUNCHED.sandboxed : LAUNCHED.plain,
+      [LAUNCH_VARIABLE]: isPinned ? LAUNCHED.pinned : LAUNCHED.plain,
+      ...((isPinned || sandbox) && { [DEFER_VARIABLE]: "1" }),
       ...Object.fromEntries(HOOKLESS_VARIABLES.map((name) => [name, "0"])),
     },
     hooks: {
@@ -103,9 +107,9 @@ function permissionModeFor(stage: Stage): string | undefined {
 
 /** Nothing, for a stage that restricts nothing. */
 export function planLaunch(request: LaunchRequest): Launch | undefined {
-  const { stage, mode, hookFlags, isPinned } = request;
+  const { stage, mode, hookFlags, isPinned, agents } = request;
   if (restrictsNothing(stage) && hookFlags.length === 0) return undefined;
-  const always = { settings: settingsFor(request), mcpConfig: mcpConfigFor(request), isPinned };
+  const always = { settings: settingsFor(request), mcpConfig: mcpConfigFor(request), isPinned, agents };
   if (mode === "audit") return { ...always, allowedTools: [], disallowedTools: [] };
   return {
     ...always,
@@ -115,6 +119,11 @@ export function planLaunch(request: LaunchRequest): Launch | undefined {
   };
 }
 
+/** With no apostrophe, the JSON is printed in single quotes, which every shell and shell-word splitter reads alike. */
+function asArgument(value: Fields): string {
+  return printable(JSON.stringify(value)).replaceAll("'", "\\u0027");
+}
+
 /**
  * A tool list swallows every argument up to the next flag, so `--settings` comes last and a prompt may follow.
  * `settings` is that flag's value, where it is not the JSON itself.
@@ -122,12 +131,12 @@ export function planLaunch(request: LaunchRequest): Launch | undefined {
 export function argumentsOf(launch: Launch | undefined, settings?: string): string[] {
   if (launch === undefined) return [];
   const values = {
-    "--mcp-config": launch.mcpConfig && JSON.stringify(launch.mcpConfig),
+    "--mcp-config": launch.mcpConfig && asArgument(launch.mcpConfig),
+    "--agents": launch.agents && asArgument(launch.agents),
     "--allowedTools": launch.allowedTools.join(","),
     "--disallowedTools": launch.disallowedTools.join(","),
     "--permission-mode": launch.permissionMode,
-    // With no apostrophe, the JSON is printed in single quotes, which every shell and shell-word splitter reads alike.
-    "--settings": settings ?? printable(JSON.stringify(launch.settings)).replaceAll("'", "\\u0027"),
+    "--settings": settings ?? asArgument(launch.settings),
   };
   return [
     // These keep out the work tree's settings, hooks, skills, agents and MCP servers.
