@@ -4,6 +4,7 @@ import { commandName, type Effect } from "../../model/effect";
 import { isWithin, parentOf } from "../../model/path";
 import type { Mode, Verdict } from "../../model/verdict";
 import { showWord } from "../../model/word";
+import { BUILT_IN } from "../../policy/file/built-in";
 import { type Alteration, sanitise } from "../redact/redact";
 
 const MAX_SUBJECT = 4000;
@@ -93,7 +94,8 @@ export function recordOf(judged: JudgedCall, time: string): LogRecord {
     layer: deciding?.layer?.name.slice(0, MAX_DETAIL),
     layerKind: deciding?.layer?.kind,
     basis: deciding?.basis,
-    rule: detail(deciding?.rule?.text),
+    // A rule that a person wrote may quote a secret.
+    rule: deciding?.rule?.source.file === BUILT_IN ? deciding.rule.text : detail(deciding?.rule?.text),
     action: detail(refusing && actionOf(refusing.effect, root)),
     clause: detail(refusing?.effect.origin.clause),
     via: chain(refusing?.effect.origin.via.map((wrapper) => detail(wrapper.name) ?? "") ?? []),

@@ -62,10 +62,12 @@ const PROGRAMS: readonly SecretPlaces[] = [
 ];
 
 /** After one of these, a secret's name is followed by its value: `aws configure set aws_secret_access_key VALUE`. */
-const SETTER = /^(?:set|setx|setenv|config|config:set|nmcli)$/;
+const SETTERS = ["set", "setx", "setenv", "config", "config:set", "nmcli"];
 
 /** After one of these, a quoted `NAME=two words` is one value, and not the start of a script. */
-const TAKES_ASSIGNMENT = /^(?:-e|--env|--build-arg|--set|-var|-F|--form|--data-urlencode|env|export)$/;
+const TAKES_ASSIGNMENT = "-e --env --build-arg --set -var -F --form --data-urlencode env export".split(" ");
+
+const ROWS = PROGRAMS.map((row) => ({ row, parts: row.command.split(" ").map((part) => part.split("|")) }));
 
 export function secretsInCommand(command: TypedCommand): Text[] {
   const { words, input, output, targets } = command;
@@ -77,8 +79,8 @@ export function secretsInCommand(command: TypedCommand): Text[] {
   const names = words.map(({ value }) =>
     /^\/|bin\//.test(value) ? baseName(value) : value.replace(/^[\\"'`$(]+/, ""),
   );
-  for (const row of PROGRAMS) {
-    const start = endOfName(row.command, names);
+  for (const { row, parts } of ROWS) {
+    const start = endOfName(parts, names);
     if (start === undefined) continue;
     secrets.push(...optionValues(row, words.slice(start)), ...operandValues(row, words.slice(start)));
     if (row.stdin) secrets.push(input);
@@ -89,13 +91,13 @@ export function secretsInCommand(command: TypedCommand): Text[] {
 /** The word, or its value, if the word before says that it is a secret. */
 function namedBy({ letters, value }: TypedWord, earlier: readonly TypedWord[]): Text[] {
   const before = earlier.at(-1)?.value ?? "";
-  if (TAKES_ASSIGNMENT.test(before)) {
+  if (TAKES_ASSIGNMENT.includes(before)) {
     const name = /^\w+(?==)/.exec(value)?.[0] ?? "";
     return isSecretName(name) ? [letters.slice(name.length + 1)] : [];
   }
-  if (/[\s=]/.test(before) || !isSecretName(before) || isOption(value)) return [];
-  const isSetting = earlier.some((word) => SETTER.test(word.value)) && !/^(?:secret|auth)$/.test(before);
-  return before.startsWith("-") || isSetting ? [letters] : [];
+  const isSetting = earlier.some((word) => SETTERS.includes(word.value)) && before !== "secret" && before !== "auth";
+  const isNamed = (before.startsWith("-") || isSetting) && isSecretName(before) && !/[\s=]/.test(before);
+  return isNamed && !isOption(value) ? [letters] : [];
 }
 
 function isOption(word: string): boolean {
@@ -103,17 +105,18 @@ function isOption(word: string): boolean {
 }
 
 /** The index after the last word of a command's name, if the words hold it. */
-function endOfName(command: string, words: readonly string[]): number | undefined {
+function endOfName(parts: readonly (readonly string[])[], words: readonly string[]): number | undefined {
   let end = 0;
-  for (const part of command.split(" ")) {
-    const names = part.split("|");
-    const isNamed = (word: string): boolean =>
-      names.some((name) => (name.includes("*") ? matchesWildcard(name, word) : name === word));
-    const from = end;
-    end = words.findIndex((word, index) => index >= from && isNamed(word)) + 1;
-    if (end === 0) return undefined;
+  for (const names of parts) {
+    while (end < words.length && !isAmong(names, words[end] ?? "")) end++;
+    if (end++ === words.length) return undefined;
   }
   return end;
+}
+
+function isAmong(names: readonly string[], word: string): boolean {
+  for (const name of names) if (name === word || (name.includes("*") && matchesWildcard(name, word))) return true;
+  return false;
 }
 
 function optionValues({ options = "", attached = "" }: SecretPlaces, args: readonly TypedWord[]): Text[] {

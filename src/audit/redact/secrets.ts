@@ -55,12 +55,13 @@ function secretsInScript(source: Text, budget: { left: number }): Text[] {
 function secretsInWord(word: TypedWord): Text[] {
   const inside = secretsInText(word.value).map((range) => word.letters.slice(...range));
   // An unquoted URL ends at `&`, which leaves `key=VALUE` to stand as an assignment.
-  const isQueryKey = /^(?:key|sig)=[\w%+/=-]{8,}$/.test(word.value);
+  const isQueryKey = word.value.includes("=") && /^(?:key|sig)=[\w%+/=-]{8,}$/.test(word.value);
   return [...inside, ...assigned(word, (name) => isQueryKey || isSecretName(name))];
 }
 
 /** The value of `NAME=value` or `--name=value`, spaces and all. */
 function assigned({ letters, value, isQuoted }: TypedWord, isSecret: (name: string) => boolean): Text[] {
+  if (isQuoted || !value.includes("=")) return [];
   const [start, name] = /^([\w.-]+)\+?=/.exec(value) ?? [];
-  return !isQuoted && start !== undefined && isSecret(name ?? "") ? [letters.slice(start.length)] : [];
+  return start !== undefined && isSecret(name ?? "") ? [letters.slice(start.length)] : [];
 }

@@ -194,6 +194,7 @@ describe("permissions.deny", () => {
   test.each([
     ["*.key !pub.key", "pub.key", "allow"],
     ["*.key !pub.key", "a.key", "deny"],
+    ["id.* !*.pub", "id.pub", "allow"],
     ["!pub.key *.key", "pub.key", "deny"],
     ["keys/** !keys/pub", "keys/pub", "deny"],
     ["keys/* !pub", "keys/pub", "allow"],

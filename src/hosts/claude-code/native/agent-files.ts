@@ -1,5 +1,6 @@
 import { mainCheckout } from "../../../git/repository";
 import type { Files, Machine } from "../../../model/files";
+import { once } from "../../../model/once";
 import { realPath, resolvePath } from "../../../model/path";
 import { decodeText } from "../../../model/text";
 import { agentKey } from "../../../rules/tool/pattern";
@@ -125,18 +126,16 @@ export function readAgentFiles(machine: Machine, root: string): AgentFile[] {
  * Files that Claude Code skips count only where there is no other.
  */
 export function definitionsOf(type: string, documents: readonly AgentDocument[]): AgentFile[] {
-  const key = agentKey(type);
   // A team may have a hundred agents, so only those that mention the name are parsed.
-  const named = documents
-    .filter(({ frontmatter }) => agentKey(frontmatter).includes(key))
-    .map(agentFileOf)
-    .filter(({ name }) => name !== undefined && agentKey(name) === key);
-  const preferring = (files: AgentFile[], test: (file: AgentFile) => boolean): AgentFile[] =>
-    files.some(test) ? files.filter(test) : files;
-  const candidates = preferring(
-    preferring(named, ({ skipped }) => skipped === undefined),
-    ({ name }) => name === type,
-  );
+  const named = (spelling: (text: string) => string): AgentFile[] =>
+    documents
+      .filter(({ frontmatter }) => spelling(frontmatter).includes(spelling(type)))
+      .map(agentFileOf)
+      .filter(({ name }) => name !== undefined && spelling(name) === spelling(type));
+  const loaded = (files: AgentFile[]): AgentFile[] | undefined =>
+    files.some(({ skipped }) => !skipped) ? files.filter(({ skipped }) => !skipped) : undefined;
+  const alike = once(() => named(agentKey));
+  const candidates = loaded(named((text) => text)) ?? loaded(alike()) ?? alike();
   const nearest = candidates.find(({ overrides }) => overrides)?.folder;
   return nearest === undefined
     ? candidates

@@ -13,7 +13,7 @@ const NOTHING = /^(?:|~|null|Null|NULL)$/;
 /** The text between the fences. Claude Code ends it at the first three dashes, wherever in a line they stand. */
 export function frontmatterOf(text: string): string | undefined {
   const [, block, rest = ""] = /^\s*---[ \t]*[\r\n](.*?)---(.*)/s.exec(text) ?? [];
-  if (block === undefined) return undefined;
+  if (block === undefined || block.endsWith("\n")) return block;
   // Dashes in a description, a comment or a rule hide the rest from Claude Code, but its author means it to hold.
   const isInProse = /(?:^|[\r\n])(?:description:.*(?:[\r\n]+[ \t].*)*|[ \t]*#.*)$/.test(block);
   const isInValue = /\S[ \t]*$/.test(block) && /^-*[ \t]*[^\s-]/.test(rest);
@@ -27,7 +27,7 @@ export function isPlainYaml(frontmatter: Frontmatter): boolean {
     const beneath = more.filter((line) => !/^\s*(?:#|$)/.test(line));
     if (/^\s+[|>][-+]?\s*$/.test(first)) return beneath.every((line) => /^ +\S/.test(line));
     if (first.trim() === "") return beneath.every((line) => /^ *- \w|^ +\w+:(?: \w|$)/.test(line));
-    return beneath.length === 0 && /^ +(?:[\p{L}\p{N}].*|"[^"\\]*"|'[^']*'|\[[\w, "']*\])\s*$/u.test(first);
+    return beneath.length === 0 && /^ +(?:[\w\xc0-\uffff].*|"[^"\\]*"|'[^']*'|\[[\w, "']*\])\s*$/.test(first);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { NativeLimits } from "../../../judge/native";
+import type { AgentLimits, NativeLimits } from "../../../judge/native";
 import type { CallContext } from "../../../model/call";
 import { once } from "../../../model/once";
 import { bothSpellings, isWithin, resolvePath, shownFrom, withTilde } from "../../../model/path";
@@ -39,6 +39,7 @@ export function nativeLimits({ machine, root }: Project, caller?: CallContext): 
       ? files
       : definitionsOf(type, documents());
   };
+  const agents = new Map<string, readonly AgentLimits[]>();
   const textSetting = (key: string): string | undefined =>
     settings()
       .map((file) => file.value?.[key])
@@ -52,12 +53,17 @@ export function nativeLimits({ machine, root }: Project, caller?: CallContext): 
         }))
         .filter(({ rules }) => rules.length > 0),
     allowRules: () => withRules().flatMap((file) => permissionRules(file, "allow").rules),
-    agent: (type) =>
-      definitions(type).map((file) => ({
-        disallowed: denying(agentRules(file, "disallowedTools").rules, "agent"),
-        only: scopedTools(agentRules(file, "tools").rules, folders),
-        makesWorktree: file.isolation === "worktree",
-      })),
+    agent(type) {
+      const limits =
+        agents.get(type) ??
+        definitions(type).map((file) => ({
+          disallowed: denying(agentRules(file, "disallowedTools").rules, "agent"),
+          only: scopedTools(agentRules(file, "tools").rules, folders),
+          makesWorktree: file.isolation === "worktree",
+        }));
+      agents.set(type, limits);
+      return limits;
+    },
     limitedAgents: () =>
       documents()
         .map(agentFileOf)

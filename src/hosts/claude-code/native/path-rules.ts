@@ -1,7 +1,8 @@
 // Where Claude Code's reading of a path rule depends on more than its text: on the rules around it, and on the folder.
 
 import { baseName } from "../../../model/path";
-import { matchesWildcard } from "../../../model/wildcard";
+import { HOLE_MARK, unflatten } from "../../../model/word";
+import { gradeValue } from "../../../rules/glob";
 import { foldPath } from "../../../rules/path/pattern";
 import type { Rule, RuleOf } from "../../../rules/rule";
 import { targetOf } from "../../../rules/target";
@@ -45,7 +46,7 @@ export function sparing(earlier: readonly Rule[], negated: Rule): Rule[] {
         .replace(/\?|\[.*?\]/g, "*")
         .toLowerCase(),
     );
-    if (!matchesWildcard(left, right) && !matchesWildcard(right, left)) return [rule];
+    if (gradeValue(left, unflatten(right.replaceAll("*", HOLE_MARK))) === "never") return [rule];
     const except = (line: string): Rule[] => [...(rule.except ?? []), inAnyCase(withSpecifier(negated, line))];
     return [
       { ...rule, except: except(anyDepth(spared)) },
