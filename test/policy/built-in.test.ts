@@ -15,8 +15,10 @@ const REVIEWER = {
 test.each([undefined, ...packNames()])("the built-in examples hold, with the pack %s", (pack) => {
   const { load, env } = policyProject({ [POLICY]: { extends: pack } });
   const outcomes = runExamples(load(), thisMachine(env));
+  // A pack may deny what a stage alone allows: `release` may push main, but not with protected-branches.
+  const isBroken = ({ status, example }) => status !== "passed" && !(status === "overridden" && example.file !== pack);
   expect(outcomes.map(({ example }) => example.file)).toContain(pack ?? "built-in");
-  expect(outcomes.filter(({ status }) => status !== "passed").map(({ example }) => example)).toEqual([]);
+  expect(outcomes.filter(isBroken).map(({ example }) => example)).toEqual([]);
 });
 
 test("review carries the reviewer's lists in order, but for the wide gh", () => {
