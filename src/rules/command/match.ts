@@ -107,7 +107,7 @@ export function grantsCommand(pattern: CommandPattern, run: RunEffect, context: 
   if (run.canonical) return name === flatten(run.reading.program) && matches(run.canonical);
   if (matches(run.argv) || (name !== path && matches([literal(name), ...args]))) return true;
   // A reader's global options are all understood, so `git -C sub log` is as harmless as `git log`.
-  const subcommand = run.role === "reader" ? firstSubcommand(run) : -1;
+  const subcommand = run.role === "reader" || textOf(run.access) === "read" ? firstSubcommand(run) : -1;
   return subcommand > 1 && matches([literal(name), ...run.argv.slice(subcommand)]);
 }
 
