@@ -31,7 +31,7 @@ export interface GitEnvironment {
 
 const MAX_FILES = 50;
 
-export function homeOf({ variable, home }: GitEnvironment): string {
+function homeOf({ variable, home }: GitEnvironment): string {
   return textOf(variable("HOME")) ?? home;
 }
 

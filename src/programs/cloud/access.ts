@@ -50,7 +50,8 @@ export function currentChoices(setting: string, { recall }: Surroundings, stored
 export function settingsText(path: Word, { cwd, files }: Surroundings): string | undefined {
   const file = pathFrom(cwd, path);
   if (file === undefined) return undefined;
-  return files.kind(file) === "file" ? files.text(file, 16 * LIMITS.scriptBytes) : "";
+  const text = files.kind(file) === "file" ? files.text(file, 16 * LIMITS.scriptBytes) : "";
+  return text?.includes("\0") ? undefined : text;
 }
 
 /** What the first group of a pattern finds in such a file. */

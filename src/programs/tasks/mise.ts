@@ -2,6 +2,7 @@
 
 import { parse, TomlError } from "smol-toml";
 import { foldersUpFrom, resolvePath } from "../../model/path";
+import { lineAt } from "../../model/text";
 import { matchesWildcard } from "../../model/wildcard";
 import { textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
@@ -108,7 +109,7 @@ function tasksIn(file: string, root: string, surroundings: Surroundings): Task[]
   try {
     return Object.entries(tableOf(parse(source).tasks ?? {})).map(([name, task]) => {
       const start = Math.max(source.indexOf(name, source.indexOf("[tasks")), 0);
-      return { name, table: tableOf(task), file, root, line: source.slice(0, start).split("\n").length };
+      return { name, table: tableOf(task), file, root, line: lineAt(source, start) };
     });
   } catch (error) {
     // mise refuses such a file, and runs nothing.

@@ -15,7 +15,7 @@ const MAX_DEPTH = 50;
 const MAX_KEY_LENGTH = 200;
 
 export function parseYaml(source: string): YamlNode {
-  return new YamlReader(source.replace(/^\uFEFF/, "").split(/\r?\n/)).block(-1, 0);
+  return new YamlReader(source.replace(/^\uFEFF/, "").split(/\r\n?|\n/)).block(-1, 0);
 }
 
 /** The node at a path of keys. */
