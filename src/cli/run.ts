@@ -4,7 +4,7 @@ import { policyDrift } from "../fence/pin/drift";
 import { isPinned } from "../fence/pin/pin";
 import { bindingsOf } from "../judge/layers";
 import type { Environment } from "../model/files";
-import { DEFER_VARIABLE, LAUNCH_VARIABLE, STAGE_VARIABLE } from "../model/variables";
+import { LAUNCH_VARIABLE, OPTIONS_VARIABLE, STAGE_VARIABLE } from "../model/variables";
 import { sandboxSupport } from "../sandbox/run/support";
 import { pathOutside } from "../system/child";
 import { checkoutOf } from "../system/git-files";
@@ -40,7 +40,7 @@ function environmentFor({ machine, start }: Fence, options: RunOptions): Environ
     ...process.env,
     [STAGE_VARIABLE]: options.stage,
     [LAUNCH_VARIABLE]: undefined,
-    [DEFER_VARIABLE]: undefined,
+    [OPTIONS_VARIABLE]: undefined,
   };
   // Under npx, the work tree's node_modules/.bin would supply `git`, and the client itself.
   const path = pathOutside(checkoutOf(start, machine) ?? start, env).join(":");

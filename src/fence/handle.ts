@@ -1,10 +1,8 @@
 import { type Host, type HostEvent, type Outcome, type Reply, type Request, SILENCE } from "../hosts/host";
-import { DEFAULT_HOST } from "../hosts/hosts";
 import { REGISTERED } from "../hosts/setup/hooks-shape";
 import type { Call } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
-import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
 import { isClaimedByOther } from "../state/claims";
 import { thisMachine } from "../system/disk";
 import { greet } from "./brief";
@@ -17,9 +15,6 @@ import { openVisit } from "./visit";
  * `problem` is a fault that the door met before it had a request to hand in.
  */
 export function handle(host: Host, request: Request, problem?: Fault): Reply {
-  // This one would read the work tree's policy, which the hook that `run` added was told to ignore.
-  if (host === DEFAULT_HOST && request.flags.stage === undefined && request.env[LAUNCH_VARIABLE] === LAUNCHED.pinned)
-    return SILENCE;
   const machine = thisMachine(request.env);
   const read = host.read(request, machine);
   const event: HostEvent = problem ? { kind: "unreadable", name: read.name, fault: problem } : read;

@@ -1,5 +1,6 @@
 import { quote } from "shell-quote";
 import { agentDefinitions } from "../hosts/claude-code/launch/agents";
+import { startsWorkTreeHook } from "../hosts/claude-code/launch/conflicts";
 import { type Launch, planLaunch } from "../hosts/claude-code/launch/launch";
 import type { HookFlags } from "../hosts/host";
 import { Fault } from "../model/fault";
@@ -11,11 +12,22 @@ import { isPinned } from "./pin/pin";
 
 const MAX_ARGUMENT_BYTES = 80_000;
 
-/** The same choices, as the hook's arguments. A ref may move during the run, so the hook is given its commit. */
-export function hookArguments({ policy, policyRef, enforce, sandbox }: HookFlags, { machine, start }: Fence): string[] {
+/** A ref may move during the run, so the hook is given its commit. */
+function settled({ policy, policyRef, enforce, sandbox }: HookFlags, { machine, start }: Fence): HookFlags {
+  return {
+    policy: policy && resolvePath(start, policy),
+    policyRef: policyRef && commitAt(policyRef, start, machine),
+    enforce,
+    sandbox,
+  };
+}
+
+/** The choices of policy, as the hook's arguments. */
+export function hookArguments(flags: HookFlags, fence: Fence): string[] {
+  const { policy, policyRef, enforce, sandbox } = settled(flags, fence);
   return [
-    ...(policy === undefined ? [] : ["--policy", resolvePath(start, policy)]),
-    ...(policyRef === undefined ? [] : ["--policy-ref", commitAt(policyRef, start, machine)]),
+    ...(policy ? ["--policy", policy] : []),
+    ...(policyRef ? ["--policy-ref", policyRef] : []),
     ...(enforce ? ["--enforce"] : []),
     ...(sandbox ? ["--sandbox"] : []),
   ];
@@ -50,14 +62,20 @@ export function launchFrom(fence: Fence, cwd: string, flags: HookFlags, isReside
   if (machine.files.kind(hook) !== "file") {
     throw new Fault("internal", `The hook is not at ${hook}.`, "Install stagefence again, and keep it out of bundles.");
   }
+  if (isPinned(flags) && startsWorkTreeHook(fence)) {
+    const cause = "The hook in your own settings would run the stagefence in this work tree's node_modules.";
+    throw new Fault("policy", cause, "Run `stagefence init --user` to renew it.");
+  }
   const real = (path: string): string => realPath(path, machine.files) ?? path;
   const sandbox = quote([real(process.execPath), real(`${__dirname}/cli.cjs`), "sandbox"]);
+  const options = settled(flags, fence);
   return planLaunch({
     stage,
     mode,
     hook: [process.execPath, hook],
     server: isResident ? [process.execPath, `${__dirname}/serve.cjs`] : undefined,
-    hookFlags: hookArguments(flags, fence),
+    hookFlags: hookArguments(options, fence),
+    options,
     isPinned: isPinned(flags),
     agents: pinnedAgents(fence),
     sandbox: usesSandbox(fence, flags.sandbox) ? sandbox : undefined,

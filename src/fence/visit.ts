@@ -4,11 +4,12 @@ import type { CallContext } from "../model/call";
 import { attempt, Fault } from "../model/fault";
 import type { Machine } from "../model/files";
 import { isWindowsPath } from "../model/path";
-import { DEFER_VARIABLE, LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
+import { LAUNCH_VARIABLE, LAUNCHED } from "../model/variables";
 import type { Policy } from "../policy/policy";
 import { lastMode } from "../state/conversation";
 import { stateFolder } from "../state/folders";
 import { type Fence, type FenceOptions, fenceOf, openPolicy, stageFor } from "./fence";
+import { withInherited } from "./pin/pin";
 
 /** One request, with as much of its fence as could be opened. */
 export interface Visit {
@@ -26,9 +27,10 @@ export function openVisit(host: Host, request: Request, machine: Machine, caller
   const { flags, env, time } = request;
   // Only Claude Code's launch sets these. On another host a project's own files could.
   const launch = flags.stage === undefined && host === DEFAULT_HOST ? env : {};
-  const defers = launch[DEFER_VARIABLE] === "1";
-  const options: FenceOptions = { ...flags, host, cwd: host.projectFolder(request), live: true, caller, time, defers };
-  const visit = { host, request, machine, options, isSecond: launch[LAUNCH_VARIABLE] === LAUNCHED.plain };
+  const cwd = host.projectFolder(request);
+  const options: FenceOptions = { ...withInherited(flags, launch), host, cwd, live: true, caller, time };
+  const isSecond = Object.values<string | undefined>(LAUNCHED).includes(launch[LAUNCH_VARIABLE]);
+  const visit = { host, request, machine, options, isSecond };
   if ([options.cwd, request.cwd, caller?.cwd ?? ""].some(isWindowsPath)) {
     const fence = new Fault("internal", "stagefence does not run on Windows yet.", `Run ${host.title} inside WSL.`);
     return { ...visit, fence };

@@ -31,7 +31,7 @@ const BRANCHES: Record<string, [files: Scenario["files"], more?: string]> = {
       "node_modules/.bin/git": SCRIPT,
       "node_modules/.bin/bwrap": SCRIPT,
     },
-    "(cd ~ && {{STAGEFENCE}} init --user >/dev/null)",
+    "ln -s {{STAGEFENCE}} ../bin; (cd ~ && {{STAGEFENCE}} init --user >/dev/null)",
   ],
   "registers hooks": [{ ".claude/settings.json": { hooks: { ...hook("SessionStart"), ...hook("PreToolUse") } } }],
   "sets variables and allow rules in local settings": [

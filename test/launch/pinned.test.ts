@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { openFence } from "../../src/fence/fence";
 import { policyDrift } from "../../src/fence/pin/drift";
-import { callIn } from "../support/deciding";
+import { answerIn, callIn } from "../support/deciding";
 import { scratchProject } from "../support/scratch";
 
 const agent = (limit: string) => `---\nname: helper\ndescription: Helps.\n${limit}\n---\n`;
@@ -70,6 +70,23 @@ test("flags keep the work tree out of the client, and give the hook the commit",
   const args = JSON.parse(project.cli(["flags", "--stage", "read-only", "--policy-ref", "main", "--json"]).stdout);
   expect(args.slice(0, 3)).toEqual(["--setting-sources", "user", "--strict-mcp-config"]);
   expect(args.at(-1)).toContain(`--policy-ref ${bash("git rev-parse main").toString().trim()}`);
+});
+
+test("another hook of ours judges by the launch's policy, in a client that the agent starts too", () => {
+  const args = JSON.parse(
+    project.cli(["flags", "--stage", "work", "--policy-ref", "main", "--enforce", "--json"]).stdout,
+  );
+  const { env } = JSON.parse(args.at(-1));
+  const payload = project.payload("Bash", { command: "make" });
+  const nested = { ...env, STAGEFENCE_LAUNCHED: undefined };
+  expect([env, nested].map((each) => answerIn(project, payload, { env: each }).exitCode)).toEqual([2, 2]);
+});
+
+test("a registration that would start the work tree's own stagefence stops the launch", () => {
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "npx stagefence hook" }] }] };
+  const files = { "~/.claude/settings.json": { hooks }, "node_modules/stagefence/a": "", "../p.json": STRICT };
+  const result = scratchProject(files).cli(["flags", "--stage", "work", "--policy", "../p.json"]);
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("init --user") });
 });
 
 test.each([

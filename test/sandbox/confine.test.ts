@@ -43,7 +43,6 @@ function decision(stage: string, text: string, more: object = {}, means: object 
   const fence = openFence({ cwd: project.root, env: project.env, stage });
   const call = callIn(project.root, text.replaceAll("@", project.folder), more);
   const usual = {
-    defers: false,
     hostLayer: () => hostLayer(fence.host, fence),
     starter: () => STARTER,
     problem: () => undefined,

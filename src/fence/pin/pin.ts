@@ -1,9 +1,11 @@
 // A policy that is given, as a file or a git ref, for a work tree that cannot be trusted to supply its own.
-import type { Host } from "../../hosts/host";
+import type { HookFlags, Host } from "../../hosts/host";
 import { Fault } from "../../model/fault";
-import type { Files, Machine } from "../../model/files";
+import type { Environment, Files, Machine } from "../../model/files";
+import { fieldsOf, parseJson } from "../../model/json";
 import { isWithin, parentOf, realPath, resolvePath } from "../../model/path";
 import type { Project } from "../../model/project";
+import { OPTIONS_VARIABLE } from "../../model/variables";
 import { checkoutOf, filesAtRef, filesWith, isInWorkTree } from "../../system/git-files";
 
 export interface Pin {
@@ -14,6 +16,19 @@ export interface Pin {
 
 export function isPinned({ policy, policyRef }: Pin): boolean {
   return policy !== undefined || policyRef !== undefined;
+}
+
+/** A hook's own flags, and where they name no policy, the choices of the launch that it runs under. */
+export function withInherited(flags: HookFlags, env: Environment): HookFlags {
+  if (isPinned(flags) || env[OPTIONS_VARIABLE] === undefined) return flags;
+  const { policy, policyRef, enforce, sandbox } = fieldsOf(parseJson(env[OPTIONS_VARIABLE]));
+  return {
+    ...flags,
+    policy: typeof policy === "string" ? policy : undefined,
+    policyRef: typeof policyRef === "string" ? policyRef : undefined,
+    enforce: flags.enforce || enforce === true,
+    sandbox: flags.sandbox || sandbox === true,
+  };
 }
 
 /** The disk with an empty work tree, in which `.claude/agents` is the folder `agents` beside the policy file. */

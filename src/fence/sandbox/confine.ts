@@ -21,8 +21,6 @@ import { isPinned, type Pin } from "../pin/pin";
 export interface SandboxOptions extends Pin {
   /** Turns the sandbox on where the policy does not say. */
   readonly sandbox?: boolean;
-  /** The hook that `run` added sees each call too, and does the confining. */
-  readonly defers?: boolean;
   /** The calls are really being made, so what must be kept for them is. */
   readonly live?: boolean;
 }
@@ -57,7 +55,6 @@ function meansFor(call: Call, setting: Setting, host: Host, options: SandboxOpti
     ),
   );
   return {
-    defers: options.defers === true,
     hostLayer: once(() => hostLayer(host, setting)),
     starter: once(() => ({
       node: real(process.execPath),
@@ -75,7 +72,7 @@ function meansFor(call: Call, setting: Setting, host: Host, options: SandboxOpti
 }
 
 export function withSandbox(setting: Setting, options: SandboxOptions): Setting {
-  return { ...setting, sandbox: sandboxView(setting, options.sandbox === true || options.defers === true) };
+  return { ...setting, sandbox: sandboxView(setting, options.sandbox === true) };
 }
 
 /** `decide`, and then the sandbox for what that refuses. If this step fails, the refusal stands. */

@@ -18,8 +18,6 @@ import { folderOf, holds, type Starter, stagesSuffice, typedLineIn } from "./typ
 
 /** What `confine` needs to know of the machine. Each function is only called for a call that it may confine. */
 export interface Means {
-  /** Another stagefence hook sees the same call, and does the confining. */
-  readonly defers: boolean;
   hostLayer(): Layer;
   starter(): Starter;
   /** Why no sandbox can start here. */
@@ -197,7 +195,6 @@ export function confine(call: Call, decision: Decision, setting: Setting, means:
   const given: Case = { call, setting, means, plan: planOf(decision.layers, setting) };
   const firm = firmRefusal(decision, given);
   if (firm) return refusedFor(firm, decision, given);
-  if (means.defers) return { ...asSandboxed(decision, given), approved: false };
   const problem = means.problem();
   if (problem !== undefined) {
     return { ...decision, message: `${decision.message}\nThe sandbox would have run it, but ${problem}` };

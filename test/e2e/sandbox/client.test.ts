@@ -100,7 +100,7 @@ test("the client's own deny rules still hold for a command that it would no long
   ]);
 });
 
-test("only the part that needs it is confined, and the project's own hook leaves that to run's", async () => {
+test("only the part that needs it is confined, and the project's own hook agrees with run's", async () => {
   const gh = '#!/bin/sh\necho "token=$GH_TOKEN"\n';
   const main = [
     `gh pr view 1 | python3 -c "import os, sys; print(sys.stdin.read().strip(), os.environ.get('GH_TOKEN'))"`,

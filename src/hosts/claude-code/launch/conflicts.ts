@@ -1,5 +1,8 @@
 import type { Environment } from "../../../model/files";
 import type { Fields } from "../../../model/json";
+import { type Project, servingFolders } from "../../../model/project";
+import { readSettings } from "../native/settings";
+import { registrationsIn } from "../registration/registration";
 import { HOOKLESS_FLAGS, HOOKLESS_VARIABLES } from "../switches";
 import type { ClientCommand, Option } from "./command";
 import { isSwitchedOn, type Launch } from "./launch";
@@ -46,6 +49,19 @@ function optionConflict({ name, values }: Option, { permissionMode, isPinned }: 
 function variableConflict(env: Environment): Conflict | undefined {
   const name = HOOKLESS_VARIABLES.find((variable) => isSwitchedOn(env[variable]));
   return name && { what: `${name} in the environment`, harm: DROPS_HOOK };
+}
+
+/** One that an older `init --user` or a person wrote may take the hook from the work tree's node_modules. */
+export function startsWorkTreeHook(project: Project): boolean {
+  const { machine, root } = project;
+  const isSupplied = servingFolders(project).some((folder) => machine.files.kind(`${folder}/node_modules/stagefence`));
+  const registrations = readSettings(machine, root).flatMap(({ scope, value }) =>
+    scope === "user" ? registrationsIn(value) : [],
+  );
+  return (
+    isSupplied &&
+    registrations.some(({ command }) => /\$d\/node_modules|CLAUDE_PROJECT_DIR.*node_modules|\bnpx\b/.test(command))
+  );
 }
 
 export function conflictOf(

@@ -1,9 +1,10 @@
 import { quote } from "shell-quote";
 import type { Fields } from "../../../model/json";
 import { printable } from "../../../model/printable";
-import { DEFER_VARIABLE, LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
+import { LAUNCH_VARIABLE, LAUNCHED, OPTIONS_VARIABLE } from "../../../model/variables";
 import type { Mode } from "../../../model/verdict";
 import type { Stage } from "../../../policy/policy";
+import type { HookFlags } from "../../host";
 import { hooksFor, pinnedCommand } from "../registration/registration";
 import { HOOKLESS_VARIABLES } from "../switches";
 import { type Anchors, deniesNoStricter, nativeRules } from "./rules";
@@ -17,6 +18,8 @@ export interface LaunchRequest extends Anchors {
   readonly server?: readonly string[];
   /** What the hook is told besides its stage: the policy's source, `--enforce`, `--sandbox`. */
   readonly hookFlags: readonly string[];
+  /** The same, for any other hook of ours. */
+  readonly options: HookFlags;
   /** The policy is given, so the client must load nothing of the work tree's either. */
   readonly isPinned: boolean;
   /** The agents that come with a given policy. */
@@ -45,7 +48,7 @@ export function isSwitchedOn(value: unknown): boolean {
 }
 
 /** A client that the agent starts has no pinned hook, so the project's own must log there. */
-const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} ${DEFER_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
+const UNMARK_SHELL = `[ -z "$CLAUDE_ENV_FILE" ] || echo unset ${LAUNCH_VARIABLE} >> "$CLAUDE_ENV_FILE"`;
 
 /** Even under `dontAsk`, any hook's `ask` opens a prompt. This answers it. */
 function refusePrompt(): string {
@@ -73,17 +76,19 @@ function sandboxSettings({ sandbox, stage, mode }: LaunchRequest): Fields {
 }
 
 function settingsFor(request: LaunchRequest): Fields {
-  const { stage, mode, hook, hookFlags, isPinned, sandbox, server } = request;
+  const { stage, mode, hook, hookFlags, isPinned, server } = request;
   const flags = ["--stage", stage.name, ...hookFlags, ...(mode === "audit" ? ["--fail-open"] : [])];
   const hooks = hooksFor(pinnedCommand([...hook, ...flags], mode), mode, server && RUN_SERVER);
   return {
     disableAllHooks: false,
     ...sandboxSettings(request),
+    // `--strict-mcp-config` drops our plugin's server, and its hook would then block every call.
+    ...(isPinned && { enabledPlugins: { "stagefence@stagefence": false } }),
     env: {
       // For the project's own registration, if there is one.
       STAGEFENCE_STAGE: stage.name,
       [LAUNCH_VARIABLE]: isPinned ? LAUNCHED.pinned : LAUNCHED.plain,
-      ...((isPinned || sandbox) && { [DEFER_VARIABLE]: "1" }),
+      ...(hookFlags.length > 0 && { [OPTIONS_VARIABLE]: JSON.stringify(request.options) }),
       ...Object.fromEntries(HOOKLESS_VARIABLES.map((name) => [name, "0"])),
     },
     hooks: {

@@ -25,10 +25,11 @@ function joinLists(ours: Fields, theirs: Fields): Fields {
 /** The client keeps only its last `--settings`, so the two must become one. Ours win where both set a value. */
 function joinSettings(ours: Fields, theirs: Fields): Fields {
   const lists = ["hooks", "permissions", "sandbox"].filter((key) => key in ours);
+  const maps = ["env", "enabledPlugins"].filter((key) => key in ours);
   return {
     ...theirs,
     ...ours,
-    env: { ...fieldsOf(theirs.env), ...fieldsOf(ours.env) },
+    ...Object.fromEntries(maps.map((key) => [key, { ...fieldsOf(theirs[key]), ...fieldsOf(ours[key]) }])),
     ...Object.fromEntries(lists.map((key) => [key, joinLists(fieldsOf(ours[key]), fieldsOf(theirs[key]))])),
   };
 }
