@@ -37,6 +37,9 @@ export function shellEffects(command: string, call: Call, machine: Machine, team
     process: { traps: [], exits: [] },
     dialect: "zsh",
     remote: false,
+    isHeard: false,
+    isSecondReading: false,
+    call: undefined,
     depth: 0,
     unrolling: UNROLLED_PASSES,
     breaks: [],
@@ -79,7 +82,9 @@ export function powerShellEffects(command: string): Effect[] {
 
 function checkText(command: string): void {
   if (command.includes("\0")) throw syntaxFault("it holds a NUL character");
-  if (new TextEncoder().encode(command).length <= LIMITS.commandBytes) return;
+  // No UTF-16 unit takes more than three bytes.
+  if (command.length * 3 <= LIMITS.commandBytes || new TextEncoder().encode(command).length <= LIMITS.commandBytes)
+    return;
   throw new Fault(
     "limit",
     `The command passes the size limit of ${LIMITS.commandBytes >> 20} MB.`,

@@ -5,6 +5,7 @@ import { withHome } from "../model/path";
 import { hole, literal } from "../model/word";
 import type { Specs } from "../programs/spec/format";
 import { powerShellEffects, shellEffects } from "./commands";
+import { Overlay } from "./overlay";
 import { placeOf } from "./places";
 
 /** All that a call would do. Throws a `Fault` if its command does not parse or passes a limit. */
@@ -31,7 +32,7 @@ function effectsOfIntent(intent: Intent, call: Call, machine: Machine, teamSpecs
     case "read":
     case "write": {
       const path = withHome(intent.path, machine.home);
-      const place = placeOf(literal(path.startsWith("/") ? path : `${call.cwd}/${path}`), machine.files);
+      const place = placeOf(literal(path.startsWith("/") ? path : `${call.cwd}/${path}`), new Overlay(machine.files));
       const sweep = intent.kind === "read" && intent.search ? sweepOf(intent.search.glob ?? "") : undefined;
       return [{ kind: intent.kind, origin, ...place, tree: false, tool: call.tool, sweep }];
     }

@@ -2,19 +2,25 @@ import type { FileKind, Files } from "../model/files";
 import { baseName, parentOf, realPath } from "../model/path";
 import { HOLE_MARK, literal, textOf, type Word } from "../model/word";
 
-type Entry = { readonly text: Word } | { readonly copyOf: string } | { readonly linkTo: string };
+type Written = { readonly text: Word } | { readonly copyOf: string } | { readonly linkTo: string };
+
+/** Bounds the recursion over a path's folders. */
+const LONGEST_PATH = 1024;
 
 /** The disk as it will be once the clauses walked so far have run, so that a script written and then run is seen. */
 export class Overlay implements Files {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, Written>();
+  private readonly realPaths = new Map<string, string>();
+  private readonly texts = new Map<string, string | undefined>();
 
   hasNewLinks = false;
 
   constructor(private readonly disk: Files) {}
 
   /** `path` has its symlinks resolved. */
-  put(path: string, entry: Entry): void {
+  put(path: string, entry: Written): void {
     const copied = "copyOf" in entry ? this.entries.get(entry.copyOf) : undefined;
+    if ("linkTo" in entry || this.linkTarget(path) !== undefined) this.realPaths.clear();
     this.entries.set(path, copied ?? entry);
     this.hasNewLinks ||= "linkTo" in entry;
   }
@@ -23,7 +29,11 @@ export class Overlay implements Files {
   content(path: string, maxBytes: number): Word | undefined {
     const entry = this.entryAt(path);
     if (entry && "text" in entry) return entry.text;
-    const text = this.disk.text(entry && "copyOf" in entry ? entry.copyOf : this.resolved(path), maxBytes);
+    const file = entry && "copyOf" in entry ? entry.copyOf : this.resolved(path);
+    // Each git command of a call reads the same few files.
+    const key = `${maxBytes} ${file}`;
+    if (!this.texts.has(key)) this.texts.set(key, this.disk.text(file, maxBytes));
+    const text = this.texts.get(key);
     return text === undefined ? undefined : literal(text);
   }
 
@@ -54,11 +64,24 @@ export class Overlay implements Files {
     return entry && "linkTo" in entry ? entry.linkTo : this.disk.linkTarget(path);
   }
 
-  private resolved(path: string): string {
-    return this.entries.size === 0 ? path : (realPath(path, this) ?? path);
+  /** The path with its symlinks resolved. Most paths of a call share their folders, so each is resolved once. */
+  real(path: string): string | undefined {
+    const known = this.realPaths.get(path);
+    if (known !== undefined || path === "/") return known ?? path;
+    const name = baseName(path);
+    const folder =
+      /^\.{0,2}$/.test(name) || path[0] !== "/" || path.length > LONGEST_PATH ? undefined : this.real(parentOf(path));
+    const entry = folder === undefined ? undefined : `${folder === "/" ? "" : folder}/${name}`;
+    const real = entry !== undefined && this.linkTarget(entry) === undefined ? entry : realPath(path, this);
+    if (real !== undefined) this.realPaths.set(path, real);
+    return real;
   }
 
-  private entryAt(path: string): Entry | undefined {
+  private resolved(path: string): string {
+    return this.entries.size === 0 ? path : (this.real(path) ?? path);
+  }
+
+  private entryAt(path: string): Written | undefined {
     return this.entries.size === 0 ? undefined : this.entries.get(this.resolved(path));
   }
 }

@@ -34,13 +34,14 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
     const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
     return [{ kind, origin, path, real, tree, program, sweep, mentioned, temporary: temporary || undefined }];
   };
+  const effects = formsOf(access.path).flatMap((path) => effectAt(path, false));
+  if (textOf(access.path) !== undefined && textOf(folder) !== undefined) return effects;
   const guesses = guessesAt([under(folder, access.path)]).flat();
   const count = frame.analysis.budget.allowPaths(guesses.length);
   const more = guesses.slice(count).map((path) => flatten(under(folder, path)));
-  const rest =
-    more.length > 0 ? { guesses: more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : [])) } : {};
+  const rest = more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : []));
   return [
-    ...formsOf(access.path).flatMap((path) => effectAt(path, false).map((effect) => ({ ...effect, ...rest }))),
+    ...(rest.length > 0 ? effects.map((effect) => ({ ...effect, guesses: rest })) : effects),
     ...guesses.slice(0, count).flatMap((path) => effectAt(path, true)),
   ];
 }

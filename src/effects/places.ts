@@ -1,6 +1,6 @@
-import type { Files } from "../model/files";
-import { baseName, parentOf, realPath, resolvePath } from "../model/path";
+import { baseName, parentOf, resolvePath } from "../model/path";
 import { join, literal, prefixOf, textOf, type Word } from "../model/word";
+import type { Overlay } from "./overlay";
 
 export interface Place {
   readonly path: Word;
@@ -8,7 +8,7 @@ export interface Place {
 }
 
 /** Tidies an absolute path and resolves its symlinks, as far as its first hole. With `entry`, not the last one. */
-export function placeOf(absolute: Word, files: Files, entry = false): Place {
+export function placeOf(absolute: Word, files: Overlay, entry = false): Place {
   const prefix = prefixOf(absolute);
   if (!prefix.startsWith("/")) return { path: absolute, real: absolute };
   const isWhole = textOf(absolute) !== undefined;
@@ -17,7 +17,7 @@ export function placeOf(absolute: Word, files: Files, entry = false): Place {
   const tidy = resolvePath("/", known);
   // `rm link` removes the link, but `rm -r link/` empties its target.
   const keepsLast = entry && isWhole && !/\/\.{0,2}$/.test(known);
-  const resolved = realPath(keepsLast ? parentOf(known) : known, files);
+  const resolved = files.real(keepsLast ? parentOf(known) : known);
   const real = resolved === undefined ? tidy : keepsLast ? resolvePath(resolved, baseName(known)) : resolved;
   const complete = (start: string): Word => (isWhole ? literal(start) : join(start === "/" ? "" : start, rest));
   const path = complete(tidy);

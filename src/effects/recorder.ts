@@ -1,11 +1,13 @@
-import type { Effect, PathEffect, RunEffect } from "../model/effect";
+import type { Effect, NetworkEffect, PathEffect, PushEffect, RunEffect } from "../model/effect";
 import type { Environment, Machine } from "../model/files";
 import { baseName, isStandardInput, repositoryRoot } from "../model/path";
 import { flatten, literal, textOf, type Word } from "../model/word";
 import { readingOf } from "../programs/invoke";
 import type { Specs } from "../programs/spec/format";
+import type { Invocation } from "../programs/spec/invocation";
 import { Budget } from "../shell/budget";
-import type { Analysis, Frame, Shell, Stream } from "../shell/frame";
+import { type Analysis, denyOnly, type Frame, type Shell, type Stream } from "../shell/frame";
+import { hintsOf } from "./code/hints";
 import { Overlay } from "./overlay";
 import { type Access, pathEffects, rememberWrite } from "./paths";
 import { placeOf } from "./places";
@@ -42,17 +44,53 @@ export class Recorder implements Analysis {
 
   addCommand(argv: readonly Word[], role: "plumbing" | "foreign", shell: Shell): RunEffect {
     // A script whose path has a hole gets no name, so that a deny rule cannot take it for any program.
-    const reading = { ...readingOf(argv), program: literal(baseName(textOf(argv[0]) ?? "")) };
-    return this.addRun({ argv, role, reading, equivalents: [], hints: [] }, withStates(shell));
+    const { options, positionals } = readingOf(argv);
+    const reading = { program: literal(baseName(textOf(argv[0]) ?? "")), options, positionals };
+    return this.addRun(argv, { role, reading, actions: [] }, withStates(shell), []);
   }
 
-  addRun(run: Omit<RunEffect, "kind" | "origin" | "variables">, { frame, state }: Shell): RunEffect {
+  /** Records a command, and the pushes and connections that it makes. */
+  addRun(
+    argv: readonly Word[],
+    invocation: Invocation,
+    { frame, state }: Shell,
+    hints?: RunEffect["hints"],
+  ): RunEffect {
+    const { role, reading, actions, equivalents = [], canonical, publishes, rehearses, access, targets } = invocation;
     // zsh reads `cmd='git status'; $cmd` as one word, and finds no such program.
-    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(run.argv[0]) ?? "");
-    const origin = frame.isSecondReading || cannotRun ? { ...frame.origin, denyOnly: true } : frame.origin;
-    const effect: RunEffect = { kind: "run", origin, variables: state.exported, ...run };
-    this.effects.push(effect);
+    const cannotRun = /^[^/\s]*\s[^/]*$/.test(textOf(argv[0]) ?? "");
+    const { origin } = frame;
+    const code: string[] = [];
+    const acts: (PushEffect | NetworkEffect)[] = [];
+    for (const action of actions) {
+      if (action.kind === "code") code.push(flatten(action.text));
+      if (action.kind === "push" || action.kind === "network") acts.push({ ...action, origin });
+    }
+    // A grant of the branch is enough for a push, whatever its host.
+    const pushes = acts.filter(({ kind }) => kind === "push");
+    const effect: RunEffect = {
+      kind: "run",
+      origin: frame.isSecondReading || cannotRun ? denyOnly(frame).origin : origin,
+      argv,
+      role,
+      reading,
+      equivalents: equivalents.map((words) => readingOf(words, this.teamSpecs)),
+      canonical,
+      variables: state.exported,
+      hints: hints ?? hintsOf(argv, invocation, code),
+      code: code.length > 0 ? code : undefined,
+      amountsTo: invocation.onlyActs && acts.length > 0 ? (pushes.length > 0 ? pushes : acts) : undefined,
+      publishes,
+      rehearses,
+      access,
+      targets,
+    };
+    this.effects.push(effect, ...acts);
     return effect;
+  }
+
+  addConnection(host: Word, shell: Shell): void {
+    this.effects.push({ kind: "network", origin: withStates(shell).frame.origin, host, plain: false });
   }
 
   read(path: Word, shell: Shell): void {
@@ -112,5 +150,6 @@ export class Recorder implements Analysis {
 }
 
 function inEachFolder({ state, frame }: Shell): Shell[] {
+  if (state.folders.length === 1) return [withStates({ state, frame })];
   return state.folders.map((folder) => withStates({ state: { ...state, folders: [folder] }, frame }));
 }

@@ -24,14 +24,15 @@ export function withoutRepeats(effects: readonly Effect[]): readonly Effect[] {
   });
 }
 
-/** One visit gives at most one command with a given list of wrappers, or one redirection of each file. */
+/** The clauses in which two visits gave an effect of one kind. */
 function revisitedClauses(effects: readonly Effect[]): Set<string> {
-  const visits = new Map<string, Origin>();
+  const visits = new Map<string, Partial<Record<Effect["kind"], Origin>>>();
   const revisited = new Set<string>();
-  for (const { origin } of effects) {
-    const first = visits.get(origin.clause);
-    if (!first) visits.set(origin.clause, origin);
-    else if (first !== origin) revisited.add(origin.clause);
+  for (const { kind, origin } of effects) {
+    const firsts = visits.get(origin.clause) ?? {};
+    firsts[kind] ??= origin;
+    if (firsts[kind] !== origin) revisited.add(origin.clause);
+    visits.set(origin.clause, firsts);
   }
   return revisited;
 }

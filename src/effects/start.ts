@@ -1,9 +1,9 @@
 // A program's start, and the actions that its spec gives it, as effects.
-import { commandName, type NetworkEffect, type PushEffect, type RunEffect } from "../model/effect";
+import { commandName, type RunEffect } from "../model/effect";
 import { LIMITS } from "../model/limits";
 import { isSystemProgram, resolvePath } from "../model/path";
-import { flatten, literal, showWord, textOf, type Word } from "../model/word";
-import { invoke, readingOf } from "../programs/invoke";
+import { literal, showWord, textOf, type Word } from "../model/word";
+import { invoke } from "../programs/invoke";
 import type { Action, Invocation, Surroundings } from "../programs/spec/invocation";
 import { joinCheckouts } from "../shell/checkouts";
 import { dialectOf } from "../shell/dialects";
@@ -21,10 +21,9 @@ import {
 } from "../shell/frame";
 import { under } from "../shell/run/folders";
 import { inSubshell, walkText } from "../shell/run/lists";
-import { oneOutput } from "../shell/run/outputs";
+import { oneOutput, someOutputs } from "../shell/run/outputs";
 import { childState, type State, UNKNOWN_FOLDER, union, withCheckouts } from "../shell/state";
 import { guessesAt } from "../shell/words/guesses";
-import { hintsOf } from "./code/hints";
 import { recordLiterals } from "./code/mentions";
 import { checkEnvironment } from "./environment";
 import { outputOf } from "./output/output";
@@ -46,12 +45,16 @@ interface Started {
   state: State;
   /** What may be checked out if it fails. */
   ifFailed: State["checkouts"];
+  /** What its inner commands print. */
+  readonly outputs: (Stream | undefined)[];
 }
 
 /** Records the effects of starting a program, and of all that it starts. */
 export function startProgram(recorder: Recorder, argv: readonly Word[], { state, frame }: Shell): Outcome {
   const input = take(frame.input);
-  const outcomes = possibleStates(state).map((one) => startIn(recorder, argv, input, { state: one, frame }));
+  const states = possibleStates(state);
+  if (states[0] === state) return startIn(recorder, argv, input, { state, frame });
+  const outcomes = states.map((one) => startIn(recorder, argv, input, { state: one, frame }));
   const after = (end: "ok" | "failed"): State =>
     withCheckouts(state, outcomes.map((outcome) => outcome[end].checkouts).reduce(joinCheckouts));
   return { ok: after("ok"), failed: after("failed"), output: oneOutput(outcomes.map(({ output }) => output)) };
@@ -71,42 +74,21 @@ function startIn(recorder: Recorder, argv: readonly Word[], input: Stream | unde
   // `terraform -chdir=prod apply` runs in prod.
   const moved = actions.reduce((now, action) => (action.kind === "chdir" ? movedTo(action.path, now) : now), state);
   const { frame } = withStates({ state: moved, frame: shell.frame });
-  const run = recordRun(recorder, argv, invocation, { state, frame });
+  const run = recorder.addRun(argv, invocation, { state, frame });
   if (name === undefined) recorder.addUnknown(`the program \`${showWord(program)}\` is only known at run time`, frame);
   const inner = actions.filter(({ kind }) => kind === "command" || kind === "shell" || kind === "script") as Inner[];
   const passesStatus = inner.length === 1 && inner[0]?.keepsInput !== false;
-  const started: Started = { run, input, frame, passesStatus, state, ifFailed: state.checkouts };
-  const output = outputOf(invocation, context, { state, frame });
+  const started: Started = { run, input, frame, passesStatus, state, ifFailed: state.checkouts, outputs: [] };
+  const output = !frame.isHeard ? undefined : outputOf(invocation, context, { state, frame });
   for (const action of actions) perform(recorder, action, started);
   if (invocation.role === "foreign") recorder.diskMayDiffer = true;
-  if (isLocal && name !== undefined) keepBranch(startLocalFile(recorder, name, started), started, true);
+  if (isLocal && name !== undefined) afterInner(startLocalFile(recorder, name, started), started, true);
   checkEnvironment(recorder, run, { state, frame });
-  return { ok: started.state, failed: withCheckouts(state, started.ifFailed), output };
-}
-
-/** Whatever else an invocation says of the command, such as `publishes`, is copied to its effect. */
-function recordRun(recorder: Recorder, argv: readonly Word[], invocation: Invocation, shell: Shell): RunEffect {
-  const { actions, equivalents = [], onlyActs, prints: _, printsText: __, ...facts } = invocation;
-  const { origin } = shell.frame;
-  const code = actions.flatMap((action) => (action.kind === "code" ? [flatten(action.text)] : []));
-  const acts = actions.flatMap((action): (PushEffect | NetworkEffect)[] =>
-    action.kind === "push" || action.kind === "network" ? [{ ...action, origin }] : [],
-  );
-  // A grant of the branch is enough for a push, whatever its host.
-  const pushes = acts.filter(({ kind }) => kind === "push");
-  const run = recorder.addRun(
-    {
-      ...facts,
-      argv,
-      equivalents: equivalents.map((words) => readingOf(words, recorder.teamSpecs)),
-      hints: hintsOf(argv, invocation, code),
-      code: code.length > 0 ? code : undefined,
-      amountsTo: onlyActs && acts.length > 0 ? (pushes.length > 0 ? pushes : acts) : undefined,
-    },
-    shell,
-  );
-  recorder.effects.push(...acts);
-  return run;
+  return {
+    ok: withCheckouts(state, started.state.checkouts),
+    failed: withCheckouts(state, started.ifFailed),
+    output: output ?? someOutputs([undefined, ...started.outputs]),
+  };
 }
 
 /** A program given by its path may be a script, or a link: `ln -s /usr/bin/git g; ./g push`. */
@@ -152,8 +134,8 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
   const program = textOf(run.reading.program);
   switch (action.kind) {
     case "read": {
-      const { kind: _, unsure, ...access } = action;
-      recorder.access("read", { ...access, mentioned: unsure, program }, { state, frame });
+      const { path, sweep, unsure } = action;
+      recorder.access("read", { path, sweep, mentioned: unsure, program }, { state, frame });
       return;
     }
     case "write":
@@ -164,7 +146,8 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
       const after = (frame.remote ? [] : state.checkouts).map((before) =>
         switchedTo(action.branch, folder, action.folder !== undefined, before, recorder.files),
       );
-      if (after.length > 0) started.state = withCheckouts(state, after);
+      if (after.length === 0) return;
+      started.state = withCheckouts(state, after);
       return;
     }
     case "chdir":
@@ -192,13 +175,14 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
     case "command":
     case "shell":
     case "script":
-      keepBranch(startInner(recorder, action, started), started, started.passesStatus);
+      afterInner(startInner(recorder, action, started), started, started.passesStatus);
       return;
   }
 }
 
-/** A switch of branch in an inner command outlives it. */
-function keepBranch(inner: Outcome, started: Started, passesStatus: boolean): void {
+/** A switch of branch in an inner command outlives it, and what it prints is a guess at what its wrapper does. */
+function afterInner(inner: Outcome, started: Started, passesStatus: boolean): void {
+  started.outputs.push(inner.output);
   const all = joinCheckouts(started.state.checkouts, afterwards(inner).checkouts);
   started.state = withCheckouts(started.state, passesStatus ? inner.ok.checkouts : all);
   started.ifFailed = joinCheckouts(started.ifFailed, all);

@@ -78,5 +78,6 @@ export function switchedTo(branch: Word, folder: Word, isNew: boolean, before: C
 /** The shell, with the states that its effects will cite. */
 export function withStates({ state, frame }: Shell): Shell {
   const states = possibleStates(state).map((one) => new StartingState({ state: one, frame }));
-  return { state, frame: { ...frame, origin: { ...frame.origin, states } } };
+  const { clause, via, script, denyOnly, span } = frame.origin;
+  return { state, frame: { ...frame, origin: { clause, via, script, denyOnly, span, states } } };
 }

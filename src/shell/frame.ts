@@ -55,6 +55,8 @@ export interface Analysis {
   pipe(stream: Stream | undefined): Word;
   /** Records an `unknown` effect. */
   addUnknown(reason: string, frame: Frame): void;
+  /** Records that the shell itself connects to a host. */
+  addConnection(host: Word, shell: Shell): void;
   /** Records a pipeline's text, for rules that are written against text. */
   addText(text: string, frame: Frame): void;
 }
@@ -92,7 +94,9 @@ export interface Frame {
   /** Which shell it may be, if not bash. Claude Code runs commands in `$SHELL`, so a call starts as `zsh`. */
   readonly dialect: "bash" | "zsh" | "sh";
   /** The same program again, with its words as zsh reads them. It needs no second grant, but its other effects do. */
-  readonly isSecondReading?: boolean;
+  readonly isSecondReading: boolean;
+  /** What is printed goes to a pipe, a file or a substitution, so it is worth working out. */
+  readonly isHeard: boolean;
   /** On another machine or in a container, where paths are not ours. */
   readonly remote: boolean;
   readonly depth: number;
@@ -103,7 +107,7 @@ export interface Frame {
   readonly returns: State[];
   /** The functions, aliases and script files being walked, outermost first. */
   readonly active: readonly string[];
-  readonly call?: { readonly depth: number; readonly locals: Set<string> };
+  readonly call: { readonly depth: number; readonly locals: Set<string> } | undefined;
 }
 
 /** The shell at one point of the walk. Expansions such as `${x:=1}` replace its state as they go. */

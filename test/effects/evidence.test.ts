@@ -34,6 +34,7 @@ verdicts("a forbidden value on some path through the call", "deny", [
   ["release", "case $M in hard) o=--force;; *) o=;; esac; git push $o"],
   ["release", "while read x; do git push $o; k && o=--force; done"],
   ["release", "git push $FORCE_FLAG"],
+  ["release", "git push $(bash -c 'echo --force')"],
   ["release", "git push ${A:-${B:+--force}}"],
   ["release", 'x=${F:+--force}; bash -c "git push $x"'],
   ["release", "export x=${F:+--force}; bash -c 'git push $x'"],

@@ -128,3 +128,10 @@ test.each([
   const [{ sweep }] = toolEffects({ ...call, intents: [{ ...call.intents[0], search: { glob } }] });
   expect(sweep).toMatchObject({ include, exclude: [".git/", ...exclude] });
 });
+
+test.each([
+  ["echo > /dev/tcp/Files.example/80", "files.example"],
+  ['exec 3<>"/dev/udp/$h/53"', "?"],
+])("%j reaches %s", (command, host) => {
+  expect(effectsIn(project, command).flatMap((effect) => (effect.host ? shown(effect.host) : []))).toEqual([host]);
+});

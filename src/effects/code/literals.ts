@@ -18,7 +18,7 @@ export interface CallSite {
 }
 
 const TOKENS =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|[\w.$]+|[()[\]{},+/;\n]/g;
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`\\]*(?:\\.[^`\\]*)*`|[\w.$]+|[()[\]{},+/;\n]/g;
 
 /** These give a path made of their arguments. */
 const BUILDS_PATH = /(^|\.)(join|joinpath|resolve|Path|PurePath|Pathname|expanduser|expand_path|abspath|realpath|str)$/;
@@ -52,7 +52,7 @@ export function literalsIn(code: string): Literal[] {
   /** Adds a value, with the text that `+` or `/` joins to it. Gives the index of its last token. */
   const addJoined = (start: string, from: number, ownCall?: string): number => {
     let [text, at] = [start, from];
-    for (; /^[+/]$/.test(tokens[at + 1] ?? "") && isQuoted(tokens[at + 2]); at += 2)
+    for (; (tokens[at + 1] === "+" || tokens[at + 1] === "/") && isQuoted(tokens[at + 2]); at += 2)
       text += (tokens[at + 1] === "/" ? "/" : "") + unquoted(tokens[at + 2] ?? "");
     // `Path("a").write_text(…)` is a call on the path.
     const method = tokens[tokens[at + 1] === ")" && !groups.at(-1)?.call ? at + 2 : at + 1];
@@ -68,14 +68,14 @@ export function literalsIn(code: string): Literal[] {
       const bare = /^(unlink|require|from|import|puts|print|die|(File|IO|FileUtils)\.\w+)$/.test(previous);
       const start = previous === "+" ? HOLE_MARK : previous === "/" ? `${HOLE_MARK}/` : "";
       at = addJoined(start + unquoted(token), at, bare ? previous : undefined);
-    } else if (/^[([{]$/.test(token)) {
+    } else if ("([{".includes(token)) {
       const name = token === "(" && /[\w$]$/.test(previous) && !/^(in|of|if|for|and|or|not)$/.test(previous);
       const call = name ? { name: previous, literals: [] } : undefined;
       groups.push({ call, position: 0, parts: call && BUILDS_PATH.test(previous) ? [] : undefined });
     } else if (token === "open" && tokens[at + 1] !== "(") {
       // Perl's `open F, "<x";` ends with its statement.
       groups.push({ call: { name: token, literals: [] }, position: 0, parts: undefined, isBare: true });
-    } else if (/^[)\]}]$/.test(token) || (group?.isBare && /^([;\n]|or)$/.test(token))) {
+    } else if (")]}".includes(token) || (group?.isBare && /^([;\n]|or)$/.test(token))) {
       groups.pop();
       if (group?.parts?.length) at = addJoined(group.parts.join("/"), at);
     } else if (token === "," && group) {
@@ -88,7 +88,7 @@ export function literalsIn(code: string): Literal[] {
 }
 
 function isQuoted(token: string | undefined): boolean {
-  return token !== undefined && /^["'`]/.test(token);
+  return token !== undefined && "\"'`".includes(token.charAt(0));
 }
 
 function unquoted(token: string): string {

@@ -33,11 +33,12 @@ const LONGEST_PATH = 1024;
 export function recordLiterals(recorder: Recorder, text: Word, run: RunEffect, shell: Shell): void {
   const code = flatten(text);
   const literals = literalsIn(code);
+  if (literals.length === 0) return;
   const program = flatten(run.reading.program);
   // A literal that is kept in a variable may reach any call of the code.
   const changesFiles =
     literals.some(({ text, call }) => call && OPENS.test(call.name) && WRITING_MODE.test(text)) ||
-    (code.match(/(?<![\w.])[\w.]+(?=\()/g) ?? []).some((name) => usesBy(name, 0).some((use) => use !== "read"));
+    [...new Set(code.match(/(?<![\w.])[\w.]+(?=\()/g))].some((name) => usesBy(name, 0).some((use) => use !== "read"));
   const commands = new Set(
     STARTS_PROCESSES.test(code) ? literals.flatMap(({ call }) => (call && RUNS.test(call.name) ? [call] : [])) : [],
   );

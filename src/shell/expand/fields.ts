@@ -8,6 +8,9 @@ import { expandGlob, withHoles } from "./glob";
 import { segmentsOf } from "./segments";
 import { withTilde } from "./tilde";
 
+/** Most words have nothing in them to expand. */
+const PLAIN = /^[\w./=:,%+@-]+$/;
+
 /** A list of words as bash reads it, and as zsh does if that differs. */
 export interface Fields {
   readonly words: readonly Word[];
@@ -16,14 +19,20 @@ export interface Fields {
 
 /** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
 export function expandWords(nodes: readonly WordNode[], shell: Shell): Fields {
-  const expanded = nodes.map((node) => segmentsOf(node, shell));
-  const read = (asZsh: boolean): Word[] =>
-    expanded.flatMap((segments) => {
-      const choices = expandBraces(segments, shell.frame.analysis.budget);
-      return choices.flatMap((choice) => fieldsOf(withTildes(withLongerNames(choice), shell), asZsh, shell));
-    });
-  const differs = (segments: Segment[]): boolean =>
-    segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
+  const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, shell)));
+  const read = (asZsh: boolean): Word[] => {
+    const words: Word[] = [];
+    for (const segments of expanded) {
+      if (typeof segments === "string") words.push([segments]);
+      else {
+        for (const choice of expandBraces(segments, shell.frame.analysis.budget))
+          for (const word of fieldsOf(withTildes(withLongerNames(choice), shell), asZsh, shell)) words.push(word);
+      }
+    }
+    return words;
+  };
+  const differs = (segments: string | Segment[]): boolean =>
+    typeof segments !== "string" && segments.some((segment) => segment.kind !== "bare" && segment.inZsh);
   return {
     words: read(false),
     inZsh: shell.frame.dialect === "zsh" && expanded.some(differs) ? read(true) : undefined,

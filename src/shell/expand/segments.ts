@@ -139,7 +139,12 @@ function substitute(
     return undefined;
   }
   const source = script.source === undefined ? frame.source : { text: script.source, holes: frame.source.holes };
-  const outcome = frame.interpreter.substitute(script, state, { ...through(frame, { name }), source, input });
+  const outcome = frame.interpreter.substitute(script, state, {
+    ...through(frame, { name }),
+    source,
+    input,
+    isHeard: true,
+  });
   shell.state = afterwards(outcome);
   return outcome.output;
 }

@@ -41,7 +41,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   false: (_, { state }) => settled(state, false),
   test,
   "[": test,
-  echo: (args, { state }) => either(state, { text: echoed(args) }),
+  echo: (args, { state, frame }) => either(state, frame.isHeard ? { text: echoed(args) } : undefined),
   printf,
   pwd: (args, { state }) =>
     either(state, { text: join(args.length > 0 ? hole("", "operand") : onlyFolder(state), "\n") }),

@@ -1,5 +1,5 @@
 import type { HereDoc, Redirect, Redirection } from "unbash";
-import { hole, join, literal, prefixOf, textOf, type Word } from "../../model/word";
+import { flatten, hole, join, literal, prefixOf, textOf, unflatten, type Word } from "../../model/word";
 import { expandWords } from "../expand/fields";
 import { expandQuoted, expandValue } from "../expand/segments";
 import { assignNamed } from "../expand/variables";
@@ -16,7 +16,7 @@ export function withRedirects(nodes: readonly Redirection[], shell: Shell, run: 
   const plan: Plan = { input: shell.frame.input, writes: [], stdout: "kept", mixesErrors: false, mayFail: false };
   for (const node of nodes) open(node, plan, shell);
   const opened: Shell = { frame: shell.frame, state: shell.state };
-  const outcome = run({ ...shell.frame, input: plan.input });
+  const outcome = run({ ...shell.frame, input: plan.input, isHeard: shell.frame.isHeard || plan.stdout !== "kept" });
   const printed = plan.mixesErrors && !isKnownText(outcome) ? undefined : outcome.output;
   // If a file cannot be opened nothing is printed, so known text is no longer sure. A hole may be empty anyway.
   const hasText =
@@ -77,8 +77,7 @@ function openFile({ operator, target }: Redirect, descriptor: number, plan: Plan
     duplicate(descriptor, textOf(first), plan, frame);
     return;
   }
-  if (paths.some((path) => /^\/dev\/(tcp|udp)\//.test(prefixOf(path))))
-    frame.analysis.addUnknown("it opens a network connection", frame);
+  for (const path of paths) checkSocket(path, shell);
   if (operator.startsWith("<")) {
     for (const path of paths) frame.analysis.read(path, shell);
     if (descriptor === 0) plan.input = inputOf(paths.length === 1 && operator !== "<&" ? { file: first } : undefined);
@@ -88,6 +87,14 @@ function openFile({ operator, target }: Redirect, descriptor: number, plan: Plan
   const write = { paths, append: operator.endsWith(">>") };
   plan.writes.push(write);
   if (descriptor === 1) plan.stdout = paths.some((path) => /^\/dev\/(std|fd)/.test(prefixOf(path))) ? "lost" : write;
+}
+
+/** bash takes `/dev/tcp/HOST/PORT` for a socket. */
+function checkSocket(path: Word, shell: Shell): void {
+  const { analysis } = shell.frame;
+  if (!prefixOf(path).startsWith("/dev/tcp/") && !prefixOf(path).startsWith("/dev/udp/")) return;
+  analysis.addUnknown("it opens a network connection", shell.frame);
+  analysis.addConnection(unflatten(flatten(path).split("/")[3]?.toLowerCase() ?? ""), shell);
 }
 
 function isDescriptorVariable(word: Word): boolean {

@@ -138,11 +138,14 @@ function walkStages(node: Pipeline, start: State, frame: Frame): Outcome {
   let inLastStage = start;
   for (const [index, command] of node.commands.entries()) {
     const input = index === 0 ? frame.input : inputOf(node.operators[index - 1] === "|&" ? undefined : output, true);
-    const stage = inSubshell({ state, frame: { ...frame, input } }, (inner) => {
-      const outcome = walk(command, state, inner);
-      inLastStage = afterwards(outcome);
-      return outcome;
-    });
+    const stage = inSubshell(
+      { state, frame: { ...frame, input, isHeard: frame.isHeard || index < node.commands.length - 1 } },
+      (inner) => {
+        const outcome = walk(command, state, inner);
+        inLastStage = afterwards(outcome);
+        return outcome;
+      },
+    );
     state = joinStates(state, afterwards(stage));
     output = stage.output;
   }
