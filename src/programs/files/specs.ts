@@ -63,7 +63,7 @@ export const FILE_TOOLS: BuiltInSpecs = {
     ...LOOKS,
     ignore: `-a -d -l -f -x -L= -R -P= -I= --gitignore --ignore-case --matchdirs --metafirst --prune --info --noreport
       --charset= --filelimit= -q -N -Q -p -u -g -s -h --si --du -D --timefmt= -F --inodes --device -v -t -c -U -r
-      --dirsfirst --filesfirst --sort= -i -A -S -n -C -X -J -H= -T= --nolinks --fromfile --fflinks --help --version`,
+      --dirsfirst --filesfirst --sort= -i -A -S -n -C -X -J -H= -T= --nolinks --fromfile --fflinks --condense --compress=? --hyperlink --acl --selinux --opt-toggle --help --version`,
     options: { "-o=": "write", "--gitfile= --infofile= --hintro= --houtro=": "read" },
     when: { "--fromfile": { operands: "read..." } },
     respell: respellTree,

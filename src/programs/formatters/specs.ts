@@ -6,7 +6,13 @@ const VERSION = { "0 --version": { is: "reader" } } as const;
 
 /** Most load the project's own code or keep a cache, so even their checking modes are foreign. */
 function formatter(ignore: string, recognise: BuiltInSpec["recognise"]): BuiltInSpec {
-  return { ignore: `--version --config= ${ignore}`, operands: "text...", when: VERSION, recognise };
+  return {
+    ignore: `--version --config= ${ignore}`,
+    options: { "--help": "help" },
+    operands: "text...",
+    when: VERSION,
+    recognise,
+  };
 }
 
 const RUFF = "--select= --ignore= --extend-select= --exclude= --line-length= --target-version= --output-format= --diff";

@@ -7,6 +7,14 @@ import type { Action, Recogniser } from "../spec/invocation";
 /** `@scope/tool@2` and `tool[extra]==2` both start `tool`. */
 const PACKAGE = /^(?:npm:)?(?:@[\w.-]+\/)?(\w[\w.-]*)(?:[@[=<>~].*)?$/;
 
+/** Packages whose program has another name. */
+const PROGRAMS: ReadonlyMap<string, string> = new Map([
+  ["@changesets/cli", "changeset"],
+  ["@docusaurus/core", "docusaurus"],
+  ["@electron-forge/cli", "electron-forge"],
+  ["dotenv-cli", "dotenv"],
+]);
+
 /** The inner command's first word names a package, whose program has the same name. */
 export const runsPackage: Recogniser = (base, parsed) => {
   const actions = base.actions.map((action): Action => {
@@ -16,8 +24,9 @@ export const runsPackage: Recogniser = (base, parsed) => {
     // From version 2 on, yarn reads the first word as a line of shell.
     if (flatten(base.reading.program).startsWith("yarn") && /[\s;&|>]/.test(flatten(word)))
       return shellWith(word, args);
-    const name = PACKAGE.exec(textOf(word) ?? "")?.[1];
-    return name && name !== textOf(word) ? { ...action, argv: [literal(name), ...args], word } : action;
+    const text = textOf(word) ?? "";
+    const name = PROGRAMS.get(text.replace(/(?<=.)@.*$/, "")) ?? PACKAGE.exec(text)?.[1];
+    return name && name !== text ? { ...action, argv: [literal(name), ...args], word } : action;
   });
   return { ...base, actions };
 };

@@ -102,15 +102,18 @@ function runNamed(base: Invocation, parsed: Parsed, surroundings: Surroundings, 
   const runs = isInstalled
     ? program !== "npm"
     : program === "pnpm" && parsed.specs.length === 1 && isOnPath(main, surroundings);
-  return runs ? extended(base, [{ kind: "command", argv: parsed.operands }]) : base;
+  if (runs) return extended(base, [{ kind: "command", argv: parsed.operands }]);
+  // Plug'n'Play has no node_modules, and an earlier clause may install the program: `yarn && yarn changeset publish`.
+  const mayRun = /^(?:yarn|pnpm|bun)/.test(program ?? "") && !OWN_COMMAND.test(main) && !main.includes("/");
+  return mayRun && !isOnPath(main, surroundings) ? amountsTo(base, main, args) : base;
 }
 
-/** pnpm's own commands that are programs too. */
-const PNPM_OWN = /^(?:env|link|ln|unlink|patch|import|init|fetch|find|edit|login)$/;
+/** The managers' own commands that are programs too. */
+const OWN_COMMAND = /^(?:env|link|ln|unlink|patch|import|init|fetch|find|edit|login|set)$/;
 
 /** `pnpm git push` runs git. */
 function isOnPath(name: string, surroundings: Surroundings): boolean {
-  const folders = PNPM_OWN.test(name) ? [] : (textOf(surroundings.variable("PATH")) ?? "").split(":");
+  const folders = OWN_COMMAND.test(name) ? [] : (textOf(surroundings.variable("PATH")) ?? "").split(":");
   return folders.some((folder) => folder.startsWith("/") && surroundings.files.kind(`${folder}/${name}`) === "file");
 }
 

@@ -193,6 +193,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       root: LOCATION,
       prefix: LOCATION,
       "config|c": CONFIG,
+      cache: LISTS,
       pkg: { subcommands: { get: QUERY, set: { ...CHANGE, recognise: setsScripts } } },
     },
     packageVerbs: verbs("install-test install-t install-te install-tes lin ln edit edi ed"),
@@ -285,6 +286,11 @@ export const NODE_PACKAGES: BuiltInSpecs = {
     recognise: runsConcurrently,
   },
   "cross-env": { operands: "env... command" },
+  "dotenv|env-cmd": {
+    ignore: "-c=? -v= -o|--override --no-expand --no-override --silent -p=",
+    options: { "-e|-f|--file=": "may-read" },
+    operands: "command",
+  },
   "cross-env-shell": { operands: "env... shell" },
   turbo: IN_EVERY_WORKSPACE,
   lerna: {

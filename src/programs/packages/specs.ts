@@ -48,10 +48,16 @@ export const PACKAGE_MANAGERS: BuiltInSpecs = {
       ...PIP_QUERIES,
       help: query(),
       inspect: PIP_QUERY,
+      debug: query(),
+      hash: { ...query("-a|--algorithm="), operands: "read..." },
       index: { subcommands: { versions: query() } },
       config: { subcommands: { list: query(), get: query() } },
       cache: { subcommands: { dir: query(), info: query(), list: query() } },
-      install: { ignore: "-r|--requirement= -e|--editable= -U|--upgrade -i|--index-url=", operands: "text..." },
+      install: {
+        ignore: "-e|--editable= -U|--upgrade -i|--index-url=",
+        options: { "-r|--requirement=": "may-read" },
+        operands: "text...",
+      },
     },
   },
   uv: {

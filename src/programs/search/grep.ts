@@ -133,7 +133,11 @@ function ripgrepSweep(parsed: Parsed, folder: Word): Partial<Sweep> {
 
 export const recogniseAg: Recogniser = (base, parsed, surroundings) => {
   const paths = parsed.operands.slice(1);
-  if (parsed.operands.length === 0 || hasOption(parsed, "-g") || (paths.length === 0 && readsInput(surroundings))) {
+  if (
+    parsed.operands.length === 0 ||
+    (hasOption(parsed, "-g") && parsed.options.length === 1) ||
+    (paths.length === 0 && readsInput(surroundings))
+  ) {
     return base;
   }
   return sweeping(base, paths, surroundings, () => ({
@@ -143,4 +147,11 @@ export const recogniseAg: Recogniser = (base, parsed, surroundings) => {
     followsLinks: hasOption(parsed, "--follow"),
     narrowing: "--ignore={}",
   }));
+};
+
+export const recogniseAck: Recogniser = (base, parsed, surroundings) => {
+  const paths = parsed.operands.slice(1);
+  if (parsed.operands.length === 0 || (paths.length === 0 && readsInput(surroundings))) return base;
+  const exclude = excludedNames(valuesOf(parsed, "--ignore-dir")).map((name) => `${name}/`);
+  return sweeping(base, paths, surroundings, () => ({ exclude }));
 };

@@ -1,8 +1,9 @@
+import { query } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recogniseAwk } from "./awk";
 import { recogniseFd } from "./fd";
 import { recogniseFind } from "./find";
-import { recogniseAg, recogniseGrep, recogniseRipgrep } from "./grep";
+import { recogniseAck, recogniseAg, recogniseGrep, recogniseRipgrep } from "./grep";
 import { recogniseJq, recogniseYq } from "./queries";
 import { recogniseSed } from "./sed";
 
@@ -86,6 +87,12 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
     operands: "text read...",
     recognise: recogniseAg,
   },
+  // Foreign, since a project's .ackrc may add any option.
+  ack: { ignore: "* -A= -B= -m= --match= --ignore-dir=", operands: "text read...", recognise: recogniseAck },
+  // It prints only counts.
+  tokei: query(
+    "-e|--exclude= -f|--files -s|--sort= -t|--types= -o|--output= -C|--compact --hidden --no-ignore -V|--version",
+  ),
   "find|gfind": {
     is: "reader",
     ignore: `* -name= -iname= -path= -ipath= -wholename= -iwholename= -regex= -iregex= -regextype= -lname= -ilname=

@@ -158,6 +158,14 @@ class ArgvReader {
 
   private enter(name: string, spec: BuiltInSpec): void {
     this.markOptionsGlobal();
+    // `npm --dry-run publish`: only the subcommand knows whether it heeds the option.
+    const isDryRun = ({ names }: ParsedOption): boolean =>
+      compiled(spec).options.get(names[0] ?? "")?.meaning === "dry-run";
+    if (!this.spec.optionsFirst) {
+      this.options = this.options.map((each) =>
+        each.meaning === "text" && isDryRun(each) ? { ...each, meaning: "dry-run" } : each,
+      );
+    }
     this.hidesSubcommand = this.doubtful.length > 0;
     this.positionals.push({ word: literal(name), place: "subcommand" });
     this.spec = spec;

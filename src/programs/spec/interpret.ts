@@ -1,6 +1,6 @@
 // What a parsed command line does, by its spec's data alone.
 import type { Reading, Role } from "../../model/effect";
-import { dropPrefix, flatten, holesOf, join, mayBeMany, prefixOf, showWord, textOf, type Word } from "../../model/word";
+import { dropPrefix, flatten, join, mayBeMany, prefixOf, showWord, textOf } from "../../model/word";
 import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./actions";
 import { hasOption, type Parsed, type ParsedOption } from "./argv";
 import { type Compiled, type Condition, compiled, type Mode, startsCommand } from "./compile";
@@ -88,17 +88,12 @@ function isAskedFor(meaning: "help" | "dry-run", parsed: Parsed): boolean {
     // npm reads `--dry-run false` as one option.
     return text === "false" || (name !== undefined && names.some((each) => each.startsWith(lettersOf(name))));
   };
-  return !parsed.argv.flatMap(possibleTexts).some(takesBack);
+  return !parsed.argv.map(prefixOf).some(takesBack);
 }
 
 /** `--dry-run` and `--dryRun` are one option to yargs. */
 function lettersOf(name: string): string {
   return name.replace(/[-_]/g, "").toLowerCase();
-}
-
-function possibleTexts(word: Word): string[] {
-  const guesses = holesOf(word).flatMap((piece) => piece.guesses ?? []);
-  return [prefixOf(word), ...guesses.flatMap((guess) => `${prefixOf(word)}${guess}`.split(/\s+/))];
 }
 
 export function onlyRehearses(parsed: Parsed): boolean {

@@ -1,9 +1,11 @@
+import { query } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recogniseDate } from "./date";
 
 /** Reports on the machine, whatever its arguments. */
 const REPORTS: BuiltInSpec = { is: "reader", ignore: "*", operands: "text..." };
 const PLUMBING: BuiltInSpec = { ...REPORTS, is: "plumbing" };
+const SHOWS: BuiltInSpec = { is: "reader", subcommands: { "show|list|ls": query() } };
 
 export const SYSTEM_TOOLS: BuiltInSpecs = {
   // The shell has builtins of these names. The programs run when env, xargs or find starts them.
@@ -12,7 +14,7 @@ export const SYSTEM_TOOLS: BuiltInSpecs = {
 
   "uname|whoami|id|groups|logname|users|who|w|tty|uptime|printenv|locale|getconf|hostid|whereis|sw_vers|lsb_release":
     REPORTS,
-  "ps|pgrep|pidof|pstree|df|free|vm_stat|vmstat|lscpu|lsblk|netstat|uuidgen": REPORTS,
+  "ps|pgrep|pidof|pstree|df|free|vm_stat|vmstat|lscpu|lsblk|netstat|uuidgen|getent": REPORTS,
   nproc: { ...REPORTS, prints: "number" },
   which: { ...REPORTS, ignore: "* --help -v|-V|--version", prints: "path" },
   "date|gdate": {
@@ -39,6 +41,10 @@ export const SYSTEM_TOOLS: BuiltInSpecs = {
     ignore: `-a|--all -l|--listening -n|--numeric -p|--processes -t|--tcp -u|--udp -x|--unix -w|--raw -4 -6 -e|--extended
       -i|--info -m|--memory -o|--options -s|--summary -H|--no-header`,
     options: { "-D|--diag=": "write", "-K|--kill": "foreign" },
+  },
+  ip: {
+    ignore: "-4 -6 -br|-brief -j|-json -p|-pretty -o|-oneline -s|-stats -d|-details -c|-color",
+    subcommands: { "address|addr|a": SHOWS, "route|r": SHOWS, "link|l": SHOWS, "neighbour|neigh|n": SHOWS },
   },
   top: { is: "reader", ignore: "-b -c -H -i -n= -d= -p= -u= -o= -l= -s= -w=?" },
   "man|whatis|apropos": {

@@ -48,7 +48,7 @@ export const TEXT_TOOLS: BuiltInSpecs = {
   readelf: { ...BINUTILS, ignore: "* -x|--hex-dump= -p|--string-dump= -R|--relocated-dump= -w=?" },
   "c++filt": { ...BINUTILS, operands: "text..." },
   otool: { ...FILTER, ignore: "-L -l -h -f -D -t -v -V -arch=" },
-  "md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|cksum|shasum|md5": {
+  "md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|b3sum|cksum|shasum|md5": {
     ...FILTER,
     ignore: "* -a|--algorithm=",
   },

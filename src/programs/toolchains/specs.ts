@@ -27,7 +27,11 @@ const CARGO_QUERY = `-p|--package= -F|--features= --all-features --no-default-fe
   --format-version= --no-deps --filter-platform= --depth= -d|--duplicates -i|--invert=? -e|--edges= --prefix=
   -f|--format= --target= --prune= --no-dedupe --charset= --exclude=`;
 
-const SHOWS_VERSION: BuiltInSpec = { ignore: "--version", when: { "0 --version": { is: "reader" } } };
+const SHOWS_VERSION: BuiltInSpec = {
+  ignore: "--version",
+  options: { "--help": "help" },
+  when: { "0 --version": { is: "reader" } },
+};
 
 export const TOOLCHAINS: BuiltInSpecs = {
   go: {
@@ -81,6 +85,13 @@ export const TOOLCHAINS: BuiltInSpecs = {
         `-p|--package= --token= --registry= --index= --no-verify --allow-dirty --workspace --exclude= -F|--features=
           --all-features --no-default-features -j|--jobs= --keep-going --target= --target-dir=`,
         "-n|--dry-run",
+      ),
+      // The words after its first operand are the built program's.
+      "run|r": { optionsFirst: true },
+      ...Object.fromEntries(
+        "build|b check|c test|t doc|d bench clean add remove|rm update install package new init"
+          .split(" ")
+          .map((name) => [name, {}]),
       ),
       yank: publisher("--version|--vers= --undo --token= --registry="),
       owner: { ...CHANGE, ignore: "-a|--add= -r|--remove= -l|--list", when: { "-a|-r": { publishes: true } } },

@@ -40,7 +40,7 @@ describe("writers", () => {
     dd if=a of=b → reader; read a; write b
     dd $X → reader; unknown
     mktemp -d → writer; write /tmp/tmp.XXXXXX; prints temporary
-    mktemp out.XXX.md → writer; write out.XXXXXX.md
+    mktemp out.XXX.md → writer; write out.XXXXXX
     mktemp -p docs → writer; write docs/tmp.XXXXXX
     mktemp -u → reader; prints temporary`,
   );
@@ -141,6 +141,8 @@ describe("the system", () => {
     date -s now → foreign
     date 01011200 → foreign
     date -f +%s +a +1 → foreign; may-read +%s
+    ip -br addr show eth0 → reader
+    ip addr add 1 → foreign
     hostname -s → reader
     hostname other → foreign
     which git → reader; prints path

@@ -114,7 +114,7 @@ describe("a program on PATH", () =>
     `
     pnpm git push → foreign; command git push; = pnpm run git push
     pnpm env use 20 → foreign; = pnpm run env use 20
-    yarn git push → foreign; = yarn run git push`,
+    yarn np → foreign; = np; = yarn run np; publishes`,
     { env: { PATH: `${project.root}/bin` } },
   ));
 

@@ -37,6 +37,7 @@ test.each(
   lerna publish from-git
   lerna version patch --yes
   changeset publish --dry-run
+  yarn changeset publish
   nx release
   nx release publish
   rush publish --apply --publish
@@ -86,6 +87,8 @@ test.each(
   lines(`
   npm publish --provenance --dry-run
   npm publish --help
+  npm --dry-run publish
+  cargo build --help
   npm unpublish a --force --dry-run
   npm deprecate --help
   pnpm publish --no-git-checks --dry-run
@@ -127,6 +130,9 @@ test.each(
   python3 -m twine upload --help
   python setup.py sdist
   cargo release patch
+  cargo run a --help
+  pnpm test --help
+  npm run a --dry-run
   cargo owner --list
   gem owner a
   rake build

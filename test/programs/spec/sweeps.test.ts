@@ -39,6 +39,7 @@ describe("searches", () =>
     rg --type-add 'rust:.env' -t rust x → reader; sweep . -(ignored)
     ag x → reader; sweep . -(hidden) -(ignored)
     ag -u --ignore a x docs → reader; sweep docs
+    ack x → foreign; sweep .
     diff -r -x .env . template → reader; sweep . -.env; sweep template -.env
     diff docs template → reader; sweep docs -*/; sweep template -*/`,
   ));

@@ -117,11 +117,11 @@ describe("interpreters", () => {
     `
     python3 --version → reader
     python3 -c pass --version → foreign; code pass
-    python3 run.py -c x → foreign; may-read run.py
+    python3 run.py -c x → foreign; may-read run.py; may-read x
     python3 $X → foreign; may-read $X
-    «pass» | python3 - a → foreign; code pass
+    «pass» | python3 - a → foreign; may-read a; code pass
     «data» | python3 run.py → foreign; may-read run.py
-    python -m pip install -c x → foreign; = pip install -c x
+    python -m pip install -c x → foreign; may-read install; may-read x; = pip install -c x
     node --run ship → foreign; shell git push @package.json:3
     node -v → reader
     node -pe 1 → foreign; code 1
@@ -143,7 +143,10 @@ describe("files that an interpreter loads, and other spellings of a name", () =>
     node --env-file=.env -p 1 → foreign; code 1; may-read .env
     node --env-file-if-exists .env a.js → foreign; may-read a.js; may-read .env
     tsx --env-file=.env a.ts → foreign; may-read a.ts; may-read .env
-    deno run --env-file=.env a.ts → foreign; may-read run; may-read .env
+    deno run --env-file=.env a.ts → foreign; may-read run; may-read a.ts; may-read .env
+    python3 -m json.tool --indent 2 .env → foreign; may-read 2; may-read .env; = json.tool --indent 2 .env
+    python3 --help → reader
+    dotenv -e .env -- git push → foreign; may-read .env; command git push
     Bash -c 'git push' → foreign; shell git push
     env.exe git push → foreign; command git push
     CAT.cmd a → foreign; read a`,
