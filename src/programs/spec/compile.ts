@@ -96,6 +96,6 @@ export function findByAlias<T extends Spec>(
   specs: Readonly<Record<string, T>>,
   wanted: string,
 ): { name: string; spec: T } | undefined {
-  const key = Object.keys(specs).findLast((each) => each.split("|").includes(wanted));
+  const key = Object.keys(specs).findLast((each) => each.includes(wanted) && each.split("|").includes(wanted));
   return key === undefined ? undefined : { name: key.split("|")[0] ?? key, spec: specs[key] as T };
 }

@@ -42,8 +42,8 @@ export type Action =
   | { readonly kind: "push"; readonly branch: Word; readonly deletes: boolean }
   /** `plain`: a fetch that sends nothing of the user's. */
   | { readonly kind: "network"; readonly host: Word; readonly plain: boolean }
-  /** The repository of `folder`, or of the program's own, is on this branch afterwards. Empty: on none. */
-  | { readonly kind: "switch"; readonly branch: Word; readonly folder?: Word }
+  /** The repository of `folder`, or of the program's own, is on this branch afterwards. Empty: on none. `isSure`: nothing on the disk makes it fail. */
+  | { readonly kind: "switch"; readonly branch: Word; readonly folder?: Word; readonly isSure?: boolean }
   | { readonly kind: "chdir"; readonly path: Word }
   | { readonly kind: "env"; readonly name: string; readonly value: Word }
   /** `*` clears the whole environment. */

@@ -74,7 +74,7 @@ describe("scripts", () =>
     npm stage publish → foreign; shell hooks @package.json:10; = npm publish; publishes
     npm stage approve 1 → foreign; = npm publish; publishes
     npm --json false publish → foreign; command npm publish
-    pnpm m publish → foreign; command pnpm -r publish; = pnpm run m publish
+    pnpm m publish → foreign; command pnpm -r publish; = m publish; = pnpm run m publish
     pnpm unpublish a → foreign; = npm unpublish; publishes
     pnpm --resume-from api ship → foreign; ${SHIP}; = pnpm run ship
     yarn --cwd apps/api run -T ship → foreign; chdir apps/api; ${SHIP}; = yarn ship
