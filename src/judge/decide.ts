@@ -5,7 +5,8 @@ import { withMemory } from "../model/files";
 import type { Mode } from "../model/verdict";
 import { adviceOn } from "./advice";
 import { conclude, rulingsOn } from "./conclude";
-import type { Decision } from "./decision";
+import type { Decision, Finding } from "./decision";
+import type { Layer } from "./layer";
 import { bindingsOf } from "./layers";
 import { faultMessage } from "./message";
 import { withAgentIntents } from "./native";
@@ -27,7 +28,10 @@ export function decide(call: Call, given: Setting): Decision {
       );
       const { layers: binding, ancestors, note } = bindingsOf(call, setting);
       const layers = [...binding, ...unnamedAgentLayers(setting)];
-      const rulings = rulingsOn(effects, layers, setting, call.cwd);
+      const rulings = [
+        ...rulingsOn(effects, layers, setting, call.cwd),
+        ...hiddenFromOrganisation(call, layers, setting),
+      ];
       const conclusion = conclude(effects, layers, rulings, setting);
       const { verdict, deciding, findings } = conclusion;
       const advice = verdict === "deny" && deciding && adviceOn(deciding, findings, probeFor(layers, call, setting));
@@ -36,6 +40,16 @@ export function decide(call: Call, given: Setting): Decision {
     }),
   );
   return decision instanceof Fault ? faulted(decision, setting.mode, setting.stage?.name) : decision;
+}
+
+/** A project's specs could hide a command from an organisation's rules, so these also see the call without them. */
+function hiddenFromOrganisation(call: Call, layers: readonly Layer[], setting: Setting): Finding[] {
+  const { policy, machine } = setting;
+  const programs = policy.organisation?.programs;
+  if (!programs || Object.keys(policy.programs).every((name) => Object.hasOwn(programs, name))) return [];
+  const own = { ...setting, policy: { ...policy, programs } };
+  const rulings = rulingsOn(effectsOf(call, machine, programs), layers, own, call.cwd);
+  return rulings.filter(({ verdict, layer }) => verdict !== "allow" && layer?.kind === "organisation");
 }
 
 export function faulted(fault: Fault, mode: Mode, stage?: string): Decision {

@@ -37,5 +37,12 @@ export interface Setting extends Project {
 }
 
 export function matchContext({ root, machine, policy, host }: Setting, cwd?: string): MatchContext {
-  return { root, cwd, machine, programs: policy.programs, worktrees: host.worktrees && `${root}/${host.worktrees}` };
+  return {
+    root,
+    cwd,
+    memory: new Map(),
+    machine,
+    programs: policy.programs,
+    worktrees: host.worktrees && `${root}/${host.worktrees}`,
+  };
 }

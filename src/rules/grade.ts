@@ -18,8 +18,19 @@ export interface MatchContext {
   readonly programs: Specs;
   /** The folder in which the host makes worktrees. Each of them is the project over again. */
   readonly worktrees?: string;
+  /** What has been worked out during this request. */
+  readonly memory?: Map<object, unknown>;
   /** Hears which exception or condition decided, as a sentence. */
   readonly note?: (sentence: string) => void;
+}
+
+/** Works a value out once for each request. A key must always stand for the same question. */
+export function remembered<Value>({ memory }: MatchContext, key: object, compute: () => Value): Value {
+  const known = memory?.get(key);
+  if (known !== undefined) return known as Value;
+  const value = compute();
+  memory?.set(key, value);
+  return value;
 }
 
 const RANK: Readonly<Record<Grade, number>> = { never: 0, possible: 1, likely: 2, always: 3 };

@@ -15,11 +15,11 @@ type Slip = readonly [pattern: RegExp, replacement: string, why: string];
 const NEXT = "\0";
 
 const TYPOGRAPHY: readonly Slip[] = [
-  [/[“”„‟«»]/g, '"', "a word processor has curled its quotes"],
-  [/[‘’‚‛]/g, "'", "a word processor has curled its quotes"],
+  [/[\u201C\u201D\u201E\u201F\u00AB\u00BB]/g, '"', "a word processor has curled its quotes"],
+  [/[\u2018\u2019\u201A\u201B]/g, "'", "a word processor has curled its quotes"],
   [/[\u00A0\u202F\u2009]/g, " ", "it holds a space that is no plain one"],
   [/[\u2010\u2011\u2212]/g, "-", "a word processor has replaced its hyphen"],
-  [/(?<=\w)[–—](?=\w)/g, "-", "a word processor has replaced its hyphen with a dash"],
+  [/(?<=\w)[\u2013\u2014](?=\w)/g, "-", "a word processor has replaced its hyphen with a dash"],
 ];
 
 const QUOTED: Slip = [/^(["'`])((?:(?!\1).)+)\1(:\*| \*)?$/s, "$2$3", "its quotes are part of the name"];
@@ -32,7 +32,7 @@ const JSON_ESCAPES = Object.entries({ "\t": "t", "\n": "n", "\r": "r", "\f": "f"
 const IN_PATHS: readonly Slip[] = [
   [/\s*,\s*(?![^{]*\})/g, NEXT, "a rule takes one path"],
   QUOTED,
-  [/\\(?=[\p{L}\d_.]|\*|$)/gu, "/", "folders are set apart by /"],
+  [/\\(?=[\w.*\u00C0-\uFFFF]|$)/g, "/", "folders are set apart by /"],
   ...JSON_ESCAPES,
   [/^(\$HOME|\$\{HOME\}|%USERPROFILE%)\//, "~/", "variables are not expanded"],
   [/^\$\{?(PWD|CLAUDE_PROJECT_DIR)\}?\//, "/", "variables are not expanded"],
@@ -40,8 +40,8 @@ const IN_PATHS: readonly Slip[] = [
 
 const IN_COMMANDS: readonly Slip[] = [
   [/^command:\s*/, "", '"command:" is compared as text'],
-  [/ (?:-?[–—]|[–—]-)(?=\w[\w-])/g, " --", "a word processor has replaced its hyphens with a dash"],
-  [/ [–—](?=\w)/g, " -", "a word processor has replaced its hyphen with a dash"],
+  [/ (?:-?[\u2013\u2014]|[\u2013\u2014]-)(?=\w[\w-])/g, " --", "a word processor has replaced its hyphens with a dash"],
+  [/ [\u2013\u2014](?=\w)/g, " -", "a word processor has replaced its hyphen with a dash"],
   // `git commit -m fix: *` means its colon.
   [/^((?:(?! -m ).)+): \*$/, "$1:*", "the colon is compared as text"],
   [/:\*\*$/, ":*", "the colon is compared as text"],
@@ -51,7 +51,10 @@ const IN_COMMANDS: readonly Slip[] = [
 ];
 
 /** An en dash stands for one hyphen as often as for two: `rm –rf`, `git reset –hard`. */
-const EN_DASH = / –(?=[a-zA-Z]{2,3}\b(?!-))/g;
+const EN_DASH = / \u2013(?=[a-zA-Z]{2,3}\b(?!-))/g;
+
+/** Each slip holds one of these, and few rules do, so the expressions above are seldom compiled. */
+const MAY_SLIP = /[^ -~]|["'`\\,$%]|:(?!\*$)|\.[mM][dD]$/;
 
 function slipsOf(rule: Rule): readonly Slip[] {
   if (rule.kind === "path") return IN_PATHS;
@@ -63,7 +66,7 @@ function slipsOf(rule: Rule): readonly Slip[] {
 }
 
 export function mend(rule: Rule): Mending | undefined {
-  if (!("specifier" in rule)) return undefined;
+  if (!("specifier" in rule) || !MAY_SLIP.test(rule.specifier)) return undefined;
   let pieces = [rule.specifier];
   if (rule.kind === "command" && rule.specifier.search(EN_DASH) >= 0)
     pieces.push(rule.specifier.replace(EN_DASH, " -"));

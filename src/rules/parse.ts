@@ -30,12 +30,12 @@ function splitAtSpaces(text: string): string[] {
 }
 
 function splitOutside(text: string, separator: RegExp): string[] {
+  if (!separator.test(text)) return [text];
   const plain = balancedView(text) ?? text;
   const pieces: string[] = [];
   let start = 0;
   let depth = 0;
-  for (let index = 0; index < plain.length; index++) {
-    const character = plain.charAt(index);
+  for (const { 0: character, index } of plain.matchAll(/[(),\s]/g)) {
     if (character === "(") depth++;
     else if (character === ")") depth = Math.max(depth - 1, 0);
     else if (depth === 0 && separator.test(character)) {
@@ -72,13 +72,8 @@ export function parseRule(text: string, source: RuleSource, reason?: string): Ru
   if (/^mcp_{0,2}$|^mcp__(_|.*__$)/i.test(name)) {
     return { problem: "an MCP rule is mcp__server, mcp__server__* or mcp__server__tool" };
   }
-  const rule = (text: string, specifier?: string): Rule => ({
-    ...targetOf(tool, specifier, source.dialect === "native"),
-    text,
-    tool,
-    reason,
-    source,
-  });
+  const rule = (text: string, specifier?: string): Rule =>
+    Object.assign(targetOf(tool, specifier, source.dialect === "native"), { text, tool, reason, source });
   if (inside === undefined) return rule(name);
   const specifier = tidy(tool, inside.trim());
   if (specifier === "*") return rule(`${name}(*)`);

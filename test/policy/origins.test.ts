@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { fenceOf } from "../../src/fence/fence";
+import { digest } from "../../src/policy/digest";
 import { loadPolicy } from "../../src/policy/file/load";
 import { lintPolicy } from "../../src/policy/lint/lint";
+import { callFor } from "../../src/rules/calls";
 import { DISK, thisMachine } from "../../src/system/disk";
 import { faultOf, loaded, POLICY, policyProject, texts } from "./project";
 
@@ -37,9 +40,9 @@ test.each([
 ])("%j is refused", (policy, text) => expect(faultOf(policy).text).toContain(text));
 
 test("the digest goes by what the files say, wherever they lie", () => {
-  const { digest } = loaded({ extends: "./more" }, { ".claude/more.json": { deny: "Edit" } });
-  expect(loaded('// note\r\n{"extends":"./more",}', { ".claude/more.json": '{"deny":"Edit"}' }).digest).toBe(digest);
-  expect(loaded({ extends: "./more" }, { ".claude/more.json": { deny: "Read" } }).digest).not.toBe(digest);
+  const { digest: first } = loaded({ extends: "./more" }, { ".claude/more.json": { deny: "Edit" } });
+  expect(loaded('// note\r\n{"extends":"./more",}', { ".claude/more.json": '{"deny":"Edit"}' }).digest).toBe(first);
+  expect(loaded({ extends: "./more" }, { ".claude/more.json": { deny: "Read" } }).digest).not.toBe(first);
 });
 
 test("other files stand in for the work tree, and not for the user's policy", () => {
@@ -77,6 +80,18 @@ test("a project cannot replace an organisation's spec", () => {
   const programs = { acme: { is: "reader" } };
   expect(() => withOrganisation({ programs }, { [POLICY]: { programs } })).toThrow("cannot be replaced");
 });
+
+test("a project's spec cannot hide a command from an organisation's rule", () => {
+  const programs = { acme: { is: "reader", ignore: "*", operands: "text..." } };
+  const verdictUnder = (policy) =>
+    fenceOf(policy, undefined, thisMachine({}), { cwd: policy.root }).decide(
+      callFor("Bash", "acme run -- git push", { cwd: policy.root }),
+    ).verdict;
+  expect(verdictUnder(loaded({ programs, deny: "Bash(git push:*)" }))).toBe("allow");
+  expect(verdictUnder(withOrganisation({ deny: "Bash(git push:*)" }, { [POLICY]: { programs } }))).toBe("deny");
+});
+
+test("the digest is FNV-1a, by which stored state is found", () => expect(digest("foobar")).toBe("85944171f73967e8"));
 
 test("a broken organisation's policy blocks", () =>
   expect(() => withOrganisation("{")).toThrow("etc/stagefence.json:1"));

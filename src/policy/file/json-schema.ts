@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { PERMISSION_MODES, POLICY_SCHEMA } from "./schema";
+import { PERMISSION_MODES, policySchema } from "./schema";
 
 type Json = Record<string, unknown>;
 
@@ -89,7 +89,7 @@ function describe(node: unknown, parent: string): void {
 
 /** The JSON Schema of a policy file, as rules/schema.json holds it. */
 export function policyJsonSchema(): Json {
-  const generated = z.toJSONSchema(POLICY_SCHEMA, { target: "draft-7", io: "input" });
+  const generated = z.toJSONSchema(policySchema(), { target: "draft-7", io: "input" });
   // zod gives one object for a part that several keys share, and each key needs a description of its own.
   const { $schema, ...schema } = JSON.parse(JSON.stringify(generated)) as Json;
   describe(schema, "");

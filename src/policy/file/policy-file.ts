@@ -2,7 +2,7 @@ import { Fault } from "../../model/fault";
 import type { Files } from "../../model/files";
 import { isReserved } from "../../programs/reserved";
 import { faultAt, type JsonText, parsePolicyJson, readText } from "./json-text";
-import { listed, POLICY_SCHEMA, POLICY_VERSION, type PolicyJson } from "./schema";
+import { listed, POLICY_VERSION, type PolicyJson, policySchema } from "./schema";
 import { schemaFault } from "./schema-fault";
 
 /** One policy file that has passed the schema. */
@@ -43,12 +43,14 @@ function validated(value: unknown, source: JsonText): PolicyJson {
     const cause = `the policy is of version ${version}, and this stagefence reads version ${POLICY_VERSION}.`;
     throw faultAt(source, ["version"], cause, "Upgrade stagefence.");
   }
-  const trimmed: unknown = JSON.parse(JSON.stringify(value), (_, part) =>
-    typeof part === "string" ? part.trim() : part,
-  );
-  const checked = POLICY_SCHEMA.safeParse(trimmed, { reportInput: true });
+  const keys = new Set<string>();
+  const trimmed: unknown = JSON.parse(JSON.stringify(value), (key, part) => {
+    keys.add(key);
+    return typeof part === "string" ? part.trim() : part;
+  });
+  const checked = policySchema((key) => keys.has(key)).safeParse(trimmed, { reportInput: true });
   if (checked.success) return checked.data;
-  throw schemaFault(source, checked.error.issues, POLICY_SCHEMA);
+  throw schemaFault(source, checked.error.issues, policySchema());
 }
 
 function checkProgramNames(source: JsonText, { programs = {} }: PolicyJson): void {

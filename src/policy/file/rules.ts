@@ -2,7 +2,7 @@ import type { JsonPath } from "../../model/json";
 
 import { mend } from "../../rules/mend";
 import { parseRule, splitRules } from "../../rules/parse";
-import { type Condition, type Rule, type RuleSource, showRule } from "../../rules/rule";
+import { type Condition, isUnqualified, type Rule, type RuleSource, showRule } from "../../rules/rule";
 import { BUILT_IN, isBundled } from "./built-in";
 import { faultAt } from "./json-text";
 import type { PolicyFile } from "./policy-file";
@@ -15,7 +15,7 @@ export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: OneOrM
   return listed(entries).flatMap((entry, index) => {
     const at = Array.isArray(entries) ? [...place, index] : place;
     const json: RuleJson = typeof entry === "string" ? { rule: entry } : entry;
-    const except = rulesAt(policyFile, [...at, "except"], json.except);
+    const except = json.except === undefined ? [] : rulesAt(policyFile, [...at, "except"], json.except);
     const when = json.when && conditionsAt(policyFile, [...at, "when"], json.when);
     const texts = listed(json.rule).flatMap(splitRules);
     // `"allow": ""` is an empty list, but an empty entry is a rule that went missing.
@@ -29,11 +29,9 @@ export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: OneOrM
           `Mend the rule: ${sentence(rule.problem)}`,
         );
       }
-      return withMeaning(rule).map((each) => ({
-        ...each,
-        ...(except.length && { except }),
-        ...(when?.length && { when }),
-      }));
+      const meant = withMeaning(rule);
+      if (!except.length && !when?.length) return meant;
+      return meant.map((each) => ({ ...each, ...(except.length && { except }), ...(when?.length && { when }) }));
     });
   });
 }
@@ -73,7 +71,7 @@ function firmness({ file, shared }: RuleSource): number {
 export function distinct(rules: readonly Rule[]): Rule[] {
   const byText = new Map<string, Rule>();
   for (const rule of rules) {
-    const text = showRule(rule);
+    const text = isUnqualified(rule) ? rule.text : showRule(rule);
     const first = byText.get(text);
     if (first === rule) continue;
     const source = first && firmness(first.source) >= firmness(rule.source) ? first.source : rule.source;

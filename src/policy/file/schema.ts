@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
+import { once } from "../../model/once";
 import type { Mode, Verdict } from "../../model/verdict";
 import type { Specs } from "../../programs/spec/format";
-import type { SandboxSettings } from "../policy";
+import type { LogSettings, SandboxSettings } from "../policy";
 import { programsSchema } from "./program-schema";
 
 export const POLICY_VERSION = 1;
@@ -29,8 +30,19 @@ export type RuleEntry = string | RuleJson;
 
 export type SandboxJson = boolean | { readonly [list in keyof SandboxSettings]?: OneOrMany<string> };
 
-export type ExampleEntry =
-  string | { readonly command?: string; readonly tool?: string; readonly subject?: string; readonly agent?: string };
+interface ExampleJson {
+  readonly command?: string;
+  readonly tool?: string;
+  readonly subject?: string;
+  readonly agent?: string;
+}
+
+export type ExampleEntry = string | ExampleJson;
+
+interface AgentJson {
+  readonly stage?: string;
+  readonly delegates?: OneOrMany<string>;
+}
 
 export type ExamplesJson = { readonly [verdict in Verdict]?: OneOrMany<ExampleEntry> };
 
@@ -63,69 +75,80 @@ export interface PolicyJson {
   readonly ask?: OneOrMany<RuleEntry>;
   readonly sandbox?: SandboxJson;
   readonly examples?: ExamplesJson;
-  readonly agents?: Readonly<
-    Record<string, string | { readonly stage?: string; readonly delegates?: OneOrMany<string> }>
-  >;
+  readonly agents?: Readonly<Record<string, string | AgentJson>>;
   readonly stages?: Readonly<Record<string, StageJson>>;
   readonly programs?: Specs;
   readonly inherit?: { readonly settings?: boolean; readonly frontmatter?: boolean };
-  readonly log?: { readonly folder?: string; readonly maxMegabytes?: number };
+  readonly log?: LogSettings;
 }
 
-type Optional<T> = z.ZodMiniOptional<z.ZodMiniType<T>>;
+type Schema<T> = z.ZodMiniType<T>;
 
-/** The format's one definition. After a change, `node build/schema.mjs` writes rules/schema.json from it. */
-export const POLICY_SCHEMA = policySchema();
+/** For each key of an object, how to build the schema of its value. */
+type Shape<T> = { readonly [Key in keyof T]-?: () => Schema<Exclude<T[Key], undefined>> };
 
-function policySchema(): z.ZodMiniType<PolicyJson> {
-  const text = z.string();
-  const maybeText = z.optional(text);
-  const texts = z.union([text, z.array(text)]);
-  const names = z.optional(texts);
-  const listOf = <T>(entry: z.ZodMiniType<T>): Optional<OneOrMany<T | string>> =>
-    z.optional(z.union([z.array(z.union([text, entry])), text, entry]));
-  const flag = z.optional(z.boolean());
-  const verdict = z.optional(z.enum(["allow", "ask", "deny"]));
-  const env = z.optional(z.record(text.check(z.regex(/^\w+$/, "a variable's name, with no $")), texts));
-  const when = z.optional(z.strictObject({ branch: names, cwd: names, env, access: names, target: names }));
-  const grants = listOf(z.strictObject({ rule: texts, reason: maybeText, when }));
-  const rules = listOf(z.strictObject({ rule: texts, reason: maybeText, except: names, when }));
-  const extras = z.strictObject({ read: names, write: names, env: names, trustHooks: names });
-  const sandbox = z.optional(z.union([z.boolean(), extras]));
-  const calls = listOf(z.strictObject({ command: maybeText, tool: maybeText, subject: maybeText, agent: maybeText }));
-  const examples = z.optional(z.strictObject({ allow: calls, ask: calls, deny: calls }));
-  const stage = z.strictObject({
-    description: maybeText,
-    extends: names,
-    allow: grants,
-    ask: rules,
+/**
+ * The format's one definition. After a change, `node build/schema.mjs` writes rules/schema.json from it.
+ * Building all of it takes longer than judging a call, so it is built for just the keys that `isUsed` names.
+ */
+export function policySchema(isUsed: (key: string) => boolean = () => true): Schema<PolicyJson> {
+  const object = <T>(shape: Shape<T>): Schema<T> => {
+    const used = Object.entries<() => Schema<unknown>>(shape).filter(([key]) => key === "rule" || isUsed(key));
+    const fields = used.map(([key, build]) => [key, key === "rule" ? build() : z.optional(build())]);
+    return z.strictObject(Object.fromEntries(fields)) as Schema<T>;
+  };
+  const text = once(() => z.string());
+  const texts = once(() => z.union([text(), z.array(text())]));
+  const flag = once(() => z.boolean());
+  const verdict = once(() => z.enum(["allow", "ask", "deny"]));
+  const listOf = <T>(entry: Schema<T>): Schema<OneOrMany<T | string>> =>
+    z.union([z.array(z.union([text(), entry])), text(), entry]);
+  const env = (): Schema<NonNullable<WhenJson["env"]>> =>
+    z.record(z.string().check(z.regex(/^\w+$/, "a variable's name, with no $")), texts());
+  const when = once(() => object<WhenJson>({ branch: texts, cwd: texts, env, access: texts, target: texts }));
+  const grants = once(() => listOf(object<Omit<RuleJson, "except">>({ rule: texts, reason: text, when })));
+  const rules = once(() => listOf(object<RuleJson>({ rule: texts, reason: text, except: texts, when })));
+  const sandbox = once(() =>
+    z.union([
+      flag(),
+      object<Exclude<SandboxJson, boolean>>({ read: texts, write: texts, env: texts, trustHooks: texts }),
+    ]),
+  );
+  const calls = once(() => listOf(object<ExampleJson>({ command: text, tool: text, subject: text, agent: text })));
+  const examples = once(() => object<ExamplesJson>({ allow: calls, ask: calls, deny: calls }));
+  const stage = (): Schema<StageJson> =>
+    object<StageJson>({
+      description: text,
+      extends: texts,
+      allow: grants,
+      ask: rules,
+      deny: rules,
+      only: texts,
+      lift: texts,
+      default: verdict,
+      opaque: verdict,
+      readOnlyCommands: flag,
+      unattended: flag,
+      sandbox,
+      examples,
+    });
+  return object<PolicyJson>({
+    $schema: text,
+    version: () => z.literal(POLICY_VERSION),
+    description: text,
+    extends: texts,
+    mode: () => z.enum(["enforce", "audit"]),
+    defaultStage: text,
+    modes: () => object<Record<string, string>>(Object.fromEntries(PERMISSION_MODES.map((name) => [name, text]))),
     deny: rules,
-    only: names,
-    lift: names,
-    default: verdict,
-    opaque: verdict,
-    readOnlyCommands: flag,
-    unattended: flag,
+    ask: rules,
     sandbox,
     examples,
-  });
-  return z.strictObject({
-    $schema: maybeText,
-    version: z.optional(z.literal(POLICY_VERSION)),
-    description: maybeText,
-    extends: names,
-    mode: z.optional(z.enum(["enforce", "audit"])),
-    defaultStage: maybeText,
-    modes: z.optional(z.strictObject(Object.fromEntries(PERMISSION_MODES.map((name) => [name, maybeText])))),
-    deny: rules,
-    ask: rules,
-    sandbox,
-    examples,
-    agents: z.optional(z.record(text, z.union([text, z.strictObject({ stage: maybeText, delegates: names })]))),
-    stages: z.optional(z.record(text, stage)),
-    programs: z.optional(programsSchema()),
-    inherit: z.optional(z.strictObject({ settings: flag, frontmatter: flag })),
-    log: z.optional(z.strictObject({ folder: maybeText, maxMegabytes: z.optional(z.number().check(z.positive())) })),
+    agents: () => z.record(text(), z.union([text(), object<AgentJson>({ stage: text, delegates: texts })])),
+    stages: () => z.record(text(), stage()),
+    programs: programsSchema,
+    inherit: () => object<NonNullable<PolicyJson["inherit"]>>({ settings: flag, frontmatter: flag }),
+    log: () => object<LogSettings>({ folder: text, maxMegabytes: () => z.number().check(z.positive()) }),
   });
 }
 

@@ -1,5 +1,6 @@
 import { Fault } from "../../model/fault";
 import type { JsonPath } from "../../model/json";
+import { once } from "../../model/once";
 import { didYouMean } from "../../model/spelling";
 import { strictest, type Verdict } from "../../model/verdict";
 import { onlyRules } from "../../rules/only";
@@ -19,7 +20,11 @@ interface Definition {
   readonly policyFile: PolicyFile;
   readonly place: JsonPath;
   readonly json: StageJson;
+  /** Throws on a malformed rule or example. */
+  readonly parsed: () => Parsed;
 }
+
+type Parsed = Readonly<Record<Verdict | "only" | "lift", readonly Rule[]>> & { readonly examples: readonly Example[] };
 
 /** A stage with its parents folded in, before any value is implied. */
 interface Folded extends Pick<StageJson, "default" | "opaque" | "readOnlyCommands" | "unattended"> {
@@ -53,19 +58,28 @@ export function collectStages(policyFiles: readonly PolicyFile[], sandbox: reado
     if (!definitions.has(name)) throw faultAt(policyFile, place, `no stage is named "${name}".`, choices(name));
   };
 
-  const fold = (name: string, below: readonly string[]): Folded => {
-    const own = definitions.get(name) ?? [];
-    const parentsOf = ({ policyFile, place, json }: Definition, index: number): Folded[] =>
-      namesIn(json.extends)
-        // `"review": { "extends": "review" }` only says what sharing the name already does.
-        .filter((parent) => parent !== name || index === 0)
-        .map((parent) => {
-          require(parent, policyFile, [...place, "extends"]);
-          const route = [...below, name];
-          if (route.includes(parent)) throw cycleFault([...route.slice(route.indexOf(parent)), parent], definitions);
-          return fold(parent, route);
-        });
-    const stage = folded.get(name) ?? foldDefinitions(own, own.flatMap(parentsOf));
+  const parentsOf = (name: string, below: readonly string[]): string[] =>
+    (definitions.get(name) ?? []).flatMap(({ policyFile, place, json }, index) => {
+      // `"review": { "extends": "review" }` only says what sharing the name already does.
+      const parents = namesIn(json.extends).filter((parent) => parent !== name || index === 0);
+      const route = [...below, name];
+      for (const parent of parents) {
+        require(parent, policyFile, [...place, "extends"]);
+        if (route.includes(parent)) throw cycleFault([...route.slice(route.indexOf(parent)), parent], definitions);
+      }
+      return parents;
+    });
+
+  const checked = new Set<string>();
+  const check = (name: string, below: readonly string[]): void => {
+    if (checked.has(name)) return;
+    for (const parent of parentsOf(name, below)) check(parent, [...below, name]);
+    for (const definition of definitions.get(name) ?? []) if (isOnDisk(definition)) definition.parsed();
+    checked.add(name);
+  };
+
+  const fold = (name: string): Folded => {
+    const stage = folded.get(name) ?? foldDefinitions(definitions.get(name) ?? [], parentsOf(name, []).map(fold));
     folded.set(name, stage);
     return stage;
   };
@@ -73,12 +87,12 @@ export function collectStages(policyFiles: readonly PolicyFile[], sandbox: reado
   const get = (name: string): Stage => {
     const own = definitions.get(name);
     if (!own) throw new Fault("stage", `No stage is named ${JSON.stringify(name)}.`, choices(name));
-    const stage = resolved.get(name) ?? withImpliedValues(name, fold(name, []), own, sandbox);
+    const stage = resolved.get(name) ?? withImpliedValues(name, fold(name), own, sandbox);
     resolved.set(name, stage);
     return stage;
   };
 
-  for (const [name, own] of definitions) if (own.some(isOnDisk)) fold(name, []);
+  for (const [name, own] of definitions) if (own.some(isOnDisk)) check(name, []);
   return { names, get, require };
 }
 
@@ -95,10 +109,17 @@ function definitionsByName(policyFiles: readonly PolicyFile[]): Map<string, Defi
       if (name === "" || name.includes(",")) {
         throw faultAt(policyFile, place, "a stage's name cannot be empty or hold a comma.", "Rename the stage.");
       }
-      definitions.set(name, [...(definitions.get(name) ?? []), { policyFile, place, json }]);
+      const parsed = once(() => parseStage(policyFile, place, json));
+      definitions.set(name, [...(definitions.get(name) ?? []), { policyFile, place, json, parsed }]);
     }
   }
   return definitions;
+}
+
+function parseStage(policyFile: PolicyFile, place: JsonPath, json: StageJson): Parsed {
+  const rules = (key: Verdict | "only" | "lift"): Rule[] => rulesAt(policyFile, [...place, key], json[key]);
+  const lists = { allow: rules("allow"), ask: rules("ask"), deny: rules("deny") };
+  return { ...lists, only: rules("only"), lift: rules("lift"), examples: examplesAt(policyFile, place, json.examples) };
 }
 
 /** The built-in stages have no cycle, so one of its links is in a file that can be mended. */
@@ -112,8 +133,7 @@ function cycleFault(cycle: readonly string[], definitions: ReadonlyMap<string, r
 }
 
 function foldDefinitions(own: readonly Definition[], parents: readonly Folded[]): Folded {
-  const listsOf = (key: Verdict | "only" | "lift"): Rule[][] =>
-    own.map(({ policyFile, place, json }) => rulesAt(policyFile, [...place, key], json[key]));
+  const listsOf = (key: Verdict | "only" | "lift"): (readonly Rule[])[] => own.map(({ parsed }) => parsed()[key]);
   const rules = (key: Verdict): Rule[] =>
     distinct([...parents.flatMap((parent) => parent[key]), ...listsOf(key).flat()]);
   // Where parents disagree the stricter wins, so that their order cannot open a stage by accident.
@@ -140,7 +160,7 @@ function foldDefinitions(own: readonly Definition[], parents: readonly Folded[])
     readOnlyCommands: flag("readOnlyCommands"),
     unattended: flag("unattended"),
     grants: allow.length > 0 || own.some(({ json }) => json.readOnlyCommands) || parents.some(({ grants }) => grants),
-    examples: own.flatMap(({ policyFile, place, json }) => examplesAt(policyFile, place, json.examples)),
+    examples: own.flatMap(({ parsed }) => parsed().examples),
   };
 }
 

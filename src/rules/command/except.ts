@@ -9,7 +9,7 @@ import type { MatchContext } from "../grade";
 import type { Rule } from "../rule";
 import { surroundingsOf } from "./hints";
 import { gradeWords, grantsCommand, ruleReading } from "./match";
-import type { CommandPattern } from "./pattern";
+import { type CommandPattern, withWords } from "./pattern";
 
 interface Spelling {
   /** The command without the options that are spared, if it has any. The rule must be tried on it again. */
@@ -45,7 +45,7 @@ export function withoutSpelling(
     const shorter = rerun(run, argv, context, surroundingsOf(run, context));
     const words = exception.pattern.words.filter((word) => !isSpared(word));
     const saysNoMore = exception.pattern.isPrefix && words.every((word) => denied.words.includes(word));
-    if (saysNoMore || grantsCommand({ ...exception.pattern, words }, shorter, context))
+    if (saysNoMore || grantsCommand(withWords(exception.pattern, words), shorter, context))
       [rest, by] = [shorter, exception];
   }
   return { rest, by, others };

@@ -5,7 +5,7 @@ import { flatten, literal, mayBeMany, textOf, type Word } from "../../model/word
 import { invoke, readingOf } from "../../programs/invoke";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import { gradeValue } from "../glob";
-import { type Grade, type MatchContext, surer, weaker } from "../grade";
+import { type Grade, type MatchContext, remembered, surer, weaker } from "../grade";
 import { hintedCommand, startsCommand } from "./hints";
 import { type CommandPattern, foldProgram, matchesStem } from "./pattern";
 import { gradeReading, gradeWord } from "./reading";
@@ -41,14 +41,15 @@ function namesProgram({ program }: CommandPattern, name: string): boolean {
 }
 
 /** The rule read as a command line, by its program's spec. */
-export function ruleReading({ words }: CommandPattern, { machine, programs }: MatchContext): Reading {
-  const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), machine.home);
-  return readingOf(words.map(atHome).map(literal), programs);
+export function ruleReading(pattern: CommandPattern, context: MatchContext): Reading {
+  const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), context.machine.home);
+  return remembered(context, pattern, () => readingOf(pattern.words.map(atHome).map(literal), context.programs));
 }
 
 /** Its words in the form that the program's spec gives to commands: `gh api repos/*` is `gh api GET repos/*`. */
-function canonicalWords({ words }: CommandPattern, { programs }: MatchContext): readonly string[] {
-  return invoke(words.map(literal), NOWHERE, programs).canonical?.map((word) => word.join("")) ?? words;
+function canonicalWords({ words }: CommandPattern, context: MatchContext): readonly string[] {
+  const canonical = (): readonly Word[] | undefined => invoke(words.map(literal), NOWHERE, context.programs).canonical;
+  return remembered(context, words, () => canonical()?.map((word) => word.join("")) ?? words);
 }
 
 function isOpenEnded(pattern: CommandPattern): boolean {

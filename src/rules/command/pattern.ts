@@ -24,30 +24,70 @@ export interface CommandPattern extends Stem {
   readonly matchesCallText: boolean;
 }
 
+const ASSIGNMENT = /^\w+=/;
+
 export function stemOf(specifier: string): Stem {
   const isPrefix = specifier.endsWith(":*") || specifier.endsWith(" *");
   return { stem: isPrefix ? specifier.slice(0, -2).trimEnd() : specifier, isPrefix };
 }
 
 export function commandPattern(specifier: string): CommandPattern {
-  const { stem, isPrefix } = stemOf(specifier);
+  return new LazyPattern(specifier);
+}
+
+type Split = Pick<CommandPattern, "words" | "variables" | "hasOperators">;
+
+/** Most rules are dismissed by their program, so the words are split when they are first asked for. */
+class LazyPattern implements CommandPattern {
+  readonly stem: string;
+  readonly isPrefix: boolean;
+  readonly program: string | undefined;
+  readonly matchesCallText: boolean;
+  private split?: Split;
+
+  constructor(specifier: string) {
+    const { stem, isPrefix } = stemOf(specifier);
+    this.stem = stem;
+    this.isPrefix = isPrefix;
+    const first = /^[\w./+@-]+(?= |$)/.exec(ASSIGNMENT.test(stem) ? this.words.join(" ") : stem)?.[0];
+    this.program = first && baseName(first);
+    this.matchesCallText = /^\*|[|;&<>]/.test(specifier);
+  }
+
+  get words(): Split["words"] {
+    return this.parts().words;
+  }
+
+  get variables(): Split["variables"] {
+    return this.parts().variables;
+  }
+
+  get hasOperators(): boolean {
+    return this.parts().hasOperators;
+  }
+
+  private parts(): Split {
+    this.split ??= splitCommand(this.stem);
+    return this.split;
+  }
+}
+
+function splitCommand(stem: string): Split {
   const entries = splitWords(stem);
   const all = entries.flatMap((entry) => (typeof entry === "string" ? entry : "pattern" in entry ? entry.pattern : []));
-  const start = Math.max(
-    all.findIndex((word) => !/^\w+=/.test(word)),
-    0,
-  );
-  const words = all.slice(start);
-  const first = /^[\w./+@-]+(?= |$)/.exec(start === 0 ? stem : words.join(" "))?.[0];
+  const program = all.findIndex((word) => !ASSIGNMENT.test(word));
+  const start = Math.max(program, 0);
   return {
-    stem,
-    isPrefix,
-    program: first && baseName(first),
-    words,
+    words: all.slice(start),
     variables: new Map(all.slice(0, start).map((word) => word.split(/=(.*)/s) as [string, string])),
     hasOperators: all.length < entries.length || all.length === 0,
-    matchesCallText: /^\*|[|;&<>]/.test(specifier),
   };
+}
+
+/** The same rule with other words. */
+export function withWords(pattern: CommandPattern, words: readonly string[]): CommandPattern {
+  const { stem, isPrefix, program, variables, hasOperators, matchesCallText } = pattern;
+  return { stem, isPrefix, program, words, variables, hasOperators, matchesCallText };
 }
 
 function splitWords(text: string): ReturnType<typeof parse<string>> {
@@ -60,10 +100,12 @@ function splitWords(text: string): ReturnType<typeof parse<string>> {
 }
 
 export function matchesStem({ stem, isPrefix }: Stem, text: string): boolean {
+  if (stem[0] !== "*" && stem[0] !== text[0] && stem !== "") return false;
   return matchesWildcard(stem, text) || (isPrefix && matchesWildcard(`${stem} *`, text));
 }
 
 /** The name by which a deny knows a program: macOS runs `Git` as git, and WSL runs `git.exe`. */
 export function foldProgram(name: string): string {
-  return name.toLowerCase().replace(/\.(exe|cmd|bat)$/, "");
+  const lower = name.toLowerCase();
+  return lower.includes(".") ? lower.replace(/\.(exe|cmd|bat)$/, "") : lower;
 }

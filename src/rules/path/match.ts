@@ -2,7 +2,7 @@ import type { PathEffect } from "../../model/effect";
 import { baseName, bothSpellings, isWithin, parentOf, realPath, resolvePath } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
 import { flatten, HOLE_MARK, holesOf, literal, prefixOf, textOf, type Word } from "../../model/word";
-import { type Grade, type MatchContext, surer } from "../grade";
+import { type Grade, type MatchContext, remembered, surer } from "../grade";
 import type { RuleOf } from "../rule";
 import { foldPath, type PathPattern, pathPattern } from "./pattern";
 
@@ -29,8 +29,11 @@ function placeDeny(pattern: PathPattern, anchor: string | undefined, context: Ma
 }
 
 /** Each reading of a deny or ask rule, placed on this machine. */
-export function placesDenied({ pattern, wider, source }: PathRule, context: MatchContext): Placed[] {
-  return (wider ? [pattern, wider] : [pattern]).map((each) => placeDeny(each, source.anchor, context));
+export function placesDenied(rule: PathRule, context: MatchContext): Placed[] {
+  const { pattern, wider, source } = rule;
+  return remembered(context, rule, () =>
+    (wider ? [pattern, wider] : [pattern]).map((each) => placeDeny(each, source.anchor, context)),
+  );
 }
 
 /** Under `Edit(docs/**)` an agent could make `docs` a link to `src`, so a grant does not follow its last name. */
@@ -55,15 +58,18 @@ export function spellings(path: string, { root, worktrees }: MatchContext): stri
 
 /** Deny on either spelling. */
 export function gradePath(rule: PathRule, effect: PathEffect, context: MatchContext): Grade {
-  const words = effect.real === effect.path ? [effect.path] : [effect.path, effect.real];
-  const grades = placesDenied(rule, context).map((placed, index) => {
-    const grade = words.map((word) => gradeSpelling(placed, word, effect.tree, context)).reduce(surer);
-    if (grade === "possible" && effect.guesses?.some((path) => takesIn(placed, foldPath(path)))) return "likely";
+  const { path, real, tree, guesses } = effect;
+  let best: Grade = "never";
+  for (const placed of placesDenied(rule, context)) {
+    let grade = gradeSpelling(placed, path, tree, context);
+    if (real !== path) grade = surer(grade, gradeSpelling(placed, real, tree, context));
+    if (grade === "possible" && guesses?.some((guess) => takesIn(placed, foldPath(guess)))) grade = "likely";
     // `cat "$file"` might read anything, and everyday work is full of it, so a read needs evidence. So does the
     // wider reading, or `Edit(src/**)` would cast doubt on `rm -r build`.
-    return grade === "possible" && (rule.access === "read" || index > 0) ? "never" : grade;
-  });
-  return grades.reduce(surer);
+    const needsEvidence = rule.access === "read" || placed.pattern === rule.wider;
+    if (grade !== "possible" || !needsEvidence) best = surer(best, grade);
+  }
+  return best;
 }
 
 /** A folder that a command runs in, against a path rule's text. */
@@ -75,9 +81,13 @@ export function gradeFolder(glob: string, folder: Word, context: MatchContext): 
   return grade === "possible" ? "likely" : grade;
 }
 
-function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: MatchContext): Grade {
+function folded(spelled: Word, context: MatchContext): { word: Word; text: string; paths: string[] } {
   const word = spelled.map((piece) => (typeof piece === "string" ? foldPath(piece) : piece));
-  const text = flatten(word);
+  return { word, text: flatten(word), paths: spellings(flatten(spelled), context).map(foldPath) };
+}
+
+function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: MatchContext): Grade {
+  const { word, text, paths } = remembered(context, spelled, () => folded(spelled, context));
   if (!text.startsWith("/")) {
     // `"$dir/.env"`: the text after the unknown folder decides, if the rule does not match just anything there.
     const root = foldPath(context.root);
@@ -85,7 +95,6 @@ function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: Ma
     const decides = text.includes("/") && takesIn(placed, rest) && !takesIn(placed, `${root}/${HOLE_MARK}`);
     return decides ? "likely" : "possible";
   }
-  const paths = spellings(flatten(spelled), context).map(foldPath);
   for (const path of paths) if (takesIn(placed, path)) return word.length === 1 ? "always" : "likely";
   if (word.length === 1 && !tree) return "never";
   const holes = holesOf(word);
@@ -121,6 +130,6 @@ export function grantsPath(rule: PathRule, { real }: PathEffect, context: MatchC
   if (!text.startsWith("/") || !staysBeneath(real)) return false;
   // A built-in grant of scratch space never takes in a project that happens to lie there.
   if (rule.source.dialect === "bundled" && rule.pattern.anchor === "disk" && isWithin(text, context.root)) return false;
-  const placed = placeGrant(rule, context);
+  const placed = remembered(context, rule.pattern, () => placeGrant(rule, context));
   return spellings(text, context).some((path) => takesIn(placed, path.normalize()));
 }

@@ -1,4 +1,5 @@
 import picomatch from "picomatch/posix";
+import { once } from "../../model/once";
 import { matchesWildcard } from "../../model/wildcard";
 
 /** A path rule: a literal folder, and a glob beneath it. What matches a folder matches all that it holds. */
@@ -27,7 +28,8 @@ const ONE_NAME = /^(?:\.\/)?(?!(?:~|\.\.?|\*\*)(?:\/|$))([^/]+)(?:\/|\/\*\*)?$/;
 export function pathPatterns(specifier: string, isNative: boolean): { pattern: PathPattern; wider?: PathPattern } {
   const literal = specifier.replace(/\\.|[{}]|(?<=\[)!/g, (found) => (found.length > 1 ? found : `\\${found}`));
   const pattern = pathPattern(isNative ? literal : specifier);
-  const other = pathPattern(literal.replace(ONE_NAME, "**/$1"));
+  const deep = literal.replace(ONE_NAME, "**/$1");
+  const other = deep === specifier ? pattern : pathPattern(deep);
   return other.folder === pattern.folder && other.glob === pattern.glob ? { pattern } : { pattern, wider: other };
 }
 
@@ -43,19 +45,18 @@ export function pathPattern(specifier: string): PathPattern {
     anchor: mark === "//" ? "disk" : mark[0] === "~" ? "home" : mark === "/" ? "source" : "project",
     folder: segments.slice(0, wild < 0 ? undefined : wild).join("/"),
     glob,
-    matches: glob === "" ? () => true : globMatcher(glob.normalize()),
-    matchesFolded: glob === "" ? () => true : globMatcher(foldPath(glob)),
+    matches: glob === "" ? () => true : globMatcher(() => glob.normalize()),
+    matchesFolded: glob === "" ? () => true : globMatcher(() => foldPath(glob)),
   };
 }
 
-function globMatcher(glob: string): (relative: string) => boolean {
+/** Most rules never meet a path, so each step is taken when it is first needed. */
+function globMatcher(glob: () => string): (relative: string) => boolean {
+  const outline = once(() => `${glob().replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`);
+  const test = once(() => {
+    const escaped = glob().replace(/[()|]/g, "\\$&");
+    return picomatch([escaped, `${escaped}/**`], { dot: true, noextglob: true, nonegate: true, flags: "s" });
+  });
   // A glob's regular expression can backtrack, so it sees only the paths that have the glob's plain text in order.
-  const outline = `${glob.replace(/\*\*\/|\\.|\?|\[.*\]|\{.*\}/g, "*")}*`;
-  const escaped = glob.replace(/[()|]/g, "\\$&");
-  let test: ((path: string) => boolean) | undefined;
-  return (relative) => {
-    if (relative === "" || !matchesWildcard(outline, relative)) return false;
-    test ??= picomatch([escaped, `${escaped}/**`], { dot: true, noextglob: true, nonegate: true, flags: "s" });
-    return test(relative);
-  };
+  return (relative) => relative !== "" && matchesWildcard(outline(), relative) && test()(relative);
 }

@@ -64,9 +64,13 @@ function search(
   if (wanted.length === 0) return undefined;
   let first: Swept | undefined;
   const names = new Set<string>();
+  const outlines = [...new Set(wanted.flatMap(({ placed }) => nameOutlines(placed)))];
+  const isNamed = (name: string): boolean => outlines.some((outline) => matchesWildcard(outline, name));
   const isWhole = walkSweep(top, how, context.machine, {
     enters: (folder) =>
       how.followsLinks === true || folded(folder).some((path) => wanted.some((each) => meets(each, path))),
+    // A rule takes a file in by its name, or by that of a folder above it.
+    isSuspect: (name) => isNamed(foldPath(name)),
     visit(path, real, isOpened) {
       const paths = path === real ? folded(path) : [...folded(path), ...folded(real)];
       const hit = wanted.find(
@@ -84,6 +88,12 @@ function search(
   if (open.length < wanted.length) return search(open, top, how, isDenied, context);
   const [doubtful] = open;
   return doubtful && { rule: doubtful.rule, names: [...new Set(open.map(({ placed }) => lastName(placed)))] };
+}
+
+/** Wildcards that the last name of whatever a rule names must match. */
+function nameOutlines({ pattern, bases }: Placed): string[] {
+  if (pattern.glob === "") return bases.map((base) => baseName(base) || "*");
+  return [baseName(foldPath(pattern.glob).replace(/.*\}|\\.|\?|\[.*\]/gs, "*"))];
 }
 
 function lastName({ pattern }: Placed): string {

@@ -11,6 +11,8 @@ const BUDGET = 100_000;
 
 export interface Visitor {
   enters(folder: string): boolean;
+  /** Only a link, a file with such a name, and the files beneath a folder with one are visited. */
+  isSuspect(name: string): boolean;
   /** `isOpened` is costly, so it is asked last. Gives whether to go on. */
   visit(path: string, real: string, isOpened: () => boolean): boolean;
 }
@@ -56,20 +58,22 @@ export function walkSweep(top: string, how: Sweep, machine: Machine, visitor: Vi
     return !isSkipped || isWhitelisted(path, isFolder, ignored);
   };
 
-  const queue = [{ path: top, real: top }];
+  const queue = [{ path: top, real: top, isSuspect: top.split("/").some(visitor.isSuspect) }];
   const seen = new Set([top]);
   let left = BUDGET;
   for (const folder of queue) {
     for (const { name, kind } of files.listKinds(folder.real)) {
       if (--left < 0) return false;
       if (kind === "link" && !how.followsLinks) continue;
+      const isSuspect = folder.isSuspect || kind === "link" || visitor.isSuspect(name);
+      if (!isSuspect && kind !== "folder") continue;
       const path = `${folder.path === "/" ? "" : folder.path}/${name}`;
       const inside = `${folder.real === "/" ? "" : folder.real}/${name}`;
       const real = kind === "link" ? (realPath(inside, files) ?? inside) : inside;
       if (kind === "folder" || (kind === "link" && files.kind(real) === "folder")) {
         if (seen.has(real) || !visitor.enters(path) || !isTaken(path, true)) continue;
         seen.add(real);
-        queue.push({ path, real });
+        queue.push({ path, real, isSuspect });
       } else if (!visitor.visit(path, real, () => isTaken(path, false))) return true;
     }
   }
