@@ -1,7 +1,7 @@
 // The feature switches in Codex's config.toml that bear on the hook.
 import { parse } from "smol-toml";
 import { attempt, Fault } from "../../model/fault";
-import { fieldsOf } from "../../model/json";
+import { type Fields, fieldsOf } from "../../model/json";
 
 /** With it on, the model can start `bash` in a terminal and type commands there, which no hook sees. */
 export const TERMINAL_FEATURE = "unified_exec_tty";
@@ -9,10 +9,14 @@ export const TERMINAL_FEATURE = "unified_exec_tty";
 const OUR_TABLE = "[features] # stagefence";
 const OUR_LINE = `${TERMINAL_FEATURE} = false # stagefence: no hook sees what is typed into a terminal`;
 
-/** Nothing if the text does not set it, or is not TOML. */
+/** Empty if the text is not TOML. */
+export function tableIn(text: string): Fields {
+  const table = attempt(() => parse(text.replace(/^\uFEFF/, "")));
+  return table instanceof Fault ? {} : table;
+}
+
 export function featureIn(text: string, name: string): unknown {
-  const config = attempt(() => parse(text.replace(/^\uFEFF/, "")));
-  return config instanceof Fault ? undefined : fieldsOf(config.features)[name];
+  return fieldsOf(tableIn(text).features)[name];
 }
 
 /** The text as it is if the user has made a choice, or if no added line would do. */

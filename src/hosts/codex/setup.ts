@@ -9,6 +9,7 @@ import {
   startsHook,
 } from "../common/hooks-file";
 import {
+  agentFiles,
   commandFor,
   found,
   hookArguments,
@@ -18,11 +19,12 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
+  stateOf,
   textAt,
 } from "../common/registration";
 import { MARK } from "../setup/hooks-shape";
 import type { Checked, FileEdit, HostSetup, Scope, SetupFinding, Site, Trial } from "../setup/setup";
-import { featureIn, TERMINAL_FEATURE, withoutTerminal, withTerminal } from "./features";
+import { featureIn, TERMINAL_FEATURE, tableIn, withoutTerminal, withTerminal } from "./features";
 import { GUARD, TITLE, userFolder } from "./guard";
 import { listHooks, willRun } from "./hook-list";
 import { codex, EVENT } from "./host";
@@ -31,6 +33,8 @@ const CONFIG = "config.toml";
 
 /** The hook stops itself long before this. */
 const TIMEOUT_SECONDS = 30;
+
+const BUILT_IN_AGENTS: readonly string[] = ["default", "explorer", "worker"];
 
 const TRUST_STEP = "Start `codex` here, trust the project, then enter /hooks and trust stagefence's hook.";
 
@@ -108,6 +112,17 @@ function featureFindings(mode: Mode | undefined, site: Site): SetupFinding[] {
   return findings;
 }
 
+function agentTypes(site: Site): string[] {
+  const tableAt = (path: string): Fields => tableIn(textAt(path, site));
+  return [
+    ...BUILT_IN_AGENTS,
+    ...agentFiles(HOOKS, "agents", ".toml", site).map((path) => String(tableAt(path).name)),
+    ...scopesAt(HOOKS, site).flatMap((scope) =>
+      Object.keys(fieldsOf(tableAt(pathIn(HOOKS, scope, CONFIG, site)).agents)),
+    ),
+  ];
+}
+
 async function examineTrust(site: Site): Promise<Checked> {
   const [registered] = hooksIn(HOOKS, site);
   if (!registered) return found();
@@ -149,7 +164,7 @@ export const codexSetup: HostSetup = {
     const chosen = scopesAt(HOOKS, site).filter((scope) => scopes.includes(scope));
     return { edits: [...edits, ...chosen.flatMap((scope) => configEdits(scope, withTerminal, site))], warnings };
   },
-  registered: (site) => ({ hooks: hooksIn(HOOKS, site), env: {} }),
+  registered: (site) => stateOf(hooksIn(HOOKS, site), agentTypes(site)),
   examine: (mode, site) =>
     found(...hooksFileFindings(HOOKS, mode, site), ...featureFindings(mode, site), ...ignoredVariable(HOOKS, site)),
   examineClient: (_, site) => examineTrust(site),

@@ -3,7 +3,15 @@ import type { Machine } from "../../model/files";
 import { decodeText } from "../../model/text";
 import { STAGE_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
-import { type Checked, type RegisteredHook, type Scope, type SetupFinding, type Site, scopeFlag } from "../setup/setup";
+import {
+  type Checked,
+  type HostState,
+  type RegisteredHook,
+  type Scope,
+  type SetupFinding,
+  type Site,
+  scopeFlag,
+} from "../setup/setup";
 
 export const SCRIPT_NAME = "stagefence.sh";
 
@@ -32,6 +40,22 @@ export function textAt(path: string, { machine }: Site): string {
 /** In the home folder, the project's files are the user's. */
 export function scopesAt(layout: Layout, site: Site): readonly Scope[] {
   return pathIn(layout, "project", "", site) === pathIn(layout, "user", "", site) ? ["user"] : SCOPES;
+}
+
+/** The files with this ending that define agents, in a folder of the project's or the user's. */
+export function agentFiles(layout: Layout, folder: string, ending: string, site: Site): string[] {
+  return scopesAt(layout, site)
+    .map((scope) => pathIn(layout, scope, folder, site))
+    .flatMap((path) => site.machine.files.list(path).map((name) => `${path}/${name}`))
+    .filter((path) => path.endsWith(ending));
+}
+
+/** These hosts' settings add nothing to a hook's environment. */
+export function stateOf(
+  hooks: readonly RegisteredHook[],
+  agents: readonly string[],
+): HostState & { agents: readonly string[] } {
+  return { hooks, env: {}, agents };
 }
 
 export function hookArguments({ name }: Layout, mode: Mode): string[] {

@@ -11,6 +11,7 @@ import {
   settingsIn,
 } from "../common/hooks-file";
 import {
+  agentFiles,
   found,
   hookArguments,
   ignoredVariable,
@@ -19,6 +20,8 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
+  stateOf,
+  textAt,
 } from "../common/registration";
 import { itemsOf, MARK } from "../setup/hooks-shape";
 import type { Checked, HostSetup, Scope, SetupFinding, Site, Trial } from "../setup/setup";
@@ -26,6 +29,8 @@ import { RUN_STAGE_VARIABLE, setByEnvFile } from "./env-files";
 import { GUARD, SWITCHES, TITLE, userFolder } from "./guard";
 import { EVENT, gemini, STAGE_CHOOSING_VARIABLES } from "./host";
 import { isTrusted } from "./trust";
+
+const BUILT_IN_AGENTS: readonly string[] = ["generalist", "codebase_investigator", "cli_help", "browser_agent"];
 
 /** Gemini CLI runs the call when a hook times out, so a hook that hangs must hold it up instead. */
 const TIMEOUT_MS = 24 * 60 * 60 * 1000;
@@ -138,6 +143,11 @@ export function trustFindings(site: Site): SetupFinding[] {
   return [{ kind: "hook-untrusted", message, fix }];
 }
 
+function agentTypes(site: Site): string[] {
+  const nameIn = (path: string) => /^name:\s*["']?([\w-]+)/m.exec(textAt(path, site))?.[1] ?? [];
+  return [...BUILT_IN_AGENTS, ...agentFiles(HOOKS, "agents", ".md", site).flatMap(nameIn)];
+}
+
 function subfolderNote({ root }: Site): string {
   return `Start ${TITLE} in ${root}. In a subfolder it does not read the project's settings, so no rule holds.`;
 }
@@ -160,7 +170,7 @@ export const geminiSetup: HostSetup = {
     nextSteps: request.scope === "user" ? [] : [...trustFindings(site).map(({ fix }) => fix), subfolderNote(site)],
   }),
   remove: (scopes, site) => removal(HOOKS, scopes, site),
-  registered: (site) => ({ hooks: hooksIn(HOOKS, site), env: {} }),
+  registered: (site) => stateOf(hooksIn(HOOKS, site), agentTypes(site)),
   examine: (mode, site) => found(...loadingFindings(mode, site), ...ignoredVariable(HOOKS, site)),
   examineClient: async (_, site) => examineTrust(site),
 };

@@ -1,5 +1,8 @@
+import { fieldsOf } from "../../model/json";
+import { baseName } from "../../model/path";
 import type { Mode } from "../../model/verdict";
 import {
+  agentFiles,
   commandFor,
   found,
   hookArguments,
@@ -11,9 +14,11 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
+  stateOf,
   stillRegistered,
   textAt,
 } from "../common/registration";
+import { valueIn } from "../setup/json-edit";
 import {
   type Checked,
   type FileEdit,
@@ -39,6 +44,8 @@ const LAYOUT: Layout = {
   userFolder,
   file: "plugins/stagefence.js",
 };
+
+const BUILT_IN_AGENTS: readonly string[] = ["build", "plan", "general", "explore"];
 
 const SCRIPT: ScriptFacts = { projectFolder: "$PWD", readingTools: ["read", "grep", "glob"], shellTool: "bash" };
 
@@ -101,6 +108,18 @@ function examine(mode: Mode | undefined, site: Site): Checked {
   return found(...registrationFindings(LAYOUT, hooks, mode, site), ...changed);
 }
 
+function agentTypes(site: Site): string[] {
+  const folders = [site.root, ...scopesAt(LAYOUT, site).map((scope) => pathIn(LAYOUT, scope, ".", site))];
+  const configs = folders.flatMap((folder) => [`${folder}/opencode.json`, `${folder}/opencode.jsonc`]);
+  return [
+    ...BUILT_IN_AGENTS,
+    ...["agent", "agents"]
+      .flatMap((folder) => agentFiles(LAYOUT, folder, ".md", site))
+      .map((path) => baseName(path).slice(0, -".md".length)),
+    ...configs.flatMap((path) => Object.keys(fieldsOf(fieldsOf(valueIn(textAt(path, site))).agent))),
+  ];
+}
+
 function examineLoading(site: Site): Checked {
   const [hook] = hooksIn(site);
   if (!hook) return found();
@@ -122,7 +141,7 @@ export const openCodeSetup: HostSetup = {
   scopes: SCOPES,
   register,
   remove,
-  registered: (site) => ({ hooks: hooksIn(site), env: {} }),
+  registered: (site) => stateOf(hooksIn(site), agentTypes(site)),
   examine,
   examineClient: async (_, site) => examineLoading(site),
 };
