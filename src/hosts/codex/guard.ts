@@ -12,13 +12,21 @@ const FOLDER: SettingsFolder = {
   linked: ["hooks.json", "config.toml", ".env"],
 };
 
+/** The keys of its configuration that switch hooks off, or a terminal on. */
+export const HOOK_KEYS = String.raw`hooks|features["'\s]*(?:=|\.[\s"']*(?:\w*hooks|unified_exec_tty))`;
+
+/** Matches a value of `-c` that sets one of the keys. */
+export function configKeys(keys: readonly string[]): RegExp {
+  return new RegExp(String.raw`^[\s"']*(?:${keys.join("|")})`);
+}
+
 export const SWITCHES: Switches = {
   title: TITLE,
   variables: ["CODEX_HOME"],
   options: {
     "--disable": /hooks/,
     "--enable": /unified_exec_tty/,
-    "--config": /^[\s"']*(?:hooks|projects|features["'\s]*(?:=|\.[\s"']*(?:\w*hooks|unified_exec_tty)))/,
+    "--config": configKeys([HOOK_KEYS, "projects"]),
     // The hook's trust is kept in the user's configuration.
     "--ignore-user-config": true,
     "--remote": true,

@@ -2,10 +2,21 @@ import * as z from "zod/mini";
 import { NO_NATIVE_LIMITS } from "../../judge/native";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
-import { type Host, type Outcome, type Reply, SILENCE } from "../host";
+import { servingFolders } from "../../model/project";
+import { obstacleAmong, otherHooksIn, textIn } from "../common/other-hooks";
+import {
+  type Announced,
+  type Answer,
+  answerTo,
+  anyFields,
+  eventIn,
+  jsonLine,
+  maybeText,
+  ownFolder,
+} from "../common/wire";
+import { type Host, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
-import { GUARD, TITLE } from "./guard";
+import { GUARD, TITLE, userFolder } from "./guard";
 import { liveLineage } from "./threads";
 import { codexCall, DEFAULT_AGENT } from "./tools";
 
@@ -38,23 +49,36 @@ function callIn(payload: Fields, folder: string): Announced {
   return { call: codexCall({ name: fields.tool_name, input, context }), input };
 }
 
-function answer(fields: Fields): string {
-  return `${JSON.stringify({ hookSpecificOutput: { hookEventName: EVENT, ...fields } })}\n`;
+/** An `allow` without a changed input is a failure of the hook to Codex. Status 2 blocks only with text on stderr. */
+function replyWith({ refusal, input, notice, briefing }: Answer): Reply {
+  const decision = refusal
+    ? { permissionDecision: "deny", permissionDecisionReason: refusal }
+    : input && { permissionDecision: "allow", updatedInput: input };
+  const hookSpecificOutput = (decision || briefing) && {
+    hookEventName: EVENT,
+    ...decision,
+    additionalContext: briefing,
+  };
+  const stdout = jsonLine({ hookSpecificOutput, systemMessage: notice });
+  return refusal ? { stdout, stderr: `${refusal}\n`, exitCode: 2 } : { ...SILENCE, stdout };
 }
 
-/** A bare `allow` is a failure of the hook to Codex. Status 2 blocks only with a reason on stderr. */
-function replyTo(outcome: Outcome): Reply {
-  const reason = refusalIn(outcome);
-  if (reason === undefined) return SILENCE;
-  const stdout = answer({ permissionDecision: "deny", permissionDecisionReason: reason });
-  return { stdout, stderr: `${reason}\n`, exitCode: 2 };
-}
+const obstacleToRewrite: Host["obstacleToRewrite"] = (_, project, trusted) => {
+  const { machine } = project;
+  const folders = [...servingFolders(project).map((folder) => `${folder}/${GUARD.folder}`), userFolder(machine)];
+  const hooks = folders.flatMap((folder) => [
+    ...otherHooksIn(`${folder}/hooks.json`, EVENT, "Bash", machine),
+    // The hook's bundle has no TOML parser, so such a file stands for all of its hooks.
+    ...(textIn(`${folder}/config.toml`, machine).includes(EVENT) ? [`${folder}/config.toml`] : []),
+  ]);
+  return obstacleAmong(hooks, trusted);
+};
 
 export const codex: Host = {
   name: "codex",
   title: TITLE,
   // Interactive sessions share a daemon, which gives every hook the variables of the first.
-  can: { ask: false, rewrite: false, nameCaller: true, passVariables: false },
+  can: { ask: false, rewrite: true, nameCaller: true, passVariables: false },
   guard: GUARD,
   limits: ({ machine }) => ({
     ...NO_NATIVE_LIMITS,
@@ -62,5 +86,6 @@ export const codex: Host = {
   }),
   projectFolder: ownFolder,
   read: ({ input, cwd }) => eventIn(input, "hook_event_name", EVENT, (payload) => callIn(payload, cwd)),
-  reply: (_, outcome) => replyTo(outcome),
+  obstacleToRewrite,
+  reply: (event, outcome) => replyWith(answerTo(event, outcome)),
 };

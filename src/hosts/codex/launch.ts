@@ -1,6 +1,6 @@
 import { quote } from "shell-quote";
 import type { Fields } from "../../model/json";
-import { resolvePath } from "../../model/path";
+import { foldersUpFrom, resolvePath } from "../../model/path";
 import { flatten, literal } from "../../model/word";
 import { guardedReading } from "../../programs/invoke";
 import type { Switches } from "../common/guard";
@@ -8,10 +8,10 @@ import { type Launcher, type LaunchRequest, pinnedHook, refuseSwitches } from ".
 import { isMarked, MARK } from "../setup/hooks-shape";
 import { SetupError } from "../setup/setup";
 import { TERMINAL_FEATURE } from "./features";
-import { SWITCHES, TITLE } from "./guard";
+import { configKeys, HOOK_KEYS, SWITCHES, TITLE } from "./guard";
 import { type ListedHook, listHooks, willRun } from "./hook-list";
 import { codex, EVENT } from "./host";
-import { handlerFor } from "./setup";
+import { handlerFor, noisyShell } from "./setup";
 
 /** `-c` takes TOML, whose inline tables are JSON's objects with `=` for `:`. */
 function inlineTable(fields: Fields): string {
@@ -23,15 +23,33 @@ function inlineTable(fields: Fields): string {
 }
 
 /** The launch brings its own trust, so it needs none of the user's configuration. */
-function switchesFor({ searchesWeb }: LaunchRequest): Switches {
+function switchesFor({ searchesWeb, distrustsWorkTree }: LaunchRequest): Switches {
   const { "--ignore-user-config": _, ...options } = SWITCHES.options;
-  const hooks = /^[\s"']*(?:hooks|features["'\s]*(?:=|\.[\s"']*(?:\w*hooks|unified_exec_tty)))/;
-  const config = searchesWeb ? hooks : new RegExp(`${hooks.source}|web_search(?!\\W+disabled)`);
-  return { ...SWITCHES, options: { ...options, "--config": config, ...(!searchesWeb && { "--search": true }) } };
+  const keys = [HOOK_KEYS, !searchesWeb && "web_search(?!\\W+disabled)", distrustsWorkTree && "projects"];
+  return {
+    ...SWITCHES,
+    options: {
+      ...options,
+      "--config": configKeys(keys.filter((key) => key !== false)),
+      ...(!searchesWeb && { "--search": true }),
+      ...(distrustsWorkTree && { "--trust": true }),
+    },
+  };
 }
 
-function settingsFor(command: string, { mode, searchesWeb }: LaunchRequest): string[] {
+/** Codex loads a folder's own configuration only if it trusts that folder, or one above it. */
+function distrustOf(folder: string): string {
+  const folders = foldersUpFrom(folder).map((above) => [above, { trust_level: "untrusted" }]);
+  return `projects=${inlineTable(Object.fromEntries(folders))}`;
+}
+
+function settingsFor(
+  command: string,
+  folder: string,
+  { mode, searchesWeb, distrustsWorkTree }: LaunchRequest,
+): string[] {
   return [
+    ...(distrustsWorkTree ? [distrustOf(folder)] : []),
     `hooks.${EVENT}=[{hooks=[${inlineTable(handlerFor(command, mode))}]}]`,
     "features.hooks=true",
     ...(mode === "enforce" ? [`features.${TERMINAL_FEATURE}=false`] : []),
@@ -50,6 +68,8 @@ export const launchCodex: Launcher = async (request, site) => {
   const { program, args } = request;
   const reading = guardedReading("codex", args.map(literal));
   refuseSwitches(reading, switchesFor(request), request);
+  const [noise] = noisyShell(site);
+  if (noise) throw new SetupError(noise.message, noise.fix);
   const moved = reading.options.findLast(({ names }) => names.includes("--cd"))?.value ?? [];
   const folder = resolvePath(request.cwd, flatten(moved));
   const command = `${MARK} env -u NODE_OPTIONS -u NODE_EXTRA_CA_CERTS ${quote(pinnedHook(codex.name, request))}`;
@@ -64,7 +84,7 @@ export const launchCodex: Launcher = async (request, site) => {
       "Check that `codex --version` works and gives 0.177 or later, and that no managed setting forbids hooks.",
     );
   };
-  const settings = settingsFor(command, request);
+  const settings = settingsFor(command, folder, request);
   const { pinned, listed } = await list(settings, () => true);
   const trusted = [...settings, stateOf(pinned, listed)];
   await list(trusted, willRun);

@@ -1,13 +1,8 @@
 import { type Fields, fieldsOf, parseJson } from "../../model/json";
+import { LAUNCH_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
-import {
-  type HooksFile,
-  hooksFileFindings,
-  hooksIn,
-  registrationEdits,
-  removal,
-  startsHook,
-} from "../common/hooks-file";
+import { type HooksFile, hooksFileFindings, hooksIn, registrationEdits, removal } from "../common/hooks-file";
+import { startsHook } from "../common/other-hooks";
 import {
   agentFiles,
   commandFor,
@@ -19,11 +14,19 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
-  stateOf,
   textAt,
 } from "../common/registration";
 import { MARK } from "../setup/hooks-shape";
-import type { Checked, FileEdit, HostSetup, Scope, SetupFinding, Site, Trial } from "../setup/setup";
+import {
+  type Checked,
+  combined,
+  type FileEdit,
+  type HostSetup,
+  type Scope,
+  type SetupFinding,
+  type Site,
+  type Trial,
+} from "../setup/setup";
 import { featureIn, TERMINAL_FEATURE, tableIn, withoutTerminal, withTerminal } from "./features";
 import { GUARD, TITLE, userFolder } from "./guard";
 import { listHooks, willRun } from "./hook-list";
@@ -36,13 +39,16 @@ const TIMEOUT_SECONDS = 30;
 
 const BUILT_IN_AGENTS: readonly string[] = ["default", "explorer", "worker"];
 
-const TRUST_STEP = "Start `codex` here, trust the project, then enter /hooks and trust stagefence's hook.";
+const TRUST_STEP = "Start `codex` here, and when it asks, trust the project and stagefence's hook (or use /hooks).";
 
 export function handlerFor(command: string, mode: Mode): Fields {
   return { type: "command", command, timeout: TIMEOUT_SECONDS, ...(mode === "enforce" && { onFailure: "block" }) };
 }
 
-/** Codex hands the command to the user's own shell, which may be fish, and may have started in a subfolder. */
+/**
+ * Codex hands the command to the user's own shell, which may be fish, and may have started in a subfolder. A launch
+ * that it inherits is another client's.
+ */
 function commandIn(mode: Mode, scope: Scope): string {
   const script = `"$d/${GUARD.folder}/${SCRIPT_NAME}"`;
   const find =
@@ -50,7 +56,7 @@ function commandIn(mode: Mode, scope: Scope): string {
       ? `f="\${CODEX_HOME:-$HOME/${GUARD.folder}}/${SCRIPT_NAME}"`
       : `d=$PWD; until [ -f ${script} -o -z "$d" ]; do d=\${d%/*}; done; f=${script}`;
   const start = `/bin/sh "$f" ${hookArguments(HOOKS, mode).join(" ")}`;
-  return `${MARK} /bin/sh -c '${find}; ${mode === "enforce" ? `${start} || exit 2` : `[ ! -f "$f" ] || ${start}`}'`;
+  return `${MARK} /bin/sh -c 'unset ${LAUNCH_VARIABLE}; ${find}; ${mode === "enforce" ? `${start} || exit 2` : `[ ! -f "$f" ] || ${start}`}'`;
 }
 
 function trial(handler: Fields, command: string, { root }: Site): Trial {
@@ -112,6 +118,14 @@ function featureFindings(mode: Mode | undefined, site: Site): SetupFinding[] {
   return findings;
 }
 
+/** Codex starts a hook with the user's shell, and ignores an answer that comes after other text. */
+export function noisyShell(site: Site): SetupFinding[] {
+  const shell = site.machine.env.SHELL || "/bin/sh";
+  if (site.run({ argv: [shell, "-c", ":"] }).stdout.trim() === "") return [];
+  const message = `${shell} prints text as it starts, so ${TITLE} would run a command bare that the hook sends to the sandbox.`;
+  return [{ kind: "hook-failed", message, fix: "Have its start-up files print only in an interactive shell." }];
+}
+
 function agentTypes(site: Site): string[] {
   const tableAt = (path: string): Fields => tableIn(textAt(path, site));
   return [
@@ -164,8 +178,8 @@ export const codexSetup: HostSetup = {
     const chosen = scopesAt(HOOKS, site).filter((scope) => scopes.includes(scope));
     return { edits: [...edits, ...chosen.flatMap((scope) => configEdits(scope, withTerminal, site))], warnings };
   },
-  registered: (site) => stateOf(hooksIn(HOOKS, site), agentTypes(site)),
+  registered: (site) => ({ hooks: hooksIn(HOOKS, site), env: {}, agents: agentTypes(site) }),
   examine: (mode, site) =>
     found(...hooksFileFindings(HOOKS, mode, site), ...featureFindings(mode, site), ...ignoredVariable(HOOKS, site)),
-  examineClient: (_, site) => examineTrust(site),
+  examineClient: async (_, site) => combined([await examineTrust(site), found(...noisyShell(site))]),
 };

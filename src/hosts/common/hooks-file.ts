@@ -18,6 +18,7 @@ import {
   type Trial,
 } from "../setup/setup";
 import { type ScriptFacts, scriptEdits } from "../setup/start-script";
+import { startsHook } from "./other-hooks";
 import {
   commandFor,
   type Layout,
@@ -43,11 +44,6 @@ export interface HooksFile extends Layout {
 }
 
 export interface FileHook extends RegisteredHook, PlacedHandler {}
-
-/** Ours, or one that a person wrote. */
-export function startsHook(command: unknown): boolean {
-  return typeof command === "string" && /stagefence.*\bhook\b/s.test(command);
-}
 
 function problemIn(host: HooksFile, path: string, site: Site): SetupFinding | undefined {
   const bytes = site.machine.files.bytes(path, Number.MAX_SAFE_INTEGER);

@@ -15,6 +15,10 @@ export interface LaunchRequest {
   readonly mode: Mode;
   /** The command that starts this install's hook, by absolute paths. */
   readonly hook: readonly string[];
+  /** The options of `run` that the hook must be given too. */
+  readonly hookFlags: readonly string[];
+  /** The policy is given, so the client must load none of the work tree's settings, hooks or plugins. */
+  readonly distrustsWorkTree: boolean;
   /** Whether the stage lets a web search through, which on some hosts no hook sees. */
   readonly searchesWeb: boolean;
   /** Writes a file where no agent may change it, and gives its path. */
@@ -30,8 +34,8 @@ export interface ClientStart {
 /** Throws a `SetupError` unless the hook is seen to hold. */
 export type Launcher = (request: LaunchRequest, site: Site) => Promise<ClientStart>;
 
-export function pinnedHook(host: string, { hook, stage, mode }: LaunchRequest): string[] {
-  return [...hook, "--host", host, "--stage", stage, ...(mode === "audit" ? ["--fail-open"] : [])];
+export function pinnedHook(host: string, { hook, hookFlags, stage, mode }: LaunchRequest): string[] {
+  return [...hook, "--host", host, "--stage", stage, ...hookFlags, ...(mode === "audit" ? ["--fail-open"] : [])];
 }
 
 export function refuseSwitches(reading: Reading, switches: Switches, { stage }: LaunchRequest): void {

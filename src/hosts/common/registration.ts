@@ -1,17 +1,9 @@
 // What the registrations of these hosts have in common: a project's or the user's, beside a start script.
 import type { Machine } from "../../model/files";
-import { decodeText } from "../../model/text";
 import { STAGE_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
-import {
-  type Checked,
-  type HostState,
-  type RegisteredHook,
-  type Scope,
-  type SetupFinding,
-  type Site,
-  scopeFlag,
-} from "../setup/setup";
+import { type Checked, type RegisteredHook, type Scope, type SetupFinding, type Site, scopeFlag } from "../setup/setup";
+import { textIn } from "./other-hooks";
 
 export const SCRIPT_NAME = "stagefence.sh";
 
@@ -34,7 +26,7 @@ export function pathIn(layout: Layout, scope: Scope, entry: string, { machine, r
 
 /** Empty if there is no such file. Unlike `site.read`, it sees what `init` is about to write. */
 export function textAt(path: string, { machine }: Site): string {
-  return decodeText(machine.files.bytes(path, Number.MAX_SAFE_INTEGER) ?? new Uint8Array());
+  return textIn(path, machine);
 }
 
 /** In the home folder, the project's files are the user's. */
@@ -48,14 +40,6 @@ export function agentFiles(layout: Layout, folder: string, ending: string, site:
     .map((scope) => pathIn(layout, scope, folder, site))
     .flatMap((path) => site.machine.files.list(path).map((name) => `${path}/${name}`))
     .filter((path) => path.endsWith(ending));
-}
-
-/** These hosts' settings add nothing to a hook's environment. */
-export function stateOf(
-  hooks: readonly RegisteredHook[],
-  agents: readonly string[],
-): HostState & { agents: readonly string[] } {
-  return { hooks, env: {}, agents };
 }
 
 export function hookArguments({ name }: Layout, mode: Mode): string[] {

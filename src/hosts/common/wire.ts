@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Call } from "../../model/call";
 import { asFault } from "../../model/fault";
 import type { Fields } from "../../model/json";
-import type { Host, HostEvent, Outcome } from "../host";
+import type { Host, HostEvent, Outcome, Remarks } from "../host";
 import { parsePayload } from "../payload";
 
 export const maybeText = z.nullish(z.string());
@@ -30,9 +30,26 @@ export function eventIn(input: string, field: string, name: string, callIn: (pay
   }
 }
 
-/** Why the call must not run, if it must not. None of these hosts lets a hook approve one. */
-export function refusalIn(outcome: Outcome): string | undefined {
-  if (outcome.kind !== "decision") return undefined;
-  const { verdict, mode, message } = outcome.decision;
-  return mode === "audit" || verdict === "allow" ? undefined : message;
+/** An outcome, as far as these hosts can act on it. None of them lets a hook ask, or approve a call. */
+export interface Answer extends Remarks {
+  /** Why the call must not run. */
+  readonly refusal?: string;
+  readonly isFault?: boolean;
+  /** The input to run the tool with, in place of the model's. */
+  readonly input?: Fields;
+}
+
+export function answerTo(event: HostEvent, outcome: Outcome): Answer {
+  if (outcome.kind !== "decision") return {};
+  const { decision, notice, briefing } = outcome;
+  const { verdict, mode, message, fault, rewrite } = decision;
+  if (mode === "enforce" && verdict !== "allow") return { notice, refusal: message, isFault: fault !== undefined };
+  const input = rewrite && event.kind === "call" ? { ...event.input, command: rewrite.command } : undefined;
+  return { notice, briefing, input };
+}
+
+/** One line of JSON, or no output where no field has a value. */
+export function jsonLine(fields: Fields): string {
+  const text = JSON.stringify(fields);
+  return text === "{}" ? "" : `${text}\n`;
 }

@@ -5,11 +5,21 @@ import { Fault } from "../../model/fault";
 import type { Files, Machine } from "../../model/files";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
-import { type Host, type Outcome, type Reply, SILENCE } from "../host";
+import { obstacleAmong, otherHooksIn } from "../common/other-hooks";
+import {
+  type Announced,
+  type Answer,
+  answerTo,
+  anyFields,
+  eventIn,
+  jsonLine,
+  maybeText,
+  ownFolder,
+} from "../common/wire";
+import { type Host, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
 import { RUN_STAGE_VARIABLE, setByEnvFile } from "./env-files";
-import { GUARD, TITLE } from "./guard";
+import { GUARD, TITLE, userFolder } from "./guard";
 import { geminiCall } from "./tools";
 
 export const EVENT = "BeforeTool";
@@ -70,23 +80,38 @@ function callIn(payload: Fields, folder: string, machine: Machine): Announced {
 }
 
 /** On status 2 Gemini CLI also warns the user that the hook failed, so that is kept for a fault. */
-function replyTo(outcome: Outcome): Reply {
-  const reason = refusalIn(outcome);
-  if (reason === undefined) return SILENCE;
-  const stdout = `${JSON.stringify({ decision: "deny", reason })}\n`;
-  const isFault = outcome.kind === "decision" && outcome.decision.fault !== undefined;
-  return isFault ? { stdout, stderr: `${reason}\n`, exitCode: 2 } : { ...SILENCE, stdout };
+function replyWith({ refusal, isFault, input, notice }: Answer): Reply {
+  const stdout = jsonLine({
+    ...(refusal && { decision: "deny", reason: refusal }),
+    hookSpecificOutput: input && { hookEventName: EVENT, tool_input: input },
+    systemMessage: notice,
+  });
+  return isFault ? { stdout, stderr: `${refusal}\n`, exitCode: 2 } : { ...SILENCE, stdout };
 }
+
+const obstacleToRewrite: Host["obstacleToRewrite"] = ({ call }, { machine, start }, trusted) => {
+  if (call.intents.length > 1) return `${TITLE} would cut the shell's name off this command`;
+  const user = userFolder(machine);
+  const extensions = machine.files
+    .list(`${user}/extensions`)
+    .map((name) => `${user}/extensions/${name}/hooks/hooks.json`);
+  const files = [`${start}/${GUARD.folder}/settings.json`, `${user}/settings.json`, ...extensions];
+  return obstacleAmong(
+    files.flatMap((path) => otherHooksIn(path, EVENT, "run_shell_command", machine)),
+    trusted,
+  );
+};
 
 export const gemini: Host = {
   name: "gemini",
   title: TITLE,
   // `gemini -p` hangs on a question, and no payload says whether anyone is there.
-  can: { ask: false, rewrite: false, nameCaller: false, passVariables: false },
+  can: { ask: false, rewrite: true, nameCaller: false, passVariables: false },
   guard: GUARD,
   limits: () => NO_NATIVE_LIMITS,
   projectFolder: ownFolder,
   read: ({ input, cwd }, machine) =>
     eventIn(input, "hook_event_name", EVENT, (payload) => callIn(payload, cwd, machine)),
-  reply: (_, outcome) => replyTo(outcome),
+  obstacleToRewrite,
+  reply: (event, outcome) => replyWith(answerTo(event, outcome)),
 };

@@ -43,6 +43,13 @@ function tried(hook: FileHook, { stage, mode }: LaunchRequest, site: Site): Setu
 
 export const launchGemini: Launcher = async (request, project) => {
   const { program, args, cwd, stage, mode } = request;
+  const [flag] = request.hookFlags;
+  if (flag !== undefined) {
+    throw new SetupError(
+      `${flag} is not available for ${TITLE}, which only runs the hook that \`init\` registered.`,
+      request.distrustsWorkTree ? "Use another client for a work tree that you do not trust." : "Set it in the policy.",
+    );
+  }
   refuseSwitches(guardedReading("gemini", args.map(literal)), { ...SWITCHES, options: { "--sandbox": true } }, request);
   // It reads the settings of the folder that it starts in, and of none above.
   const site: Site = { ...project, root: cwd, run: (call) => project.run({ cwd, ...call }) };

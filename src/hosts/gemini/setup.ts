@@ -20,7 +20,6 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
-  stateOf,
   textAt,
 } from "../common/registration";
 import { itemsOf, MARK } from "../setup/hooks-shape";
@@ -170,7 +169,7 @@ export const geminiSetup: HostSetup = {
     nextSteps: request.scope === "user" ? [] : [...trustFindings(site).map(({ fix }) => fix), subfolderNote(site)],
   }),
   remove: (scopes, site) => removal(HOOKS, scopes, site),
-  registered: (site) => stateOf(hooksIn(HOOKS, site), agentTypes(site)),
+  registered: (site) => ({ hooks: hooksIn(HOOKS, site), env: {}, agents: agentTypes(site) }),
   examine: (mode, site) => found(...loadingFindings(mode, site), ...ignoredVariable(HOOKS, site)),
   examineClient: async (_, site) => examineTrust(site),
 };

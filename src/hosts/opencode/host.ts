@@ -3,8 +3,17 @@ import * as z from "zod/mini";
 import { NO_NATIVE_LIMITS } from "../../judge/native";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
-import { type Announced, anyFields, eventIn, maybeText, ownFolder, refusalIn } from "../common/wire";
-import { type Host, type Outcome, type Reply, SILENCE } from "../host";
+import {
+  type Announced,
+  type Answer,
+  answerTo,
+  anyFields,
+  eventIn,
+  jsonLine,
+  maybeText,
+  ownFolder,
+} from "../common/wire";
+import { type Host, type Reply, SILENCE } from "../host";
 import { checkPayload } from "../payload";
 import { GUARD, TITLE } from "./guard";
 import { openCodeCall } from "./tools";
@@ -34,18 +43,18 @@ function callIn(payload: Fields, folder: string): Announced {
   return { call: openCodeCall({ name: input.tool, input: output.args, context }, mcpServers), input: output.args };
 }
 
-function replyTo(outcome: Outcome): Reply {
-  const reason = refusalIn(outcome);
-  return reason === undefined ? SILENCE : { stdout: "", stderr: `${reason}\n`, exitCode: 2 };
+function replyWith({ refusal, input, notice, briefing }: Answer): Reply {
+  const stdout = jsonLine({ args: input, notice, briefing });
+  return refusal ? { stdout, stderr: `${refusal}\n`, exitCode: 2 } : { ...SILENCE, stdout };
 }
 
 export const openCode: Host = {
   name: "opencode",
   title: TITLE,
-  can: { ask: false, rewrite: false, nameCaller: true, passVariables: true },
+  can: { ask: false, rewrite: true, nameCaller: true, passVariables: true },
   guard: GUARD,
   limits: () => NO_NATIVE_LIMITS,
   projectFolder: ownFolder,
   read: ({ input, cwd }) => eventIn(input, "hook", EVENT, (payload) => callIn(payload, cwd)),
-  reply: (_, outcome) => replyTo(outcome),
+  reply: (event, outcome) => replyWith(answerTo(event, outcome)),
 };

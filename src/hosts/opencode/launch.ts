@@ -1,5 +1,6 @@
 import { fieldsOf } from "../../model/json";
 import { literal } from "../../model/word";
+import { digest } from "../../policy/digest";
 import { guardedReading } from "../../programs/invoke";
 import { type Launcher, pinnedHook, refuseSwitches } from "../common/launcher";
 import { itemsOf } from "../setup/hooks-shape";
@@ -11,13 +12,15 @@ import { pluginText } from "./plugin";
 import { loadedPlugins } from "./probe";
 
 export const launchOpenCode: Launcher = async (request, site) => {
-  const { program, args, cwd, stage, mode } = request;
+  const { program, args, cwd, mode } = request;
   refuseSwitches(guardedReading("opencode", args.map(literal)), SWITCHES, request);
-  const name = `opencode-${stage.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0)}_`)}.js`;
-  const plugin = request.keep(name, pluginText(JSON.stringify(pinnedHook(openCode.name, request)), mode, "pinned"));
+  const text = pluginText(JSON.stringify(pinnedHook(openCode.name, request)), mode, "pinned");
+  const name = `opencode-${digest(text)}.js`;
+  const plugin = request.keep(name, text);
   const own = fieldsOf(valueIn(site.machine.env.OPENCODE_CONFIG_CONTENT ?? ""));
   const env = {
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...own, plugin: [...itemsOf(own.plugin), plugin] }),
+    ...(request.distrustsWorkTree && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
   };
   const loaded = loadedPlugins(program, cwd, env, site);
   if (loaded?.some((address) => address.includes(name))) return { argv: [...program, ...args], env };

@@ -1,3 +1,4 @@
+import { LAUNCH_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
 import { EVENT } from "./host";
 
@@ -9,6 +10,9 @@ export const LOADED = "stagefence's plugin is loaded:";
 
 /** The hook stops itself long before this. */
 const TIMEOUT_MS = 30_000;
+
+/** Long enough to copy a code from. */
+const NOTICE_MS = 20_000;
 
 /**
  * OpenCode drops a plugin that fails to load without a word, while any throw in a hook blocks the call. So all that
@@ -45,26 +49,35 @@ export const Stagefence = async ({ client, directory }) => {
     // The start script reads these two while the package is missing.
     const brief = { tool_name: input.tool, tool_input: { command: output.args?.command } };
     const payload = { hook: "${EVENT}", input, output, directory, session, ancestors, mcpServers, ...brief };
-    const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, ...env } = process.env;
-    return new Promise((resolve, reject) => {
+    const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, ${LAUNCH_VARIABLE}, ...env } = process.env;
+    const { error, stdout, stderr } = await new Promise((resolve) => {
       const options = { cwd: directory, env, timeout: ${TIMEOUT_MS}, killSignal: "SIGKILL" };
-      const child = execFile(program, args, options, (error, stdout, stderr) => {
-        if (!error) resolve(stdout);
-        else if (error.code === 2 && stderr.startsWith("stagefence")) resolve(new Error(stderr.trim()));
-        else reject(error);
-      });
+      const child = execFile(program, args, options, (error, stdout, stderr) => resolve({ error, stdout, stderr }));
       child.stdin.on("error", () => {}).end(JSON.stringify(payload));
     });
+    const isRefused = error?.code === 2 && stderr.startsWith("stagefence");
+    if (error && !isRefused) throw error;
+    return { ...JSON.parse(stdout || "{}"), refusal: isRefused && stderr.trim() };
   }
+
+  // What the model is to be told with each call's result.
+  const briefings = new Map();
 
   return {
     "${EVENT}": async (input, output) => {${standDown}
       const answer = await ask(input, output).catch((error) => {
         ${onFailure}
       });
-      if (answer instanceof Error) throw answer;
+      const toast = { message: answer?.notice, variant: "warning", duration: ${NOTICE_MS} };
+      if (toast.message) client.tui.showToast({ body: toast }).catch(() => {});
+      if (answer?.refusal) throw new Error(answer.refusal);
+      if (answer?.briefing) briefings.set(input.callID, answer.briefing);
       // OpenCode keeps its own reference to the arguments, so they are changed in place.
-      if (answer) Object.assign(output.args, JSON.parse(answer).args);
+      if (answer?.args) Object.assign(output.args, answer.args);
+    },
+    "tool.execute.after": async ({ callID }, result) => {
+      if (briefings.has(callID)) result.output += "\\n" + briefings.get(callID);
+      briefings.delete(callID);
     },
   };
 };

@@ -14,7 +14,6 @@ import {
   SCOPES,
   SCRIPT_NAME,
   scopesAt,
-  stateOf,
   stillRegistered,
   textAt,
 } from "../common/registration";
@@ -141,7 +140,7 @@ export const openCodeSetup: HostSetup = {
   scopes: SCOPES,
   register,
   remove,
-  registered: (site) => stateOf(hooksIn(site), agentTypes(site)),
+  registered: (site) => ({ hooks: hooksIn(site), env: {}, agents: agentTypes(site) }),
   examine,
   examineClient: async (_, site) => examineLoading(site),
 };
