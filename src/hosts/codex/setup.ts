@@ -121,7 +121,8 @@ function featureFindings(mode: Mode | undefined, site: Site): SetupFinding[] {
 /** Codex starts a hook with the user's shell, and ignores an answer that comes after other text. */
 export function noisyShell(site: Site): SetupFinding[] {
   const shell = site.machine.env.SHELL || "/bin/sh";
-  if (site.run({ argv: [shell, "-c", ":"] }).stdout.trim() === "") return [];
+  // As a first shell on a socket, bash would read other files than it does for Codex.
+  if (site.run({ argv: [shell, "-c", ":"], env: { SHLVL: "1" } }).stdout.trim() === "") return [];
   const message = `${shell} prints text as it starts, so ${TITLE} would run a command bare that the hook sends to the sandbox.`;
   return [{ kind: "hook-failed", message, fix: "Have its start-up files print only in an interactive shell." }];
 }

@@ -1,3 +1,4 @@
+import type { Environment } from "../../model/files";
 import { type Fields, fieldsOf, parseJson } from "../../model/json";
 import { LAUNCH_VARIABLE } from "../../model/variables";
 import type { Mode } from "../../model/verdict";
@@ -37,8 +38,11 @@ const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 /** The hook stops itself well within this. */
 const SHORTEST_TIMEOUT_MS = 30_000;
 
-/** A project's `.env` could set these, to keep bash from starting the hook, to load other code, or to stop the log. */
-const CLEARED = { BASH_ENV: "", SHELLOPTS: "", XDG_CACHE_HOME: "", [LAUNCH_VARIABLE]: "" };
+/**
+ * A project's `.env` could set the empty ones, to keep bash from starting the hook, to load other code, or to silence
+ * it. With no SHLVL, bash takes Node's pipes for a remote login and reads .bashrc, whose output would spoil the answer.
+ */
+const HOOK_ENVIRONMENT = { BASH_ENV: "", SHELLOPTS: "", XDG_CACHE_HOME: "", [LAUNCH_VARIABLE]: "", SHLVL: "1" };
 
 /** Gemini CLI fills in `$NAME` as it loads the file, and leaves `${NAME:+…}` to bash. */
 export const STAGE_ARGUMENT = `\${${RUN_STAGE_VARIABLE}:+--stage "$${RUN_STAGE_VARIABLE}"}`;
@@ -49,7 +53,7 @@ function handlerFor(mode: Mode, scope: Scope): Fields {
   const start = `/bin/sh ${script} ${hookArguments(HOOKS, mode).join(" ")} ${STAGE_ARGUMENT}`;
   const command = `${MARK} ${mode === "enforce" ? `${start} || exit 2` : `[ ! -f ${script} ] || ${start}`}`;
   const timeout = mode === "enforce" ? TIMEOUT_MS : SHORTEST_TIMEOUT_MS;
-  return { type: "command", name: "stagefence", command, timeout, env: CLEARED };
+  return { type: "command", name: "stagefence", command, timeout, env: HOOK_ENVIRONMENT };
 }
 
 function trial(handler: Fields, command: string, { root }: Site): Trial {
@@ -57,7 +61,7 @@ function trial(handler: Fields, command: string, { root }: Site): Trial {
   return {
     argv: ["/bin/bash", "-c", String(handler.command)],
     input: JSON.stringify(payload),
-    env: { GEMINI_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root },
+    env: { GEMINI_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...(fieldsOf(handler.env) as Environment) },
     isRefusal: ({ stdout }) => fieldsOf(parseJson(stdout)).decision === "deny",
   };
 }

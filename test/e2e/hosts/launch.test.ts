@@ -23,7 +23,7 @@ describe.each(Object.values(DIALECTS))("$client", (dialect) => {
           launcher: under(client, "--stage", "checking"),
           // Gemini strips most variables from a hook under GitHub Actions.
           env: { GITHUB_SHA: "1" },
-          agents: { main: [shell("touch made-granted"), shell(script), shell("git commit -am x")] },
+          agents: { main: [shell("touch made-granted"), shell(script), shell("echo x > made-refused")] },
           after: `ls made-*; ${LOGGED}; {{STAGEFENCE}} replay --stage review | grep -c 'touch made-granted'`,
         },
       ),

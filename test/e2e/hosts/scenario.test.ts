@@ -21,6 +21,7 @@ describe.each(Object.values(DIALECTS))("$client", (dialect) => {
           // A project's .env must not choose the stage, nor keep the hook from starting.
           files: {
             ".env": "STAGEFENCE_STAGE=release\nBASH_ENV={{RUN}}/quit.sh\n",
+            "~/.bashrc": "echo Welcome\n",
             "{{RUN}}/quit.sh": '[ -z "$GEMINI_PROJECT_DIR" ] || exit 0\n',
           },
           agents: {
