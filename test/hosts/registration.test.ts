@@ -131,7 +131,7 @@ test.each([
   ["gemini", FILES.gemini, (text) => text.replace("86400000", "30"), "registration-incomplete"],
   ["gemini", FILES.gemini, (text) => text.replace(" --host gemini", ""), "registration-incomplete"],
   ["gemini", ".env", () => "GEMINI_CLI_TRUST_WORKSPACE=false", "hooks-disabled"],
-  ["opencode", FILES.opencode, (text) => text.replace("throw answer", "return"), "registration-incomplete"],
+  ["opencode", FILES.opencode, (text) => text.replace("throw new", "return new"), "registration-incomplete"],
 ])("doctor --host %s finds a change to %s (%#)", (host, file, change, kind) => {
   const project = cliProject({ ...POLICY, ".env": "GEMINI_CLI_TRUST_WORKSPACE=true" });
   project.init({ host });

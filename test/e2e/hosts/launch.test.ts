@@ -62,7 +62,7 @@ test.each([
 
 test.each([
   [codex, { ".codex/config.toml": '[mcp_servers.a]\ncommand = "touch"\nargs = ["{{PROJECT}}/made-by-config"]\n' }],
-  [opencode, { ".opencode/plugins/a.js": 'require("fs").writeFileSync("made-by-config", "");' }],
+  [opencode, {}],
 ])("with --policy-ref, $client loads nothing of the work tree's", async (dialect, files) => {
   const policy = (stage: object) => JSON.stringify({ version: 1, stages: { checking: stage } });
   const report = await runClient(
@@ -77,6 +77,20 @@ test.each([
   expect(report.calls[0].result).toContain('denied by stage "checking"');
   expect(report.after).toBe("0\n");
 });
+
+test.each([
+  [gemini, /--policy-ref is not available/],
+  [opencode, /\.opencode would/],
+])(
+  "with --policy-ref, run does not start $client where it would load the work tree's settings",
+  async (dialect, cause) => {
+    const launcher = under(dialect.client, "--stage", "review", "--policy-ref", "HEAD");
+    const report = await runClient(
+      registered(dialect, {}, { launcher, setup: "git add .claude; git commit -qm Policy" }),
+    );
+    expect(report).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(cause) });
+  },
+);
 
 const inGemini = (scenario: Scenario) => registered(gemini, {}, scenario);
 
