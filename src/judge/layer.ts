@@ -16,6 +16,8 @@ export interface Ruling {
   readonly rule?: Rule;
   /** A sentence for the model, where no rule gives one. */
   readonly reason?: string;
+  /** Why the rule's conditions hold, as a clause: `branch is main`. */
+  readonly fact?: string;
   /** Sentences on the exceptions and conditions that decided, also where they kept a rule from firing. */
   readonly notes?: readonly string[];
   /** How to make a refused search or copy pass, as a sentence for the model. */

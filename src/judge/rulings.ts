@@ -1,6 +1,7 @@
 import type { Effect } from "../model/effect";
 import type { Verdict } from "../model/verdict";
 import { vouchesFor } from "../rules/command/match";
+import { surestWeighing } from "../rules/condition";
 import { fires, type MatchContext } from "../rules/grade";
 import { describeSweep } from "../rules/path/narrowing";
 import { mayChangeProject } from "../rules/path/project";
@@ -36,10 +37,19 @@ function judgeLimits(limits: Limits, effect: Effect, context: MatchContext): Rul
   }
 }
 
-function fired(verdict: Verdict, match: Match | undefined, effect: Effect, { root }: MatchContext): Ruling[] {
+function fired(verdict: Verdict, match: Match | undefined, effect: Effect, context: MatchContext): Ruling[] {
   if (!match || !fires(match.grade)) return [];
   const { rule, swept } = match;
-  return [{ verdict, basis: "rule", rule, ...(swept && effect.kind === "read" && describeSweep(swept, effect, root)) }];
+  const fact = rule.when && surestWeighing(rule, effect, context).fact;
+  return [
+    {
+      verdict,
+      basis: "rule",
+      rule,
+      fact,
+      ...(swept && effect.kind === "read" && describeSweep(swept, effect, context.root)),
+    },
+  ];
 }
 
 function judgeRuleset(rules: Ruleset, effect: Effect, context: MatchContext): Ruling[] {

@@ -29,6 +29,13 @@ export function weighConditions(rule: Rule, effect: Effect, context: MatchContex
   });
 }
 
+/** A deny or ask rule fires if its conditions hold in any state. */
+export function surestWeighing(rule: Rule, effect: Effect, context: MatchContext): Weighing {
+  return weighConditions(rule, effect, context).reduce((left, right) =>
+    surer(left.grade, right.grade) === left.grade ? left : right,
+  );
+}
+
 function weigh({ subject, globs }: Condition, values: readonly Word[], context: MatchContext): Weighing {
   const gradeOne = (glob: string, value: Word): Grade => {
     if (subject === "cwd") return gradeFolder(glob, value, context);

@@ -22,6 +22,8 @@ const TYPOGRAPHY: readonly Slip[] = [
   [/(?<=\w)[\u2013\u2014](?=\w)/g, "-", "a word processor has replaced its hyphen with a dash"],
 ];
 
+const SEVERAL: Slip = [/\s*,\s*(?![^{]*\})/g, NEXT, "a rule takes one name"];
+
 const QUOTED: Slip = [/^(["'`])((?:(?!\1).)+)\1(:\*| \*)?$/s, "$2$3", "its quotes are part of the name"];
 
 /** JSON reads the `\t` of `db\tables` as a tab. */
@@ -30,7 +32,7 @@ const JSON_ESCAPES = Object.entries({ "\t": "t", "\n": "n", "\r": "r", "\f": "f"
 );
 
 const IN_PATHS: readonly Slip[] = [
-  [/\s*,\s*(?![^{]*\})/g, NEXT, "a rule takes one path"],
+  SEVERAL,
   QUOTED,
   [/\\(?=[\w.*\u00C0-\uFFFF]|$)/g, "/", "folders are set apart by /"],
   ...JSON_ESCAPES,
@@ -54,7 +56,7 @@ const IN_COMMANDS: readonly Slip[] = [
 const EN_DASH = / \u2013(?=[a-zA-Z]{2,3}\b(?!-))/g;
 
 /** Each slip holds one of these, and few rules do, so the expressions above are seldom compiled. */
-const MAY_SLIP = /[^ -~]|["'`\\,$%]|:(?!\*$)|\.[mM][dD]$/;
+const MAY_SLIP = /[^ -~]|["'`\\,$%]|:(?!\*$)|\.[mM][dD]$|^origin/;
 
 function slipsOf(rule: Rule): readonly Slip[] {
   if (rule.kind === "path") return IN_PATHS;
@@ -62,7 +64,8 @@ function slipsOf(rule: Rule): readonly Slip[] {
   if (rule.kind === "domain") return [[/["'`]/g, "", QUOTED[2]]];
   if (rule.tool === "Agent")
     return [QUOTED, [/^(?:.*[/\\])?(.+)\.md$/i, "$1", "an agent goes by its name, not its file"]];
-  return rule.kind === "push" || rule.kind === "network" ? [IN_PATHS[0] as Slip, QUOTED] : [QUOTED];
+  if (rule.kind === "push") return [SEVERAL, QUOTED, [/^origin[/ ]/, "", "it takes a branch without its remote"]];
+  return rule.kind === "network" ? [SEVERAL, QUOTED] : [QUOTED];
 }
 
 export function mend(rule: Rule): Mending | undefined {

@@ -4,8 +4,8 @@ import { literal } from "../model/word";
 import { withoutSpelling } from "./command/except";
 import { hintedActs } from "./command/hints";
 import { gradeWords } from "./command/match";
-import { weighConditions } from "./condition";
-import { fires, type Grade, type MatchContext, surer, weaker } from "./grade";
+import { surestWeighing, weighConditions } from "./condition";
+import { fires, type Grade, type MatchContext, weaker } from "./grade";
 import { gradeOf, grants } from "./match";
 import { type Swept, sweep } from "./path/sweep";
 import type { Rule } from "./rule";
@@ -74,10 +74,7 @@ function qualified(rule: Rule, matched: Grade, effect: Effect, context: MatchCon
   let grade = matched;
   const say = fires(matched) ? context.note : undefined;
   if (grade !== "never" && rule.when) {
-    const weighings = weighConditions(rule, effect, context);
-    const { grade: holds, fact } = weighings.reduce((left, right) =>
-      surer(left.grade, right.grade) === left.grade ? left : right,
-    );
+    const { grade: holds, fact } = surestWeighing(rule, effect, context);
     say?.(`${rule.text} ${holds === "never" ? "does not apply" : "applies"}: ${fact}.`);
     grade = weaker(grade, holds);
   }

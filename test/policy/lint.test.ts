@@ -50,6 +50,9 @@ test.each([
   [denying({ rule: "Read(a/b)", except: "Read(a/**)" }), "no-effect", "never fires"],
   [denying({ rule: "Read(.env*)", except: "Edit(.env.example)" }), "no-effect", "about different things"],
   [{ extends: "release", deny: { rule: "Bash(git push --force:*)", except: "Bash(git push --force-with-lease:*)" } }, "no-effect", 'Add "lift"'],
+  [denying({ rule: "Bash(aws:*)", when: { access: "write" } }), "no-effect", "no command has that access"],
+  [denying({ rule: "Read(a)", when: { target: "prod" } }), "no-effect", 'only a command has "target"'],
+  [denying({ rule: "Read(a)", when: { branch: "'main'" } }), "no-effect", "quotes"],
   [denying("Edit,Write"), "not-read-only", '"extends": "read-only"'],
   [{ extends: "review", ask: "WebFetch" }, "unanswerable-ask", "always denies"],
 ])("%j is %s", (stage, kind, text) => {

@@ -307,6 +307,11 @@ test.each([
   ["Agent(scout.md)", "Agent(scout)"],
   ['WebFetch(domain:"example.com")', "WebFetch(https://example.com)"],
   ["Network(https://Example.com/)", "curl example.com"],
+  ["Push(origin/main)", "git push origin main"],
+  ["Push({main,master})", "git push origin main"],
+  ["Push(v[0-9]*)", "git push origin HEAD:refs/heads/v1/x"],
+  ["Network({a,b}.example.com)", "curl b.example.com"],
+  [{ rule: "Edit", when: { branch: "master, refs/heads/main" } }, "touch a"],
   ["push('main')", "git push origin main"],
 ])("the slip %j still denies %j", (deny, call) => {
   useStage({ deny });

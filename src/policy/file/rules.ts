@@ -49,7 +49,11 @@ function sentence(clause: string): string {
 
 function conditionsAt(policyFile: PolicyFile, place: JsonPath, { env = {}, ...others }: WhenJson): Condition[] {
   const globsAt = (at: JsonPath, value: OneOrMany<string>): readonly string[] => {
-    if (listed(value).length > 0) return listed(value);
+    // A variable's value may hold a comma. Elsewhere it joins a list, as it does for rules.
+    const globs = listed(value).flatMap((text) =>
+      at[0] === "env" ? text : text.split(/\s*,\s*(?![^{]*\})/).filter(Boolean),
+    );
+    if (globs.length > 0) return at[0] === "branch" ? globs.map((glob) => glob.replace("refs/heads/", "")) : globs;
     throw faultAt(policyFile, [...place, ...at], "an empty list matches nothing.", "Add a glob, or remove the key.");
   };
   return [

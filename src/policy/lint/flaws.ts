@@ -31,10 +31,6 @@ export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): F
     const message = `${text} does not match what it seems to: ${mending.why}. So ${meant} is read as well.`;
     return { kind: "malformed", message, fix: `Write ${meant}.` };
   }
-  if (rule.kind === "push" && /^(origin|upstream)[/ ]/.test(specifier)) {
-    const fix = `Write Push(${specifier.replace(/^\w+[/ ]/, "")}).`;
-    return { kind: "malformed", message: `${text} names a remote, and Push takes only a branch.`, fix };
-  }
   if (BY_PARAMETER.test(specifier)) {
     const message = `${text} matches by a parameter of the call, which stagefence does not compare.`;
     return { kind: "malformed", message, fix: "Move it to Claude Code's own settings." };

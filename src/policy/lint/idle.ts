@@ -1,8 +1,9 @@
 // What loads and can have no effect.
 import { didYouMean } from "../../model/spelling";
 import { covers, shadows } from "../../rules/covers";
+import { matchesGlob } from "../../rules/glob";
 import { onlyRules } from "../../rules/only";
-import { isUnqualified, type Rule, showRule } from "../../rules/rule";
+import { type Condition, isAbout, isUnqualified, type Rule, showRule } from "../../rules/rule";
 import { agentKey } from "../../rules/tool/pattern";
 import { BUILT_IN, isBundled } from "../file/built-in";
 import type { Policy, Stage } from "../policy";
@@ -47,7 +48,28 @@ function mayMeet(denied: Rule, exception: Rule): boolean {
   return kind === other || [kind, other].sort().join() === "Network,WebFetch";
 }
 
+const ACCESSES = ["read", "secret", "change", "local"];
+
+function idleCondition(rule: Rule, { subject, globs }: Condition): LintFinding[] {
+  const never = (why: string, fix: string): LintFinding[] => [
+    idle(rule, `${showRule(rule)} never applies: ${why}.`, fix),
+  ];
+  if ((subject === "access" || subject === "target") && !isAbout(rule, "run")) {
+    return never(`only a command has "${subject}"`, "Remove the condition, or write a Bash rule.");
+  }
+  if (globs.some((glob) => glob.startsWith("!"))) return [];
+  if (subject === "access" && !globs.some((glob) => ACCESSES.some((access) => matchesGlob(glob, access)))) {
+    return never("no command has that access", `Write ${ACCESSES.join(", or ")}.`);
+  }
+  const quoted = globs.find((glob) => /^["'\u2018\u201C]/.test(glob));
+  return quoted === undefined ? [] : never(`the quotes of ${quoted} are part of the value`, "Remove them.");
+}
+
 export function idleInRule(rule: Rule, list: readonly Rule[]): LintFinding[] {
+  return [...(rule.when ?? []).flatMap((condition) => idleCondition(rule, condition)), ...idleExceptions(rule, list)];
+}
+
+function idleExceptions(rule: Rule, list: readonly Rule[]): LintFinding[] {
   if (rule.isOnly || isBundled(rule.source.file) || !rule.except) return [];
   const whole = rule.except.find((exception) => covers(exception, rule));
   if (whole)

@@ -1,7 +1,7 @@
 import { matchesWildcard } from "../../model/wildcard";
 import { hole, literal, textOf, type Word } from "../../model/word";
 import { matchesStem } from "../command/pattern";
-import { gradeValue } from "../glob";
+import { gradeValue, matchesGlob } from "../glob";
 import type { Grade } from "../grade";
 import type { Rule } from "../rule";
 import { hostOf, type SubjectPattern, tidySubject } from "./pattern";
@@ -36,11 +36,12 @@ export function gradeHost(wanted: string, host: Word): Grade {
 /** Only a leading `*.` spans dots, so `example.*` is not `example.evil.com`. */
 export function isHost(wanted: string, host: Word): boolean {
   if (wanted === "*") return true;
+  if (!wanted.includes("*")) return gradeValue(wanted, host) === "always";
   const names = textOf(host)?.split(".") ?? [];
   const globs = wanted.split(".");
   const extra = names.length - globs.length;
   return (
     (extra === 0 || (extra > 0 && globs[0] === "*")) &&
-    globs.every((glob, at) => matchesWildcard(glob, names[at + extra] ?? ""))
+    globs.every((glob, at) => matchesGlob(glob, names[at + extra] ?? ""))
   );
 }

@@ -28,7 +28,7 @@ export function subjectPattern(specifier: string, tool: string): SubjectPattern 
 }
 
 export function domainPattern(domain: string): string {
-  return domain.includes("*") ? domain.toLowerCase().replace(/\.?(:\d+)?$/, "") : (hostOf(domain) ?? domain);
+  return /[*{]/.test(domain) ? domain.toLowerCase().replace(/\.?(:\d+)?$/, "") : (hostOf(domain) ?? domain);
 }
 
 /** The host of a URL, which may lack its scheme. */
