@@ -4,6 +4,7 @@ import type { Fence } from "../fence/fence";
 import { launchFrom } from "../fence/launch";
 import { argumentsOf, type Launch } from "../hosts/claude-code/launch/launch";
 import { clientEnvironment } from "../hosts/claude-code/switches";
+import type { Host } from "../hosts/host";
 import { openProjectFence } from "./open";
 import { print, printJson, warn } from "./output";
 import { addPolicyOptions, type PolicyOptions, policyOptionsIn } from "./run/options";
@@ -15,9 +16,9 @@ export interface LaunchOptions extends PolicyOptions {
 }
 
 /** The fence of a client that starts in the current folder. */
-export function fenceHere(options: LaunchOptions): Fence {
+export function fenceHere(options: LaunchOptions, host?: Host): Fence {
   const env = clientEnvironment(process.cwd(), process.env);
-  return openProjectFence({ ...policyOptionsIn(options), stage: options.stage, env });
+  return openProjectFence({ ...policyOptionsIn(options), stage: options.stage, env, host });
 }
 
 export function launchHere(fence: Fence, options: LaunchOptions): Launch | undefined {

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Fence } from "../fence/fence";
 import { policyDrift } from "../fence/pin/drift";
 import { isPinned } from "../fence/pin/pin";
+import { clientIn } from "../hosts/launchers";
 import { bindingsOf } from "../judge/layers";
 import type { Environment } from "../model/files";
 import { LAUNCH_VARIABLE, OPTIONS_VARIABLE, STAGE_VARIABLE } from "../model/variables";
@@ -14,6 +15,7 @@ import { endLike } from "./run/child";
 import { runClaudeCode } from "./run/claude-code";
 import { addPolicyOptions } from "./run/options";
 import { startVerifying } from "./run/verify";
+import { runOtherClient } from "./start-client";
 
 const EXAMPLE = 'stagefence run --stage review -- claude -p "Review pull request 12"';
 
@@ -48,11 +50,15 @@ function environmentFor({ machine, start }: Fence, options: RunOptions): Environ
 }
 
 async function run(words: readonly string[], options: RunOptions): Promise<void> {
-  const fence = fenceHere(options);
+  const client = clientIn(words);
+  const fence = fenceHere(options, client?.host);
   if (!words[0]) throw new UsageError("There is no command to run.", `Give it after \`--\`: ${EXAMPLE}`);
   warnOfWeakness(fence, options);
   const verify = options.verify ? startVerifying(fence) : undefined;
-  const ending = await runClaudeCode(words, fence, options, environmentFor(fence, options));
+  const env = environmentFor(fence, options);
+  const ending = await (client
+    ? runOtherClient(client, fence, options, env)
+    : runClaudeCode(words, fence, options, env));
   const isClean = verify?.() ?? true;
   endLike(ending.code === 0 && !isClean ? { ...ending, code: EXIT.finding } : ending);
 }
@@ -60,13 +66,13 @@ async function run(words: readonly string[], options: RunOptions): Promise<void>
 export function register(program: Command): void {
   const command = program
     .command("run")
-    .description("start claude, held to a stage")
-    .usage("--stage <name> [options] -- claude [arguments...]")
+    .description("start claude, codex, gemini or opencode, held to a stage")
+    .usage("--stage <name> [options] -- <client> [arguments...]")
     .requiredOption("--stage <name>", "the stage to hold it to");
   addPolicyOptions(command)
     .option("--verify", "fail if the checkout changed outside the stage's Edit rules")
     .option("--no-resident", "start the hook for each call, in place of one server for the run")
-    .argument("[command...]", "claude, and your own arguments for it")
+    .argument("[command...]", "the client, and your own arguments for it")
     .passThroughOptions()
     .addHelpText("after", `\nExample:\n  ${EXAMPLE}`)
     .action(run);
