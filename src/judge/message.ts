@@ -3,7 +3,6 @@ import type { Fault } from "../model/fault";
 import { shownFrom } from "../model/path";
 import { printable } from "../model/printable";
 import { showWord } from "../model/word";
-import { showRule } from "../rules/rule";
 import type { Finding } from "./decision";
 
 const MAX_QUOTED = 160;
@@ -89,13 +88,13 @@ function describeAct(effect: Effect, root: string): string {
   return `${effect.tool ?? clause} ${effect.kind}s ${code(path)}${real === path ? "" : `, which is ${code(real)}`}`;
 }
 
-function describeBasis({ basis, rule, reason, effect }: Finding): string {
+function describeBasis({ basis, rule, reason, fact, effect }: Finding): string {
   const given = [rule?.reason, reason].filter(Boolean).join(" ");
   const tail = given && ` ${given}`;
   if (effect.kind === "unknown")
     return `stagefence cannot tell what this does: ${effect.reason.slice(0, 2 * MAX_QUOTED)}.${reason ? ` ${reason}` : ""}`;
   if (basis === "opaque") return `a value that is only known at run time could make it match ${rule?.text}.${tail}`;
-  if (rule) return `the rule ${showRule({ ...rule, except: undefined })}.${tail}`;
+  if (rule) return `the rule ${rule.text}${fact ? `, since ${fact}` : ""}.${tail}`;
   if (basis !== "default") return given;
   return `no rule allows ${UNGRANTED[effect.kind]}.${tail}`;
 }
