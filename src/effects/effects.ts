@@ -33,7 +33,7 @@ function effectsOfIntent(intent: Intent, call: Call, machine: Machine, teamSpecs
     case "write": {
       const path = withHome(intent.path, machine.home);
       const place = placeOf(literal(path.startsWith("/") ? path : `${call.cwd}/${path}`), new Overlay(machine.files));
-      const sweep = intent.kind === "read" && intent.search ? sweepOf(intent.search.glob ?? "") : undefined;
+      const sweep = intent.kind === "read" && intent.search ? sweepOf(intent.search) : undefined;
       return [{ kind: intent.kind, origin, ...place, tree: false, tool: call.tool, sweep }];
     }
   }
@@ -45,12 +45,12 @@ function fetchOf(url: string, origin: Origin): NetworkEffect {
 }
 
 /** The Grep tool runs `rg --hidden`, with one `--glob` for each pattern. Commas and blanks part them, outside braces. */
-function sweepOf(glob: string): Sweep {
+function sweepOf({ glob = "", readsIgnored = false }): Sweep {
   const patterns = glob.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [];
   const negated = patterns.filter((pattern) => pattern.startsWith("!"));
   const include = patterns.filter((pattern) => !negated.includes(pattern));
   // The last pattern that matches wins, so one that a later pattern may undo leaves nothing out.
   const last = patterns.slice(patterns.findLastIndex((pattern) => include.includes(pattern)) + 1);
   const exclude = [".git/", ...last.map((pattern) => pattern.slice(1))];
-  return { include, exclude, skipsIgnored: true, skipsHidden: false };
+  return { include, exclude, skipsIgnored: !readsIgnored, skipsHidden: false };
 }

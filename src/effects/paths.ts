@@ -29,8 +29,7 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
     if (given.length === 0 || (!entry && isSink(textOf(path) ?? ""))) return [];
     const text = textOf(real);
     const tree = access.tree === true && (text === undefined || files.kind(text) !== "file");
-    const temporary =
-      isTemporary(path, frame.analysis.env, files) && (kind === "read" || plantsNoLink(access, shell, files));
+    const temporary = isTemporary(path, frame.analysis) && (kind === "read" || plantsNoLink(access, shell, files));
     const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
     return [{ kind, origin, path, real, tree, program, sweep, mentioned, temporary: temporary || undefined }];
   };
@@ -61,7 +60,7 @@ function formsOf(path: Word): readonly Word[] {
 function plantsNoLink({ program, becomes }: Access, { state, frame }: Shell, files: Overlay): boolean {
   if (!becomes || !("copyOf" in becomes)) return makesNoLinks(program) || (program === "mv" && !becomes);
   const [folder = []] = state.folders;
-  if (isTemporary(placeOf(under(folder, becomes.copyOf), files).path, frame.analysis.env, files)) return true;
+  if (isTemporary(placeOf(under(folder, becomes.copyOf), files).path, frame.analysis)) return true;
   const [source] = locate(becomes.copyOf, state, files, true);
   return source !== undefined && files.linkTarget(source) === undefined && files.kind(source) === "file";
 }

@@ -25,6 +25,7 @@ export class Recorder implements Analysis {
   readonly pipes = new Map<string, Stream | undefined>();
   readonly notes = new Map<string, Word>();
   diskMayDiffer = false;
+  mayBeStarved = false;
   private readonly scripts = new Set<string>();
   private readonly writes: { readonly effect: PathEffect; readonly entry: boolean | undefined }[] = [];
 

@@ -139,7 +139,7 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
       return;
     }
     case "write":
-      recorder.change({ ...action, program }, started.input, { state, frame });
+      recorder.change({ ...action, path: writtenPath(action.path, run), program }, started.input, { state, frame });
       return;
     case "switch": {
       const [folder = UNKNOWN_FOLDER] = (action.folder ? movedTo(action.folder, state) : state).folders;
@@ -148,6 +148,7 @@ function perform(recorder: Recorder, action: Action, started: Started): void {
       );
       if (after.length === 0) return;
       started.state = withCheckouts(state, after);
+      if (action.isSure && !recorder.diskMayDiffer) started.ifFailed = after;
       return;
     }
     case "chdir":
@@ -186,6 +187,14 @@ function afterInner(inner: Outcome, started: Started, passesStatus: boolean): vo
   const all = joinCheckouts(started.state.checkouts, afterwards(inner).checkouts);
   started.state = withCheckouts(started.state, passesStatus ? inner.ok.checkouts : all);
   started.ifFailed = joinCheckouts(started.ifFailed, all);
+}
+
+/** An option whose value expands to nothing takes the next word: `sort -o $none README.md` may write any file. */
+function writtenPath(path: Word, { reading }: RunEffect): Word {
+  const [only] = path;
+  const mayVanish = path.length === 1 && typeof only === "object" && only.many;
+  const isValue = mayVanish && reading.options.some(({ value }) => value === path);
+  return isValue ? [{ source: only.source, shape: "any", many: true, guesses: only.guesses }] : path;
 }
 
 function movedTo(path: Word, state: State): State {

@@ -1,15 +1,15 @@
 // What mktemp has just made belongs to nobody else, so using it needs no grant, as writing to /dev/null needs none.
-import type { Environment, Files } from "../model/files";
 import { parentOf, resolvePath } from "../model/path";
 import { flatten, holesOf, prefixOf, textOf, type Word } from "../model/word";
+import type { Analysis } from "../shell/frame";
 
 /** These write nothing but plain files and folders. An archive or a patch may hold a link that leads anywhere. */
 const MAKES_NO_LINKS = /^(mktemp|mkdir|touch|tee|g?sed|sort|uniq|truncate|chmod|rm|rmdir|unlink|dd|curl|wget|yq)$/;
 
 /** Whether a path is a fresh name in the system's temp folder, or lies in one. */
-export function isTemporary(path: Word, env: Environment, files: Files): boolean {
+export function isTemporary(path: Word, { env, files, mayBeStarved }: Analysis): boolean {
   const [, name, ...rest] = path;
-  if (typeof name !== "object" || !name.fresh) return false;
+  if (typeof name !== "object" || !name.fresh || mayBeStarved) return false;
   const folders = ["/tmp", resolvePath("/", env.TMPDIR || "/tmp")];
   if (!folders.includes(parentOf(prefixOf(path)))) return false;
   if (rest.length === 0) return true;

@@ -3,7 +3,11 @@ export type Intent =
   | { readonly kind: "shell"; readonly command: string }
   | { readonly kind: "powershell"; readonly command: string }
   /** With `search`, it opens the files beneath the path, or those that match a glob. */
-  | { readonly kind: "read"; readonly path: string; readonly search?: { readonly glob?: string } }
+  | {
+      readonly kind: "read";
+      readonly path: string;
+      readonly search?: { readonly glob?: string; readonly readsIgnored?: boolean };
+    }
   | { readonly kind: "write"; readonly path: string }
   | { readonly kind: "tool"; readonly name: string; readonly subject?: string }
   /** The host cannot tell what the tool would do. The reason is a clause: "the patch does not parse". */

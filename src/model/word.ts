@@ -21,6 +21,8 @@ export interface Hole {
   readonly guesses?: readonly Guess[];
   /** It is a path of one of these forms, or empty: what `grep -l` found. */
   readonly within?: readonly Word[];
+  /** Each of its lines starts with a number and then this character, as those of `grep -n` do. */
+  readonly numbered?: string;
   /** It is the random part of a name that mktemp has just made in the system's temp folder. */
   readonly fresh?: boolean;
   /** It is the text of this file: `$(cat script.sh)`. */
@@ -129,7 +131,10 @@ export function maySpill(word: Word): boolean {
 export function mayHideOption(word: Word): boolean {
   const first = word[0];
   if (maySpill(word)) return true;
-  return typeof first === "object" && (first.shape === "any" || (first.shape === "name" && !first.plain));
+  if (typeof first !== "object") return false;
+  // Any value may be empty, which makes an option of `"$n-i"`.
+  const isOptionIfEmpty = /^\0+--?[a-zA-Z]/.test(flatten(word));
+  return first.shape === "any" || (first.shape === "name" && !first.plain) || isOptionIfEmpty;
 }
 
 export function sameWord(left: Word, right: Word): boolean {

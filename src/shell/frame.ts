@@ -8,8 +8,8 @@ import { deadEnd, joinStates, type State } from "./state";
 import type { Source, WordSyntax } from "./words/parse";
 import type { Segment } from "./words/segment";
 
-/** What flows through a pipe, where that is known. With `repeats`, the text is the form of each of many lines. */
-export type Stream = { readonly text: Word; readonly repeats?: boolean } | { readonly file: Word };
+/** What flows through a pipe, where that is known. */
+export type Stream = { readonly text: Word } | { readonly file: Word };
 
 export const SILENCE: Stream = { text: [] };
 
@@ -47,6 +47,8 @@ export interface Analysis {
   readonly budget: Budget;
   /** An earlier clause may have made files that the disk does not show. */
   readonly diskMayDiffer: boolean;
+  /** An earlier clause has lowered a limit of the process, so that even mktemp may fail. */
+  mayBeStarved: boolean;
   /** Records a command that the shell runs itself. */
   addCommand(argv: readonly Word[], role: "plumbing" | "foreign", shell: Shell): RunEffect;
   read(path: Word, shell: Shell): void;

@@ -11,6 +11,9 @@ verdicts("what may lie outside a fresh temporary file", "deny", [
   ["read-only", "t=$(mktemp); echo > ${t##*/}"],
   ["read-only", "t=$(mktemp); k && t=README.md; echo > $t"],
   ["read-only", "d=$(mktemp -d); patch -d $d -p1 < README.md; tar -xf a.tar -C $d; echo > $d/a"],
+  ["read-only", "t=$(ulimit -n 1; mktemp); echo > $t"],
+  ["read-only", "t=$(set -e; false; mktemp); echo > $t"],
+  ["read-only", "t=$(: ${x:?}; mktemp); echo > $t"],
 ]);
 
 verdicts("what mktemp has just made needs no grant", "allow", [
@@ -24,4 +27,5 @@ verdicts("what mktemp has just made needs no grant", "allow", [
   ["read-only", 't=$(mktemp -t rev.XXXX); git diff | tee "$t" | wc -l'],
   ["read-only", 't=$(mktemp --suffix=.md); echo > "$t"'],
   ["docs", 'tmp=$(mktemp) && sed \'1d\' docs/release.md > "$tmp" && mv "$tmp" docs/release.md'],
+  ["read-only", 'set -euo pipefail; d=$(mktemp -d); cd "$d" && echo x > f'],
 ]);

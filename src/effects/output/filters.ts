@@ -18,14 +18,13 @@ export function filtered(usage: Usage, input: Stream | undefined): Stream | unde
   if (program === "cat" && options.length === 0 && operands.length <= 1)
     return !file || textOf(file) === "-" ? input : { file };
   if (!input || !("text" in input)) return undefined;
-  const line = withoutNewline(input.text);
-  const [first, second] = line;
-  if (typeof first !== "object" || line === input.text || (line.length > 1 && !input.repeats)) return undefined;
+  const text = withoutNewline(input.text);
+  const [lines] = text;
+  if (typeof lines !== "object" || text.length > 1 || text === input.text) return undefined;
   if (keepsLines(usage)) return input;
-  if (first.shape !== "number") return undefined;
-  if (line.length === 1)
-    return (program === "tr" && options.join() === "-d") || isBare(usage, "xargs") ? NUMBERS : undefined;
-  return typeof second === "string" && cutsAt(usage, second.charAt(0)) ? NUMBERS : undefined;
+  if (lines.numbered) return cutsAt(usage, lines.numbered) ? NUMBERS : undefined;
+  const dropsBlanks = (program === "tr" && options.join() === "-d") || isBare(usage, "xargs");
+  return lines.shape === "number" && dropsBlanks ? NUMBERS : undefined;
 }
 
 function isBare({ program, options, operands }: Usage, name: string): boolean {
@@ -49,7 +48,7 @@ function cutsAt(usage: Usage, separator: string): boolean {
   const { program, options, values } = usage;
   if (program === "cut")
     return options.length === 2 && values.get("-d") === separator && values.get("-f") === "1" && !usage.operands[0];
-  if (program === "sed") return options.length === 0 && scriptOf(usage, 1) === `s/${separator}.*//`;
+  if (program === "sed") return options.length === 0 && usage.operands.map(textOf).join() === `s/${separator}.*//`;
   const splitsThere = options.length === 1 ? values.get("-F") === separator : options.length === 0 && separator === " ";
   return /^[gm]?awk$/.test(program) && splitsThere && /^(NR==\d+)?\{print\$1;?(exit;?)?\}$/.test(scriptOf(usage, 1));
 }
@@ -58,9 +57,8 @@ function cutsAt(usage: Usage, separator: string): boolean {
 export function numberedLines(usage: Usage, { cwd, files }: Surroundings): Stream | undefined {
   const { program, options, operands } = usage;
   const script = scriptOf(usage, operands.length);
-  const startsWith = (separator: string): Stream => ({
-    text: join(hole("", "number"), separator, hole(""), "\n"),
-    repeats: true,
+  const startsWith = (numbered: string): Stream => ({
+    text: [{ source: "", shape: "any", many: false, numbered }, "\n"],
   });
   if (program === "sed")
     return options.join() === "-n" && /^(\$|\/[^/\\[]*\/)(=|\{=;q;?\})$/.test(script) ? NUMBERS : undefined;

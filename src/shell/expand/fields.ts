@@ -123,7 +123,7 @@ function spread(piece: Hole, splitsAnywhere: boolean, shell: Shell): Hole {
     : piece.guesses?.map((values) => fieldsOf([{ kind: "unquoted", values }], false, shell));
   if (splitsAnywhere && !isKept) return { source: piece.source, shape: "any", many: true, guesses };
   // A fresh name is letters and digits, so it stays one word.
-  return piece.fresh ? piece : { ...piece, many: true, guesses };
+  return piece.fresh ? piece : { ...piece, many: true, guesses, numbered: undefined };
 }
 
 function globbed(field: Word, shell: Shell): Word[] {

@@ -132,7 +132,7 @@ function missing(
 ): boolean | undefined {
   const [value] = values;
   if (value === undefined) return true;
-  if (values.length > 1 || value.some((piece) => typeof piece === "string")) return false;
+  if (values.length > 1 || textOf(value)) return false;
   if (value.length === 0) return orEmpty;
   // In a script, `${GIT:-git}` is git unless something set it.
   const isUntouched = isName(name) && !shell.state.variables.get(name) && shell.frame.analysis.env[name] === undefined;

@@ -17,11 +17,11 @@ export function trimmed(text: string, pattern: Pattern, operator: Operator): str
 
 /** The everyday trims of a value with holes: an extension, a folder, or what follows a line number. */
 export function trimmedAroundHoles(word: Word, pattern: Pattern, operator: Operator): Word | undefined {
-  const [first, second] = word;
+  const [first] = word;
   const last = word.at(-1);
   if (`${operator}${pattern}` === "##*/") return lastPart(word);
-  if (`${operator}${pattern}` === "%%:*" && typeof first === "object" && first.shape === "number")
-    return typeof second === "string" && second.startsWith(":") ? [first] : undefined;
+  if (`${operator}${pattern}` === "%%:*" && word.length === 1 && typeof first === "object" && first.numbered === ":")
+    return hole(first.source, "number");
   if (`${operator}${pattern}` === "%.*" && typeof last === "string" && last.includes("."))
     return join(word.slice(0, -1), last.slice(0, last.lastIndexOf(".")));
   if (isWild(pattern)) return undefined;

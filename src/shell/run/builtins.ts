@@ -53,7 +53,10 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   times: query,
   help: query,
   umask: query,
-  ulimit: query,
+  ulimit: (args, { state, frame }) => {
+    frame.analysis.mayBeStarved ||= args.some((word) => !/^-[a-zA-Z]+$/.test(textOf(word) ?? ""));
+    return either(state);
+  },
   disown: query,
   unalias: query,
   jobs: (args, shell) =>

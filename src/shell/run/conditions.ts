@@ -78,7 +78,9 @@ function not(truth: Truth): Truth {
 
 function unary(operator: string, operand: Word, shell: Shell): Truth {
   if (operator === "-v") checkedName(operand, shell);
-  const isEmpty = operand.length === 0 || (operand.some((piece) => typeof piece === "string") ? false : undefined);
+  // Text beside a hole proves nothing: `$(date +%F)` is three numbers and two dashes, or empty if date fails.
+  const text = textOf(operand);
+  const isEmpty = text === undefined ? undefined : text === "";
   return operator === "-z" ? isEmpty : operator === "-n" ? not(isEmpty) : undefined;
 }
 

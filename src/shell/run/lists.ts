@@ -57,7 +57,7 @@ export function inSubshell({ state: outer, frame }: Shell, run: (frame: Frame) =
   }
   const leave = (end: State): State =>
     withCheckouts(outer, joinCheckouts((end.dead ? last : end).checkouts, process.exits));
-  const isWhole = process.traps.length === 0 && !last.dead;
+  const isWhole = process.traps.length === 0 && !last.dead && !process.aborted;
   return { ok: leave(ok), failed: leave(failed), output: isWhole ? output : someOutputs([output, undefined]) };
 }
 

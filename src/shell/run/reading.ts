@@ -1,12 +1,10 @@
 // The builtins that read their input into variables.
 import { LIMITS } from "../../model/limits";
-import { flatten, HOLE_MARK, hole, literal, showWord, textOf, type Word, withoutNewline } from "../../model/word";
+import { flatten, HOLE_MARK, type Hole, literal, showWord, textOf, type Word, withoutNewline } from "../../model/word";
 import { assignNamed } from "../expand/variables";
-import { either, type Outcome, type Shell, SILENCE, type Stream, take } from "../frame";
+import { either, type Outcome, type Shell, SILENCE, take } from "../frame";
 import { valuesOf } from "../words/guesses";
 import { readOptions } from "./options";
-
-type Text = Extract<Stream, { text: Word }>;
 
 const BLANKS = " \t\n";
 
@@ -28,15 +26,13 @@ export function read(args: readonly Word[], shell: Shell): Outcome {
   const isPlain = separators === BLANKS || (separators === "" && operands.length === 1);
   const exact = first !== undefined && isPlain && !first.includes("\\") ? fieldsOf(first, operands.length) : undefined;
   const isWholeLines = !given.has("n") && !given.has("N") && !textOf(given.get("d"));
-  const known = stream && isWholeLines ? knownField(stream, separators, operands.length) : undefined;
+  const known = stream && isWholeLines ? firstField(stream.text, separators, operands.length) : undefined;
   const fields = exact ? [] : lines.map((line) => fieldsOf(line, operands.length));
   for (const [index, name] of operands.entries()) {
     const source = `$${showWord(name)}`;
     const guesses = fields.map((line) => [literal(line[index] ?? "")]);
-    const [only] = (index === 0 && known) || hole(source);
-    const isOneHole = typeof only === "object" && (index > 0 || (known?.length ?? 1) === 1);
-    const unknown = isOneHole ? [{ ...only, source, guesses }] : (known ?? []);
-    assignNamed(name, [exact ? literal(exact[index] ?? "") : unknown], shell);
+    const unknown: Hole = { shape: "any", many: false, ...(index === 0 && known), source, guesses };
+    assignNamed(name, [exact ? literal(exact[index] ?? "") : [unknown]], shell);
   }
   return either(shell.state, SILENCE);
 }
@@ -64,16 +60,12 @@ function splitLine(line: string, separators: string, count: number): string[] {
 }
 
 /** What is known of the first field of every line: each line of `git rev-list` is a revision. */
-function knownField({ text, repeats }: Text, separators: string | undefined, count: number): Word | undefined {
-  const line = withoutNewline(text);
-  const [first, second] = line;
-  if (separators === undefined || first === undefined) return undefined;
-  if (count === 1 && typeof first === "object" && line.length === 1) return [{ ...first, file: undefined }];
-  if (!repeats) return undefined;
-  if (count === 1) return line;
+function firstField(text: Word, separators: string | undefined, count: number): Hole | undefined {
+  const [line, ...rest] = withoutNewline(text);
+  if (typeof line !== "object" || rest.length > 0 || separators === undefined) return undefined;
+  if (count === 1) return { ...line, file: undefined };
   // `grep -n … | while IFS=: read n text`
-  const isNumbered = typeof first === "object" && first.shape === "number" && typeof second === "string";
-  return isNumbered && separators.includes(second.charAt(0)) ? [first] : undefined;
+  return line.numbered && separators.includes(line.numbered) ? { source: "", shape: "number", many: false } : undefined;
 }
 
 export function mapfile(args: readonly Word[], shell: Shell): Outcome {

@@ -29,7 +29,9 @@ export function set(args: readonly Word[], shell: Shell): Outcome {
     if (/^-.*a/.test(flags) || option === "allexport") state = { ...state, exportsAll: true };
     if (flags.includes("f") || option.includes("glob")) state = { ...state, oddGlobs: true };
   }
-  return either(state, args.length > 0 ? SILENCE : undefined);
+  // After `set -e` or `set -u` the commands that follow may never print.
+  const mayStop = args.some((word) => /^-\w*[eunt]|^(errexit|nounset|noexec|onecmd)$/.test(textOf(word) ?? ""));
+  return either(state, args.length > 0 && !mayStop ? SILENCE : undefined);
 }
 
 export function shift([count = literal("1")]: readonly Word[], { state }: Shell): Outcome {

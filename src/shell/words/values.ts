@@ -65,6 +65,7 @@ function merged(
     only.plain === kind.plain &&
     only.oneLevel === kind.oneLevel &&
     only.many === many &&
+    !(only.within || only.numbered || only.fresh) &&
     (!guesses?.length || guesses === only.guesses);
   return covers ? word : [{ source, ...kind, many, guesses }];
 }
@@ -102,7 +103,7 @@ export function anyOf(words: readonly Word[], source: string): Word {
   let folder = first.slice(0, first.split(HOLE_MARK, 1)[0]?.lastIndexOf("/") ?? 0);
   for (const text of texts) while (folder !== "" && !text.startsWith(`${folder}/`)) folder = parent(folder);
   const staysBeneath = (word: Word): boolean =>
-    !flatten(word).includes("..", folder.length) &&
+    !/\.\.|\/\//.test(flatten(word).slice(folder.length)) &&
     holesOf(word).every(({ shape }) => shape === "name" || shape === "number");
   if (!first.startsWith(`${folder}/`) || folder === "" || kindOf(words).shape === "any" || !words.every(staysBeneath))
     return someOf(words, source, false, guesses);

@@ -13,6 +13,22 @@ verdicts("a computed value that may be anything", "deny", [
   ["docs", "echo > docs/$(date +../x)"],
   ["docs", "echo > docs/..$(date -d bad +%s)/x"],
   ["docs", "echo > docs/$URL"],
+  ["read-only", 'l=$(grep -n zzz README.md); if [ -n "$l" ]; then x=-n; else x=-i; fi; sed $x p README.md'],
+  ["read-only", 'sed -n p "$(git rev-parse -q --verify x)-i" README.md'],
+  ["read-only", 'for l in $(grep -n a README.md); do sed -n "${l%%:*}p" README.md; done'],
+  ["docs", "f=$(grep -rl x docs); [ -f a ] && f=$(grep -rl x src); sed -i s/a/b/ $f"],
+  ["docs", "f=$(grep -rl x docs); while [ -f a ]; do sed -i s/a/b/ $f; f=$(grep -rl x src); done"],
+  ["docs", "cp README.md src/index.js $(grep -rl zzz docs)"],
+  ["docs", "cd docs && cp ../README.md ../src/index.js $(date -d bad +%F)"],
+  ["docs", "cd docs && cp ../README.md ../src/index.js $(wc -l < none)"],
+  ["docs", "cd docs && sort -o $(date -d bad +%F) ../README.md"],
+  ["docs", "cd docs && uniq $(date -d bad +%F) ../README.md"],
+  ["docs", "grep -rl zzz docs | xargs cp README.md src/index.js"],
+  ["docs", "cd docs && cd $(date -d bad +%F) && echo > a"],
+  ["docs", 'cd "$(grep -rl zzz docs)" && echo > a'],
+  ["docs", "grep -rl x docs | xargs -I{} cp {} {}/../../README.md"],
+  ["docs", 'echo > "$(basename "$(grep -rl zzz docs)")"'],
+  ["docs", "sort -o $(grep -rl zzz docs) README.md"],
 ]);
 
 verdicts("a computed value of known shape", "allow", [
@@ -62,4 +78,11 @@ verdicts("a computed value of known shape", "allow", [
     "review",
     'REPO=$(gh repo view --json nameWithOwner -q .nameWithOwner); gh api "repos/$REPO/pulls/42/reviews" -f event=COMMENT -f body=ok',
   ],
+  [
+    "read-only",
+    'grep -n add src/util.js | while read -r l; do n=$(echo "$l" | cut -d: -f1); sed -n "${n}p" src/util.js; done',
+  ],
+  ["docs", 'mkdir -p "docs/$(date +%F)" && cd "docs/$(date +%F)" && echo > a.md'],
+  ["docs", "cp README.md docs/r-$(date +%F).md"],
+  ["docs", "cd docs && cp ../README.md $(date +%F).md"],
 ]);
