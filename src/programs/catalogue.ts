@@ -11,6 +11,7 @@ import { NODE_PACKAGES } from "./node/specs";
 import { PACKAGE_MANAGERS } from "./packages/specs";
 import { RELEASE_TOOLS } from "./releases/specs";
 import { SEARCH_TOOLS } from "./search/specs";
+import { findByAlias } from "./spec/compile";
 import type { BuiltInSpec, BuiltInSpecs } from "./spec/invocation";
 
 import { SYSTEM_TOOLS } from "./system/specs";
@@ -19,6 +20,7 @@ import { TEXT_TOOLS } from "./text/specs";
 import { TOOLCHAINS } from "./toolchains/specs";
 import { WRAPPERS } from "./wrappers/specs";
 
+/** The commonest first. */
 export const FAMILIES: readonly BuiltInSpecs[] = [
   GIT,
   TEXT_TOOLS,
@@ -40,12 +42,14 @@ export const FAMILIES: readonly BuiltInSpecs[] = [
   AGENT_TOOLS,
 ];
 
-const BY_NAME: ReadonlyMap<string, BuiltInSpec> = new Map(
-  FAMILIES.flatMap((family) =>
-    Object.entries(family).flatMap(([names, spec]) => names.split("|").map((name) => [name, spec] as const)),
-  ),
-);
+const found = new Map<string, BuiltInSpec>();
 
+/** A call names few programs, so they are searched for and not indexed beforehand. */
 export function builtInSpec(name: string): BuiltInSpec | undefined {
-  return BY_NAME.get(name);
+  for (const family of FAMILIES) {
+    if (found.has(name)) break;
+    const spec = findByAlias(family, name)?.spec;
+    if (spec) found.set(name, spec);
+  }
+  return found.get(name);
 }

@@ -84,12 +84,14 @@ function programOf(word: Word, teamSpecs: Specs): Program {
   const name = programName(word);
   const text = textOf(name);
   if (text === undefined) return { name };
-  const lookUp = (wanted: string): BuiltInSpec | undefined =>
-    (isReserved(wanted) ? undefined : findByAlias(teamSpecs, wanted)?.spec) ?? builtInSpec(wanted);
+  const lookUp = (wanted: string): BuiltInSpec | undefined => {
+    const own = findByAlias(teamSpecs, wanted)?.spec;
+    return own && !isReserved(wanted) ? own : builtInSpec(wanted);
+  };
   const exact = lookUp(text);
   if (exact) return { name, spec: exact };
   const plain = plainName(text);
-  const spec = lookUp(plain);
+  const spec = plain === text ? undefined : lookUp(plain);
   return spec ? { name: literal(plain), spec, isRespelled: true } : { name };
 }
 

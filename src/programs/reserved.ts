@@ -2,8 +2,7 @@
  * The programs that a policy cannot describe for itself. This list does not grow with the catalogue: a policy that
  * describes some other program keeps its own spec when that program gets a built-in one.
  */
-const RESERVED: ReadonlySet<string> = new Set(
-  `7z 7za 7zz Rscript [ ag apropos arch asdf ash autopep8 awk aws b2sum base32 base64 basename basenc bash bat batcat
+const RESERVED = `7z 7za 7zz Rscript [ ag apropos arch asdf ash autopep8 awk aws b2sum base32 base64 basename basenc bash bat batcat
   bc biome black brew bsdtar bun bundle bundler bunx bunzip2 busybox bzcat bzgrep bzip2 caffeinate cal cargo cat cc
   changeset chflags chgrp chmod chown chronic chroot chrt cksum clang clang-format clear cmake cmd.exe cmp col colrm
   column comm command conc concurrently conda cp cross-env cross-env-shell csh csplit curl cut dash date
@@ -27,9 +26,8 @@ const RESERVED: ReadonlySet<string> = new Set(
   top torsocks touch toybox tput tr tree true truncate ts-node tsc tsort tsx tty turbo twine uname unbuffer unexpand
   uniq unix2dos unlink unlzma unshare unxz unzip unzstd uptime users uuidgen uv uvx valgrind vdir vi vim vm_stat
   vmstat w watch wc wget whatis whereis which who whoami xargs xmllint xvfb-run xxd xz xzcat xzgrep yapf yarn yarnpkg
-  yes yq zcat zcmp zdiff zegrep zfgrep zgrep zip zipinfo zless zmore zsh zstd zstdcat`.split(/\s+/),
-);
+  yes yq zcat zcmp zdiff zegrep zfgrep zgrep zip zipinfo zless zmore zsh zstd zstdcat`;
 
 export function isReserved(program: string): boolean {
-  return RESERVED.has(program);
+  return RESERVED.includes(program) && RESERVED.split(/\s+/).includes(program);
 }

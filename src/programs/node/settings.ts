@@ -3,22 +3,22 @@ import type { ProjectFile } from "../spec/format";
 import { ifItMentions, unlessEveryLine } from "../spec/project-files";
 
 /** Settings that name no program and no folder. Others do: `git`, `logs-dir`, `pnpmfile`, `userconfig`. */
-const PLAIN_SETTINGS =
-  `save-exact save-prefix engine-strict legacy-peer-deps strict-peer-deps package-lock lockfile-version
+const PLAIN_SETTINGS = `save-exact save-prefix engine-strict legacy-peer-deps strict-peer-deps package-lock lockfile-version
   fund audit audit-level loglevel progress update-notifier ignore-scripts always-auth access provenance min-release-age
   prefer-offline tag-version-prefix message git-tag-version sign-git-tag auto-install-peers strict-peer-dependencies
   shamefully-hoist hoist hoist-pattern public-hoist-pattern node-linker resolution-mode link-workspace-packages
   prefer-workspace-packages save-workspace-protocol enable-pre-post-scripts ignore-workspace-root-check
-  dedupe-peer-dependents shell-emulator`.replace(/\s+/g, "|");
+  dedupe-peer-dependents shell-emulator`;
 
-function npmrc(moreSettings: string): ProjectFile {
-  const token = String.raw`//[^=\s]+:_authToken\s*=`;
-  // npm fills in `${NAME}` from the environment, which would send it to the registry.
-  const setting = String.raw`(?:${PLAIN_SETTINGS}|${moreSettings})(?:\[\])?\s*=[^$]*$`;
-  return unlessEveryLine(".npmrc", new RegExp(`^(?:;|${token}|${setting})`));
+function npmrc(registry: RegExp): ProjectFile {
+  const test = (line: string): boolean => {
+    if (/^(?:;|\/\/[^=\s]+:_authToken\s*=)/.test(line)) return true;
+    // npm fills in a `$` from the environment, which would send the value to the registry.
+    const key = /^([^=\s[]+)(?:\[\])?\s*=[^$]*$/.exec(line)?.[1] ?? "";
+    return registry.test(key) || PLAIN_SETTINGS.split(/\s+/).includes(key);
+  };
+  return unlessEveryLine(".npmrc", { test });
 }
-
-const SCOPED_REGISTRY = String.raw`@[\w.-]+:registry`;
 
 /** corepack, and pnpm itself, fetch and run the manager that a project names. A plain version is an official one. */
 const NAMED_MANAGER: readonly ProjectFile[] = [
@@ -40,14 +40,14 @@ const PNPM_WORKSPACE: ProjectFile = {
   },
 };
 
-export const NPM_FILES: readonly ProjectFile[] = [npmrc(`registry|${SCOPED_REGISTRY}`)];
+export const NPM_FILES: readonly ProjectFile[] = [npmrc(/^(?:@[\w.-]+:)?registry$/)];
 
 /** pnpm fetches another version of itself from the project's `registry`. */
 export const PNPM_FILES: readonly ProjectFile[] = [
   ".pnpmfile.cjs",
   ".pnpmfile.mjs",
   "pnpmfile.js",
-  npmrc(SCOPED_REGISTRY),
+  npmrc(/^@[\w.-]+:registry$/),
   PNPM_WORKSPACE,
   ...NAMED_MANAGER,
 ];

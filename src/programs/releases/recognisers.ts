@@ -10,7 +10,7 @@ export function does(...commands: readonly string[]): Recogniser {
 }
 
 /** For a build tool that takes any number of tasks, of which some publish: `mvn clean deploy`. */
-export function publishesBy(task: RegExp): Recogniser {
+export function publishesBy(task: Pick<RegExp, "test">): Recogniser {
   return (base, { operands }) =>
     operands.some((word) => task.test(flatten(word))) ? { ...base, publishes: true } : base;
 }

@@ -14,7 +14,7 @@ function publishingWith(options: string, ignore = ""): BuiltInSpec {
   return {
     ...publisher(`${options} ${ignore}`),
     publishes: false,
-    when: { [options.replace(/=\??$/, "")]: { publishes: true } },
+    when: { [options]: { publishes: true } },
   };
 }
 

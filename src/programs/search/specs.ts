@@ -29,13 +29,19 @@ const YQ: BuiltInSpec = {
 };
 
 /** rg has a `--no-` form of nearly every flag. */
-const RG_SWITCHES = `auto-hybrid-regex binary block-buffered byte-offset column crlf fixed-strings glob-case-insensitive
-  heading ignore ignore-dot ignore-exclude ignore-file-case-insensitive ignore-files ignore-global ignore-messages
-  ignore-parent ignore-vcs include-zero invert-match json line-buffered max-columns-preview messages mmap
-  multiline-dotall one-file-system pcre2-unicode require-git search-zip sort-files stats text trim unicode`.replace(
-  /\S+/g,
-  "--$& --no-$&",
-);
+const RG_SWITCHES = `--auto-hybrid-regex --no-auto-hybrid-regex --binary --no-binary --block-buffered
+  --no-block-buffered --byte-offset --no-byte-offset --column --no-column --crlf --no-crlf
+  --fixed-strings --no-fixed-strings --glob-case-insensitive --no-glob-case-insensitive --heading
+  --no-heading --ignore --no-ignore --ignore-dot --no-ignore-dot --ignore-exclude
+  --no-ignore-exclude --ignore-file-case-insensitive --no-ignore-file-case-insensitive
+  --ignore-files --no-ignore-files --ignore-global --no-ignore-global --ignore-messages
+  --no-ignore-messages --ignore-parent --no-ignore-parent --ignore-vcs --no-ignore-vcs
+  --include-zero --no-include-zero --invert-match --no-invert-match --json --no-json --line-buffered
+  --no-line-buffered --max-columns-preview --no-max-columns-preview --messages --no-messages --mmap
+  --no-mmap --multiline-dotall --no-multiline-dotall --one-file-system --no-one-file-system
+  --pcre2-unicode --no-pcre2-unicode --require-git --no-require-git --search-zip --no-search-zip
+  --sort-files --no-sort-files --stats --no-stats --text --no-text --trim --no-trim --unicode
+  --no-unicode`;
 
 /**
  * Programs that search, and those with a little language of their own. Checked against grep 3.8, rg 15.2, fd 10.4,

@@ -42,13 +42,18 @@ export function compiled(spec: Spec): Compiled {
 function compile(spec: Spec): Compiled {
   const { ignore = "", options = {}, when = {} } = spec;
   const lists: [string, Meaning][] = [[ignore, "text"], ...Object.entries(options)];
-  const listed = lists.flatMap(([keys, meaning]) =>
-    wordsIn(keys).flatMap((key) => (key === "*" ? [] : optionOf(key, meaning))),
-  );
+  const byName = new Map<string, OptionSpec>();
+  for (const [keys, meaning] of lists) {
+    for (const key of wordsIn(keys)) {
+      const option = optionOf(key, meaning);
+      // Where a spelling stands twice, the later one counts.
+      for (const name of option.names) byName.set(name, option);
+    }
+  }
+  const open = byName.delete("*");
   return {
-    // Where a spelling stands twice, the later one counts.
-    options: new Map(listed.flatMap((option) => option.names.map((name) => [name, option]))),
-    open: wordsIn(ignore).includes("*"),
+    options: byName,
+    open,
     mode: modeOf(spec),
     overrides: Object.entries(when).map(([key, override]) => ({
       conditions: wordsIn(key).map(conditionOf),
@@ -96,6 +101,9 @@ export function findByAlias<T extends Spec>(
   specs: Readonly<Record<string, T>>,
   wanted: string,
 ): { name: string; spec: T } | undefined {
-  const key = Object.keys(specs).findLast((each) => each.includes(wanted) && each.split("|").includes(wanted));
+  if (wanted.includes("|")) return undefined;
+  const key = Object.hasOwn(specs, wanted)
+    ? wanted
+    : Object.keys(specs).findLast((each) => each.includes(wanted) && each.split("|").includes(wanted));
   return key === undefined ? undefined : { name: key.split("|")[0] ?? key, spec: specs[key] as T };
 }

@@ -37,7 +37,7 @@ function isPresent(entry: ProjectFile, folder: string, files: Files): boolean {
 }
 
 /** A file that is harmless while each of its lines is blank, a comment or of a known form. */
-export function unlessEveryLine(file: string, harmless: RegExp): ProjectFile {
+export function unlessEveryLine(file: string, harmless: Pick<RegExp, "test">): ProjectFile {
   const isHarmless = (line: string): boolean => /^(?:#|$)/.test(line) || harmless.test(line);
   return { file, matters: (text) => !text.split(/[\r\n]/).every((line) => isHarmless(line.trim())) };
 }

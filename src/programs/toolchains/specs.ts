@@ -88,11 +88,19 @@ export const TOOLCHAINS: BuiltInSpecs = {
       ),
       // The words after its first operand are the built program's.
       "run|r": { optionsFirst: true },
-      ...Object.fromEntries(
-        "build|b check|c test|t doc|d bench clean add remove|rm update install package new init"
-          .split(" ")
-          .map((name) => [name, {}]),
-      ),
+      "build|b": {},
+      "check|c": {},
+      "test|t": {},
+      "doc|d": {},
+      bench: {},
+      clean: {},
+      add: {},
+      "remove|rm": {},
+      update: {},
+      install: {},
+      package: {},
+      "new": {},
+      init: {},
       yank: publisher("--version|--vers= --undo --token= --registry="),
       owner: { ...CHANGE, ignore: "-a|--add= -r|--remove= -l|--list", when: { "-a|-r": { publishes: true } } },
       // These are dry runs until they are told to execute.

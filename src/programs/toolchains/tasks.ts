@@ -4,28 +4,30 @@ import { inTurn } from "../spec/amend";
 import { publisher } from "../spec/common";
 import type { BuiltInSpecs } from "../spec/invocation";
 
-/** A phase, `prefix:goal`, or a plugin's full coordinates and then its goal. */
-const MAVEN_GOAL = new RegExp(
-  `^(?:deploy|site-deploy)$|(?:^|[:-])(?:${[
-    "(?:deploy|site)~(?:deploy|deploy-file|stage-deploy)",
-    "release~(?:perform|prepare|prepare-with-pom|stage|branch)",
-    "nexus-staging~(?:deploy|deploy-staged|release|promote|rc-release)",
-    "(?:central-publishing|scm-publish)~publish(?:-scm)?",
-    "jreleaser~(?:full-release|release|deploy|publish|upload)",
-    "(?:docker|dockerfile|k8s)~push|jib~build|scm~(?:checkin|tag|branch)|gpg~sign-and-deploy-file",
-  ]
-    .join("|")
-    .replaceAll("~", String.raw`(?:(?:-maven)?-plugin)?:(?:\d[^:]*:)?`)})(?:@.*)?$`,
-);
+const MAVEN_GOALS = `deploy site-deploy deploy:deploy deploy:deploy-file site:deploy site:stage-deploy release:perform
+  release:prepare release:prepare-with-pom release:stage release:branch nexus-staging:deploy nexus-staging:deploy-staged
+  nexus-staging:release nexus-staging:promote nexus-staging:rc-release central-publishing:publish scm-publish:publish-scm
+  jreleaser:full-release jreleaser:release jreleaser:deploy jreleaser:publish jreleaser:upload docker:push
+  dockerfile:push k8s:push jib:build scm:checkin scm:tag scm:branch gpg:sign-and-deploy-file`;
 
-/** Gradle takes the start of a name for it too, and a project's path before it. */
-const GRADLE_TASK = new RegExp(
-  `(?:^|:)(?:${[
-    "pub|publ|publi|publis|publish(?!.*(?:MavenLocal|ToLocal))\\w*|uploadArchives|release|(?:closeAnd)?[rR]elease\\w*Repositor\\w+",
-    "artifactory(?:Publish|Deploy)|bintray(?:Upload|Publish)|jib|dockerPush\\w*|gitPublishPush|githubRelease",
-    "jreleaser(?:FullRelease|Release|Deploy|Publish|Upload)",
-  ].join("|")})$`,
-);
+/** `GROUP:maven-deploy-plugin:VERSION:deploy@ID` is `deploy:deploy`. */
+function isMavenUpload(task: string): boolean {
+  const parts = task.replace(/@.*$/, "").split(":");
+  const plugin = parts.length > 2 ? parts[1]?.replace(/^maven-|(?:-maven)?-plugin$/g, "") : parts.at(-2);
+  return MAVEN_GOALS.split(/\s+/).includes(plugin ? `${plugin}:${parts.at(-1)}` : task);
+}
+
+const GRADLE_TASKS: readonly RegExp[] = [
+  // Gradle takes the start of a name for it too.
+  /^(?:pub|publ|publi|publis|publish(?!.*(?:MavenLocal|ToLocal))\w*|uploadArchives)$/,
+  /^(?:release|(?:closeAndRelease|release)\w*Repositor\w+|githubRelease|gitPublishPush|jib|dockerPush\w*)$/,
+  /^(?:artifactory|bintray|jreleaser)(?:FullRelease|Release|Deploy|Publish|Upload)$/,
+];
+
+/** A project's path may stand before the name: `:lib:publish`. */
+function isGradleUpload(task: string): boolean {
+  return GRADLE_TASKS.some((pattern) => pattern.test(task.slice(task.lastIndexOf(":") + 1)));
+}
 
 export const TASK_BUILDERS: BuiltInSpecs = {
   "mvn|mvnw|mvnd": {
@@ -37,7 +39,7 @@ export const TASK_BUILDERS: BuiltInSpecs = {
       (name) => `.mvn/${name}`,
     ),
     when: { "0 --version": { is: "reader" }, "-l|-s|-gs|-D": { is: "foreign" } },
-    recognise: inTurn(publishesBy(MAVEN_GOAL), rehearsesMavenRelease),
+    recognise: inTurn(publishesBy({ test: isMavenUpload }), rehearsesMavenRelease),
   },
   "gradle|gradlew": {
     ignore: `-x|--exclude-task= --task= --tests= -p|--project-dir= -P|--project-prop= -D|--system-prop= -I|--init-script=
@@ -45,7 +47,7 @@ export const TASK_BUILDERS: BuiltInSpecs = {
       --continue --rerun-tasks --build-cache --no-build-cache --no-configuration-cache`,
     // Even these start a daemon that reads the project's settings.
     options: { "-m|--dry-run -h|--help": "dry-run" },
-    recognise: publishesBy(GRADLE_TASK),
+    recognise: publishesBy({ test: isGradleUpload }),
   },
   "sbt|sbtn": {
     recognise: publishesBy(/(?:^|[\s;+/])(?:publish|publishSigned|release|ci-release|sona\w*Release)(?:$|[\s;])/),
