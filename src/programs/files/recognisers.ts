@@ -30,6 +30,16 @@ export function recogniseMkdir(base: Invocation, parsed: Parsed, surroundings: S
   );
 }
 
+/** If it fails, `cp a b $file` overwrites b. GNU's fails without three X's, and on any slash but the template's own. */
+function surelySucceeds(parsed: Parsed): boolean {
+  const [template = literal("XXX"), ...more] = parsed.operands;
+  const suffixes = valuesOf(parsed, "--suffix").map(textOf);
+  const folder = hasOption(parsed, "-t", "-p", "--tmpdir") ? "" : "(/.*/)?";
+  const end = suffixes.length > 0 ? "" : "(\\.\\w{1,20})?";
+  const isValid = new RegExp(`^${folder}[\\w.-]{0,80}XXX${end}$`).test(textOf(template) ?? "");
+  return isValid && more.length === 0 && suffixes.every((suffix) => /^[\w.-]{1,40}$/.test(suffix ?? ""));
+}
+
 export function recogniseMktemp(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const [template] = parsed.operands;
   const isInTemp = !template || hasOption(parsed, "-t", "--tmpdir");
@@ -37,13 +47,15 @@ export function recogniseMktemp(base: Invocation, parsed: Parsed, surroundings: 
   const folder =
     valuesOf(parsed, "-p", "--tmpdir").at(-1) ?? (isInTemp ? (temp?.length ? temp : literal("/tmp")) : undefined);
   // The hole stands for the suffix too, so that no text can follow it: a failed mktemp prints nothing.
-  const random: Word = [{ source: "XXXXXX", shape: "name", many: false, fresh: true }];
+  const random: Word = [{ source: "XXXXXX", shape: "name", many: false, fresh: surelySucceeds(parsed) }];
   const name = template ? substitute(template, /X{3,}[^/]*$/, random) : join("tmp.", random);
   // BSD's `-t prefix` adds the random part itself.
   const path = join(from(folder, name), name === template ? random : "");
   const isPlain = [template, ...valuesOf(parsed, "--suffix")].every((word) => !word || textOf(word) !== undefined);
   // Elsewhere it may well fail, and `"$dir/x"` would then be /x.
-  const isSure = ["/tmp", resolvePath("/", textOf(temp) || "/tmp")].includes(parentOf(resolvePath("/", flatten(path))));
+  const isSure = ["/tmp", resolvePath("/", textOf(temp) || "/tmp")].includes(
+    parentOf(flatten(path).replaceAll("//", "/")),
+  );
   const prints = prefixOf(path).startsWith("/") && isPlain && isSure ? base.prints : undefined;
   const more = parsed.operands.slice(1).map((other): Action => ({ kind: "write", path: join(other, random) }));
   return {

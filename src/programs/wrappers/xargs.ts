@@ -68,6 +68,7 @@ function batchesOf(
   const isCutElsewhere =
     hasOption(parsed, "-E", "-e", "-s") ||
     (byLine && lines.length > 1 && !isOneLineEach(text, parsed)) ||
+    (holes.length > 0 && delimiter.length > 0 && separators !== "\n") ||
     (delimiter.length > 0 && (separators.length !== 1 || hasOption(parsed, "-0")));
   return { batches, isExact: !mayShift && !isCutElsewhere && holes.every(({ shape }) => shape !== "any") };
 }
