@@ -18,6 +18,7 @@ interface InitOptions extends SetupOptions {
   readonly resident?: boolean;
   readonly statusLine?: boolean;
   readonly sandbox?: boolean;
+  readonly ci?: boolean;
   readonly yes?: boolean;
 }
 
@@ -33,6 +34,7 @@ function requestOf(options: InitOptions): InitRequest {
     mode: options.audit ? "audit" : options.enforce ? "enforce" : undefined,
     defaultStage: options.stage,
     packs: options.pack,
+    ci: options.ci,
     sandbox: options.sandbox,
     resident: options.resident,
     statusLine: options.statusLine,
@@ -149,6 +151,9 @@ export function register(program: Command): void {
         "sandbox",
         "statusLine",
       ]),
+    )
+    .addOption(
+      new Option("--ci", "also write a GitHub workflow that reviews pull requests").conflicts(["user", "managed"]),
     )
     .option("-y, --yes", "ask no questions, even in a terminal")
     .option("--dry-run", "say what would change, and write nothing")

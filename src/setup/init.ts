@@ -4,6 +4,7 @@ import { foldersUpFrom } from "../model/path";
 import type { Mode } from "../model/verdict";
 import type { Policy } from "../policy/policy";
 import { applyChanges, type Change, changeOf } from "./changes";
+import { workflowChange } from "./ci";
 import { lintFindings } from "./doctor/rules";
 import { INSTALL_ADVICE, isInstalledFor } from "./install";
 import { type PolicyChoices, planPolicy } from "./policy";
@@ -16,6 +17,8 @@ export interface InitRequest extends Invocation, PolicyChoices {
   readonly hook: readonly string[];
   readonly resident?: boolean;
   readonly statusLine?: boolean;
+  /** Also write the GitHub workflow. */
+  readonly ci?: boolean;
 }
 
 /** All that `init` would do. Making it writes nothing. */
@@ -73,7 +76,9 @@ export function planInit(request: InitRequest): InitPlan {
   const site = siteOf(request, scope === "user" ? machine.home : scope === "managed" ? "/" : undefined);
   const { edit, policy } = planPolicy(request, site);
   const registration = host.register({ ...request, mode: policy.mode }, site);
-  const changes = [edit, ...registration.edits].map(changeOf);
+  const parts = [registration, ...(request.ci ? [workflowChange(site)] : [])];
+  const hostWarnings = parts.flatMap((part) => part.warnings);
+  const changes = [edit, ...parts.flatMap((part) => part.edits)].map(changeOf);
   const after = siteOf({ ...request, machine: machineWith(machine, changes) }, site.root);
   const findings = [...host.examine(policy.mode, after).findings, ...lintFindings(policy)].map(
     ({ file, message, fix }) => `${file ? `${site.show(file)}: ` : ""}${message} ${fix}`,
@@ -81,14 +86,14 @@ export function planInit(request: InitRequest): InitPlan {
   const warnings =
     scope === "managed"
       ? ownershipWarnings(request.hook)
-      : [...registration.warnings, ...findings, ...installWarnings(scope, policy.mode, site)];
+      : [...hostWarnings, ...findings, ...installWarnings(scope, policy.mode, site)];
   return {
     root: site.root,
     policy,
     changes,
     warnings,
-    hostWarnings: registration.warnings,
-    nextSteps: registration.nextSteps ?? [],
+    hostWarnings,
+    nextSteps: parts.flatMap((part) => part.nextSteps ?? []),
   };
 }
 

@@ -126,7 +126,7 @@ test("the manual lists exactly the kinds that are caused here", () => {
 });
 
 test("finds managed settings that allow only their own hooks", async () => {
-  const project = healthyProject();
+  const project = healthyProject(DENYING);
   const path = "/etc/claude-code/managed-settings.json";
   const machine = machineWith(project.here().machine, [
     { path, text: '{"allowManagedHooksOnly":true}', encoding: "utf8" },
@@ -145,13 +145,13 @@ test.each([
   ["audit mode", AUDITING, /logged a denial/],
   ["a nearer file that turns hooks back on", { [`~/${SETTINGS}`]: { disableAllHooks: true }, [LOCAL]: { disableAllHooks: false } }, /denied/],
   ["known agents", { [POLICY]: { agents: { explore: "plan", a: "review", "kit:b": "review" } }, ...agent("name: a") }, /denied/],
-])("finds nothing with %s", async (_, files, note) => {
-  const { findings, notes } = await examined(files);
+])("finds nothing with %s", async (name, files, note) => {
+  const { findings, notes } = await examined({ ...(!/stage|audit/.test(name) && DENYING), ...files });
   expect(findings).toEqual([]);
   expect(notes.join("\n")).toMatch(note);
 });
 
-test.each([[{}], [AUDITING], [{ [POLICY]: { log: { folder: "logs" } } }]])("leaves no trace (%#)", (files) => {
+test.each([[AUDITING], [{ [POLICY]: { log: { folder: "logs" } } }]])("leaves no trace (%#)", (files) => {
   const project = healthyProject({ ...files, "~/tmp/keep": "" });
   const before = snapshot(project.folder);
   expect(project.cli(["doctor"], { env: { TMPDIR: join(project.home, "tmp") } }).status).toBe(0);

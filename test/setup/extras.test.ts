@@ -5,15 +5,13 @@ import { judgeConfigChange } from "../../src/hosts/claude-code/registration/conf
 import { planInit } from "../../src/setup/init";
 import { offersFor } from "../../src/setup/offers";
 import { ORGANISATION_FILE } from "../../src/system/organisation";
-import { cliProject, LOCAL, POLICY, SETTINGS, snapshot, WORKING_SANDBOX } from "./support";
+import { bareProject, cliProject, LOCAL, POLICY, SETTINGS, snapshot, WORKING_SANDBOX } from "./support";
 
 const SERVERS = ".mcp.json";
 const SKILL = ".claude/skills/stage/SKILL.md";
 const SECRETS = "stagefence/rules/secrets.json";
 const OWN_LINE = { statusLine: { type: "command", command: "date" } };
 
-/** With no install, `init` starts no Node. */
-const bare = (files) => cliProject(files, { installed: false });
 const firstHandler = (project) => project.readJson(SETTINGS).hooks.PreToolUse[0].hooks[0];
 
 describe("--resident", () => {
@@ -45,7 +43,7 @@ describe("--resident", () => {
     ["none", {}],
     ["the team's own", { [SERVERS]: '{\r\n\t"mcpServers": {"db": {"command": "db"}}\r\n}' }],
   ])("--no-resident and uninstall give back the servers: %s", (_, files) => {
-    const project = bare({ [SETTINGS]: { enabledMcpjsonServers: ["db"] }, ...files });
+    const project = bareProject({ [SETTINGS]: { enabledMcpjsonServers: ["db"] }, ...files });
     project.init();
     const plain = snapshot(project.root);
     project.init({ resident: true });
@@ -63,7 +61,7 @@ describe("--resident", () => {
     [{ [SERVERS]: { mcpServers: { stagefence: { command: "other" } } } }, "project", /another server/],
     [{}, "user", /install the plugin/],
   ])("refuses %j for the %s", (files, scope, message) => {
-    expect(() => bare(files).init({ resident: true, scope })).toThrow(message);
+    expect(() => bareProject(files).init({ resident: true, scope })).toThrow(message);
   });
 
   test.each([
@@ -71,7 +69,7 @@ describe("--resident", () => {
     ["blocks one that hides the agent", (text) => text.replace("${agent_type}", ""), "altered"],
     ["blocks one that fails open", (text) => text.replace('"judge"', '"judge-fail-open"'), "altered"],
   ])("a live hook %s", (_, edit, reason) => {
-    const project = bare();
+    const project = bareProject();
     project.init({ resident: true });
     project.write({ [SETTINGS]: edit(project.read(SETTINGS)) });
     const { machine } = project.here({ env: { STAGEFENCE_REGISTERED: "2" } });
@@ -91,7 +89,7 @@ describe("the status line", () => {
   });
 
   test.each([SETTINGS, LOCAL, `~/${SETTINGS}`])("never replaces or hides one in %s", (file) => {
-    const project = bare({ [file]: OWN_LINE });
+    const project = bareProject({ [file]: OWN_LINE });
     expect(project.init({ statusLine: true }).warnings[0]).toMatch(/has a status line, which was kept/);
     expect(
       Object.values(snapshot(project.folder))
@@ -104,7 +102,7 @@ describe("the status line", () => {
 });
 
 test.each([SKILL, ".claude/commands/stage.md"])("a /stage of the user's in %s stays", (file) => {
-  const project = bare({ [file]: "Stage my changes." });
+  const project = bareProject({ [file]: "Stage my changes." });
   expect(project.init().warnings[0]).toMatch(/your own \/stage/);
   project.uninstall();
   expect(project.read(file)).toBe("Stage my changes.");
@@ -116,7 +114,7 @@ test.each([
   [{ extends: "./team.json" }, ["./team.json", SECRETS]],
   [{ extends: ["stagefence/rules/secrets"] }, ["stagefence/rules/secrets"]],
 ])("--pack secrets on %j", (policy, expected) => {
-  const project = bare({ [POLICY]: policy, ".claude/team.json": {} });
+  const project = bareProject({ [POLICY]: policy, ".claude/team.json": {} });
   project.init({ packs: ["secrets", "secrets"] });
   expect(project.readJson(POLICY).extends).toEqual(expected);
 });
@@ -130,17 +128,29 @@ test.each([
   ["an existing policy, with --sandbox", { [POLICY]: {} }, { sandbox: true }, true],
   ["a policy with settings for it", { [POLICY]: { sandbox: { trustHooks: ["a"] } } }, { sandbox: true }, { trustHooks: ["a"] }],
 ])("the sandbox in %s", (_, files, choices, expected) => {
-  const project = bare(files);
+  const project = bareProject(files);
   project.init(choices);
   expect(project.readJson(POLICY).sandbox).toEqual(expected);
 });
 
+test("--ci writes the workflow with the project's own source, and keeps one that was edited", () => {
+  const workflow = ".github/workflows/stagefence.yml";
+  const project = bareProject({ "package.json": { devDependencies: { stagefence: "github:team/stagefence" } } });
+  expect(project.init({ ci: true }).nextSteps).toEqual([expect.stringContaining("ANTHROPIC_API_KEY")]);
+  expect(project.read(workflow)).toContain('"github:team/stagefence"');
+  expect(project.init({ ci: true }).hostWarnings).toEqual([]);
+  project.write({ [workflow]: "name: ours" });
+  expect(project.init({ ci: true }).hostWarnings).toEqual([expect.stringContaining("was kept")]);
+  expect(project.read(workflow)).toBe("name: ours");
+  expect(bareProject().init({ ci: true }).nextSteps.join()).toContain("STAGEFENCE_SOURCE");
+});
+
 test("an unknown pack is refused, with the nearest name", () => {
-  expect(() => bare().init({ packs: ["secret"] })).toThrow(/Did you mean "secrets"/);
+  expect(() => bareProject().init({ packs: ["secret"] })).toThrow(/Did you mean "secrets"/);
 });
 
 test("init warns of a rule that would never fire", () => {
-  expect(bare({ [POLICY]: { deny: ["Bsah(ls)"] } }).init().warnings[0]).toMatch(/Did you mean Bash/);
+  expect(bareProject({ [POLICY]: { deny: ["Bsah(ls)"] } }).init().warnings[0]).toMatch(/Did you mean Bash/);
 });
 
 test("offers the packs and agents that the policy lacks, and binds the chosen ones", () => {
@@ -148,7 +158,7 @@ test("offers the packs and agents that the policy lacks, and binds the chosen on
     [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Helps.\n${limit}\n---\n`,
   });
   const agents = { ...agent("a", "tools: Read"), ...agent("b", ""), ...agent("c", "") };
-  const project = bare({ [POLICY]: { extends: SECRETS, agents: { c: "review" } }, ...agents });
+  const project = bareProject({ [POLICY]: { extends: SECRETS, agents: { c: "review" } }, ...agents });
   const offers = offersFor(project.here(), project.init());
   expect(offers.agents).toEqual([
     { name: "a", seemsReadOnly: true },
@@ -160,7 +170,11 @@ test("offers the packs and agents that the policy lacks, and binds the chosen on
 });
 
 test("--managed plans the organisation's policy and a drop-in that names this install", () => {
-  const request = { ...bare().here({ scope: "managed" }), platform: "linux", hook: ["/opt/node", "/opt/hook.cjs"] };
+  const request = {
+    ...bareProject().here({ scope: "managed" }),
+    platform: "linux",
+    hook: ["/opt/node", "/opt/hook.cjs"],
+  };
   const [policy, settings, ...rest] = planInit({ ...request, packs: ["secrets"] }).changes;
   expect([policy.path, settings.path, ...rest]).toEqual([
     ORGANISATION_FILE,

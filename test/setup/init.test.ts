@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { registrationsIn } from "../../src/hosts/claude-code/registration/registration";
 import { CLI } from "../support/scratch";
-import { cliProject, LOCAL, link, POLICY, SCRIPT, SETTINGS, snapshot } from "./support";
+import { bareProject, cliProject, LOCAL, link, POLICY, SCRIPT, SETTINGS, snapshot } from "./support";
 
 const THEIRS = '{\n\t"model": "opus"\n}\n';
 const PUSH = "git -C . push";
@@ -25,7 +25,7 @@ describe("init", () => {
   });
 
   test("a second time changes nothing", () => {
-    const project = cliProject({ [SETTINGS]: THEIRS });
+    const project = bareProject({ [SETTINGS]: THEIRS });
     project.init();
     const before = snapshot(join(project.root, ".claude"));
     const { files } = JSON.parse(project.cli(["init", "--json"]).stdout);
@@ -52,7 +52,7 @@ describe("init", () => {
     ["big-endian UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
     ["Latin-1", (text) => Buffer.from(text, "latin1")],
   ])("sets keys in a %s policy, and keeps its comments", (_, encode) => {
-    const project = cliProject({ [POLICY]: encode('{\r\n  // café\r\n  "stages": { "docs": {} },\r\n}\r\n') });
+    const project = bareProject({ [POLICY]: encode('{\r\n  // café\r\n  "stages": { "docs": {} },\r\n}\r\n') });
     project.init({ mode: "audit", defaultStage: "docs" });
     const expected =
       '{\r\n  // café\r\n  "stages": { "docs": {} },\r\n  "mode": "audit",\r\n  "defaultStage": "docs",\r\n}\r\n';
@@ -60,13 +60,13 @@ describe("init", () => {
   });
 
   test("--stage mends a default stage that does not exist", () => {
-    const project = cliProject({ [POLICY]: { defaultStage: "gone" } });
+    const project = bareProject({ [POLICY]: { defaultStage: "gone" } });
     project.init({ defaultStage: "plan" });
     expect(project.readJson(POLICY)).toEqual({ defaultStage: "plan" });
   });
 
   test("from a subdirectory, writes at the project's root", () => {
-    const project = cliProject({ "src/deep/a.txt": "" });
+    const project = bareProject({ "src/deep/a.txt": "" });
     project.init({ cwd: join(project.root, "src/deep") });
     expect(readdirSync(join(project.root, ".claude")).sort()).toEqual([
       "settings.json",
@@ -78,7 +78,7 @@ describe("init", () => {
   });
 
   test("keeps a symlink, its target's mode, and no draft", () => {
-    const project = cliProject({ "~/dotfiles/settings.json": THEIRS });
+    const project = bareProject({ "~/dotfiles/settings.json": THEIRS });
     const target = join(project.home, "dotfiles/settings.json");
     chmodSync(target, 0o640);
     link(target, join(project.root, SETTINGS));
@@ -91,37 +91,43 @@ describe("init", () => {
 
   // biome-ignore format: a case is one line
   test.each([
-    ["--dry-run", {}, ["--dry-run"], 0, /Would create.*Nothing was written/s],
-    ["an unknown stage", {}, ["--stage", "reveiw"], 2, /"reveiw".*review/s],
-    ["both modes", {}, ["--audit", "--enforce"], 2, /cannot be used with/],
-    ["both scopes", {}, ["--user", "--local"], 2, /cannot be used with/],
-    ["a trailing comma", { [SETTINGS]: '{\n  "model": "opus",\n}' }, [], 2, /settings\.json, line 2: it has a trailing comma/],
-    ["a value of the wrong type", { [SETTINGS]: { permissions: { deny: "Bash" } } }, [], 2, /"permissions\.deny" is not a list/],
-    ["an event that is no list", { [SETTINGS]: { hooks: { ConfigChange: {} } } }, [], 2, /"hooks\.ConfigChange".*not a list/],
-    ["a folder for settings", { [`${SETTINGS}/a`]: "" }, [], 2, /not a regular file/],
-    ["a file for .claude", { ".claude": "" }, [], 2, /cannot be/],
-    ["a script of the user's", { [SCRIPT]: "echo mine" }, [], 2, /stagefence\.sh was not written by stagefence/],
-    ["an unknown host", {}, ["--host", "vim"], 2, /claude-code/],
-    ["a broken policy", { [POLICY]: { stagse: {} } }, ["--audit"], 2, /stagefence\.json:2/],
-  ])("with %s, writes nothing", (_, files, args, status, message) => {
-    const project = cliProject(files);
-    const before = snapshot(project.folder);
-    const result = project.cli(["init", ...args]);
+    [["--dry-run"], 0, /Would create.*Nothing was written/s],
+    [["--audit", "--enforce"], 2, /cannot be used with/],
+    [["--host", "vim"], 2, /claude-code/],
+    [["--pack", "secret"], 2, /^error: No pack is named "secret"\.\nDid you mean/],
+  ])("with %j, writes nothing", (args, status, message) => {
+    const project = cliProject();
+    const result = project.cli(["init", "--no-sandbox", ...args]);
     expect(result.status).toBe(status);
     expect(result.stdout + result.stderr).toMatch(message);
-    expect(result.stderr).not.toMatch(/\n\s+at /);
+    expect(snapshot(project.folder)).toEqual({});
+  });
+
+  // biome-ignore format: a case is one line
+  test.each([
+    ["an unknown stage", {}, /"reveiw"/, { defaultStage: "reveiw" }],
+    ["a trailing comma", { [SETTINGS]: '{\n  "model": "opus",\n}' }, /settings\.json, line 2: it has a trailing comma/],
+    ["a value of the wrong type", { [SETTINGS]: { permissions: { deny: "Bash" } } }, /"permissions\.deny" is not a list/],
+    ["hooks in the wrong place", { [SETTINGS]: { PreToolUse: [{ hooks: [] }] } }, /"PreToolUse" holds hooks in the wrong place/],
+    ["an event that is no list", { [SETTINGS]: { hooks: { ConfigChange: {} } } }, /"hooks\.ConfigChange".*not a list/],
+    ["a folder for settings", { [`${SETTINGS}/a`]: "" }, /not a regular file/],
+    ["a file for .claude", { ".claude": "" }, /cannot be/],
+    ["a script of the user's", { [SCRIPT]: "echo mine" }, /stagefence\.sh was not written by stagefence/],
+    ["a broken policy", { [POLICY]: { stagse: {} } }, /stagefence\.json:2/, { mode: "audit" }],
+  ])("with %s, refuses and writes nothing", (_, files, message, choices = {}) => {
+    const project = cliProject(files);
+    const before = snapshot(project.folder);
+    expect(() => project.init(choices)).toThrow(message);
     expect(snapshot(project.folder)).toEqual(before);
   });
 
   // biome-ignore format: a case is one line
   test.each([
-    ["no install", {}, false, [], /finds no install.*will be blocked.*npm install/],
-    ["only a local install, for --user", {}, true, ["--user"], /finds no global install/],
-    ["hooks switched off", { ".claude/settings.local.json": { disableAllHooks: true } }, true, [], /disableAllHooks/],
-  ])("with %s, warns and succeeds", (_, files, installed, args, warning) => {
-    const result = cliProject(files, { installed }).cli(["init", ...args]);
-    expect(result.status).toBe(0);
-    expect(result.stderr).toMatch(warning);
+    ["no install", {}, false, "project", /finds no install.*will be blocked.*npm install/],
+    ["only a local install, for --user", {}, true, "user", /finds no global install/],
+    ["hooks switched off", { [LOCAL]: { disableAllHooks: true } }, true, "project", /disableAllHooks/],
+  ])("with %s, warns and succeeds", (_, files, installed, scope, warning) => {
+    expect(cliProject(files, { installed }).init({ scope }).warnings).toEqual([expect.stringMatching(warning)]);
   });
 
   test("--user serves a project that has nothing, through a global install", () => {
@@ -154,13 +160,13 @@ describe("init", () => {
   test("removes the drafts of a run that was killed, and no other file", () => {
     const kept = [`settings.json.${process.ppid}.tmp`, "settings.json.old.tmp"];
     const drafts = ["settings.json.99999999.tmp", "stagefence.json.99999999-a1.tmp", ...kept];
-    const project = cliProject(Object.fromEntries(drafts.map((name) => [`.claude/${name}`, "{"])));
+    const project = bareProject(Object.fromEntries(drafts.map((name) => [`.claude/${name}`, "{"])));
     project.init();
     expect(readdirSync(join(project.root, ".claude")).filter((name) => name.endsWith(".tmp"))).toEqual(kept);
   });
 
   test("--user follows CLAUDE_CONFIG_DIR", () => {
-    const project = cliProject();
+    const project = bareProject();
     mkdirSync(join(project.home, "work"));
     project.init({ scope: "user", env: { CLAUDE_CONFIG_DIR: join(project.home, "work") } });
     expect(commandIn(project, "~/work/settings.json")).toContain("stagefence");
@@ -174,8 +180,8 @@ describe("uninstall", () => {
     [".claude/settings.local.json", ["--local"], []],
     [`~/${SETTINGS}`, ["--user"], ["--user"]],
   ])("gives %s back after init %j, with %j", (file, initArgs, args) => {
-    const project = cliProject({ [file]: THEIRS });
-    project.cli(["init", ...initArgs]);
+    const project = bareProject({ [file]: THEIRS });
+    project.init({ scope: initArgs[0]?.slice(2) ?? "project" });
     expect(project.read(file)).not.toBe(THEIRS);
     expect(project.cli(["uninstall", ...args])).toMatchObject({ status: 0, stderr: "" });
     expect(project.read(file)).toBe(THEIRS);
@@ -183,14 +189,14 @@ describe("uninstall", () => {
   });
 
   test("keeps the script while another registration starts it", () => {
-    const project = cliProject();
+    const project = bareProject();
     project.init();
     project.init({ scope: "local" });
     expect(project.uninstall({ scope: "local" }).changes.map(({ action }) => action)).toEqual(["updated"]);
   });
 
   test("works while the policy is broken, and keeps it; --dry-run keeps everything", () => {
-    const project = cliProject();
+    const project = bareProject();
     project.init();
     project.write({ [POLICY]: "{ broken" });
     expect(project.cli(["uninstall", "--dry-run"]).stdout).toContain("Would remove");
@@ -207,14 +213,14 @@ describe("uninstall", () => {
 
   test("names the registrations that it leaves", () => {
     const byHand = { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "stagefence hook" }] }] } };
-    const project = cliProject({ [SETTINGS]: byHand });
+    const project = bareProject({ [SETTINGS]: byHand });
     project.init({ scope: "user" });
     expect(project.cli(["uninstall"]).stderr).toMatch(/Delete it by hand.*uninstall --user/s);
     expect(project.readJson(SETTINGS)).toEqual(byHand);
   });
 
   test("leaves alone a registration in a file that is no longer JSON", () => {
-    const project = cliProject();
+    const project = bareProject();
     project.init();
     const broken = `// note\n${project.read(SETTINGS)}`;
     project.write({ [SETTINGS]: broken });

@@ -77,7 +77,10 @@ test("the hook gets the payload, and neither variable that slows or alters Node"
 
 test("under a pinned launch, the checkout's install is never started", () => {
   const env = { STAGEFENCE_LAUNCHED: "pinned" };
-  expect(run({ [`app/${HOOK}`]: says("local") }, "app", { env })).toMatchObject({ status: 0, stdout: "" });
+  const local = { [`app/${HOOK}`]: says("local") };
+  expect(run({ ...local, ...GLOBAL }, "app", { env }).stdout).toBe("global hook\n");
+  const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "npm ci" } });
+  expect(run(local, "app", { env, input })).toMatchObject({ status: 2, stdout: "" });
 });
 
 test("audit mode passes --fail-open", () => {

@@ -75,3 +75,8 @@ export function cliProject(files = {}, { installed = true } = {}) {
       }),
   };
 }
+
+/** With no install, `init` starts no Node. */
+export function bareProject(files) {
+  return cliProject(files, { installed: false });
+}

@@ -19,9 +19,6 @@ ${HEADER} Commit this file, and do not edit it: \`stagefence init\` writes it.
 line_end=lf
 [ "$line_end" = lf ] || exec /bin/sh -c "$(tr -d '\\r' <"$0" || echo exit 2)" "$0" "$@" # Saved with CRLF.
 
-# Under \`stagefence run --policy-ref\` another hook judges, and no code of this checkout may run.
-[ "$STAGEFENCE_LAUNCHED" != pinned ] || exit 0
-
 # The first slows Node's start, and the second can make it load anything.
 unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
 export ${REGISTERED.variable}=${REGISTERED.byScript}
@@ -57,14 +54,17 @@ reads_or_installs() {
   ' 2>/dev/null
 }
 
-if find_install "$project" || find_in_main_checkout; then
+# Under \`stagefence run --policy-ref\`, no code of the checkout may run.
+trusts_checkout() { [ "$STAGEFENCE_LAUNCHED" != pinned ]; }
+
+if trusts_checkout && { find_install "$project" || find_in_main_checkout; }; then
   [ "$1" = hook ] || exec node "$dist/cli.cjs" "$@"
   node "$dist/hook.cjs" "$@"
 elif command -v stagefence >/dev/null; then
   [ "$1" = hook ] || exec stagefence "$@"
   stagefence "$@"
 else
-  [ "$1" = hook ] && reads_or_installs
+  [ "$1" = hook ] && trusts_checkout && reads_or_installs
 fi
 case $? in 0) exit 0 ;; 2) exit 2 ;; esac
 

@@ -1,6 +1,6 @@
 import type { Checked, ProgramResult, RegisteredHook, Site } from "../../hosts/setup/setup";
 import { type Fields, fieldsOf, parseJson } from "../../model/json";
-import { LAUNCH_VARIABLE } from "../../model/variables";
+import { LAUNCH_VARIABLE, OPTIONS_VARIABLE } from "../../model/variables";
 import type { Policy } from "../../policy/policy";
 import { INSTALL_ADVICE } from "../install";
 
@@ -31,6 +31,7 @@ function attempt(hook: RegisteredHook, command: string, site: Site): Attempt {
       XDG_STATE_HOME: `${scratch}/state`,
       XDG_CACHE_HOME: `${scratch}/cache`,
       [LAUNCH_VARIABLE]: undefined,
+      [OPTIONS_VARIABLE]: undefined,
     };
     const result = site.run({ ...trial, env: { ...trial.env, ...env } });
     const { files } = site.machine;

@@ -1,6 +1,6 @@
 import { fieldsOf, parseJson } from "../../../model/json";
 import { parentOf, resolvePath } from "../../../model/path";
-import { LAUNCH_VARIABLE } from "../../../model/variables";
+import { LAUNCH_VARIABLE, OPTIONS_VARIABLE } from "../../../model/variables";
 import { withHooks, withoutHooks } from "../../setup/hooks-block";
 import { isMarked } from "../../setup/hooks-shape";
 import {
@@ -55,8 +55,8 @@ function loadableText(path: string, site: Site): string {
 /** It names this install by absolute paths, so no project's `node_modules` can stand in for it. */
 function registerManaged({ hook, platform }: RegisterRequest, site: Site): HostChange {
   const path = `${managedFolder(platform)}/managed-settings.d/50-stagefence.json`;
-  // With that variable, a hook steps back for the one that `run` added.
-  const command = pinnedCommand(["/usr/bin/env", "-u", LAUNCH_VARIABLE, ...hook], "enforce");
+  // With these variables, a hook follows the one that `run` added.
+  const command = pinnedCommand(["/usr/bin/env", "-u", OPTIONS_VARIABLE, "-u", LAUNCH_VARIABLE, ...hook], "enforce");
   const text = withHooks(loadableText(path, site), hooksFor(command, "enforce"), isOurHandler);
   return { edits: [{ path, text, purpose: REGISTRATION }], warnings: [] };
 }
