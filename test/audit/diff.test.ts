@@ -128,3 +128,11 @@ test.each([
   const project = changedProject(sound, { examples: sound.examples }, { "other.json": sound });
   expect((await project.run(["test", ...flags])).status).toBe(status);
 });
+
+test("an example may search a folder, under a deny of some of its files", async () => {
+  const project = auditedProject(
+    { deny: "Read(*.key)", examples: { allow: "grep -rn a src", deny: "grep -rn a keys" } },
+    { "src/a.ts": "", "keys/a.key": "" },
+  );
+  expect(await project.json("test")).toMatchObject({ failed: 0 });
+});

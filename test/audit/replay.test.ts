@@ -5,7 +5,7 @@ import { recordedRoot, relocation } from "../../src/audit/replay/relocate";
 import { Progress } from "../../src/cli/replay/progress";
 import { transcriptFolderName } from "../../src/hosts/claude-code/transcripts/line";
 import { thisMachine } from "../../src/system/disk";
-import { agentResult, auditedProject, jsonl, use } from "./made-up";
+import { agentResult, auditedProject, jsonl, record, use } from "./made-up";
 
 const IMPLEMENT = { defaultStage: "implement" };
 
@@ -224,6 +224,15 @@ describe("an audit log", () => {
     expect((await project.run(["replay", "../log"])).stdout).toMatch(
       gaps.incomplete ? /1 call not judged/ : /1 call judged as logged/,
     );
+  });
+
+  test.each([
+    ["codex", 1],
+    ["claude-code", 0],
+  ])("of %s, with `a.ts, db/b.sql` edited, has %i denials", async (host, deny) => {
+    const project = auditedProject({ deny: "Edit(/db/**)" });
+    project.writeLog(jsonl([record({ host, tool: "Edit", subject: "a.ts, db/b.sql" })]));
+    expect((await project.json("replay", "--log")).totals).toMatchObject({ calls: 1, deny });
   });
 
   test("adds no call that a transcript beside it has too", async () => {

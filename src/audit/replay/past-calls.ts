@@ -3,6 +3,8 @@ import type { Call } from "../../model/call";
 import { Fault } from "../../model/fault";
 import type { Machine } from "../../model/files";
 import { callFor } from "../../rules/calls";
+import { takesCommand } from "../../rules/tools";
+import { hostOf } from "../log/describe";
 import { recordsIn, type SkippedLine } from "../log/reader";
 import type { LogRecord } from "../log/record";
 import { REDACTED } from "../redact/secrets";
@@ -80,12 +82,17 @@ export function* pastCalls({ transcripts, log }: Sources, { root, machine, skip 
 }
 
 function loggedCall(logged: LogRecord, root: string): Call {
-  return callFor(logged.tool, logged.subject.replaceAll(REDACTED, SECRET_STAND_IN), {
+  const subject = logged.subject.replaceAll(REDACTED, SECRET_STAND_IN);
+  const context = {
     id: logged.callId,
     conversation: logged.conversation,
     agentType: logged.agent,
     agentId: logged.agentId,
     ancestors: logged.ancestors ?? [],
     cwd: logged.cwd?.startsWith("/") ? logged.cwd : root,
-  });
+  };
+  const call = callFor(logged.tool, subject, context);
+  if (hostOf(logged) === "claude-code" || takesCommand(logged.tool)) return call;
+  // Other hosts' tools may take several paths or URLs, which are logged as one list.
+  return { ...call, intents: subject.split(", ").flatMap((one) => callFor(logged.tool, one, context).intents) };
 }

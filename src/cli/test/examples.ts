@@ -75,6 +75,7 @@ export function impersonal(machine: Machine, root: string): Machine {
     bytes: (path, maxBytes) => filesAt(path).bytes(path, maxBytes),
     text: (path, maxBytes) => filesAt(path).text(path, maxBytes),
     list: (path) => filesAt(path).list(path),
+    listKinds: (path) => filesAt(path).listKinds?.(path) ?? [],
     linkTarget: (path) => filesAt(path).linkTarget(path),
   };
   return { ...machine, env: { HOME: machine.home, PATH: machine.env.PATH }, files };
