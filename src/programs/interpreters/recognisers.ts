@@ -7,6 +7,7 @@ import { actionsOf, codeActions, extended } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { isStdin } from "../spec/paths";
+import { asJsonTool } from "./json-tool";
 
 export function recogniseInterpreter(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const { argv, operands } = parsed;
@@ -41,7 +42,10 @@ function hasCode({ actions }: Invocation): boolean {
 /** To deny rules, `python -m pip install x` is also `pip install x`. */
 export function recognisePython(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const [name] = valuesOf(parsed, "-m");
-  if (name) return { ...extended(base, mayRead(parsed.rest, surroundings)), equivalents: [[name, ...parsed.rest]] };
+  if (name) {
+    const invocation = asJsonTool(base, parsed, surroundings) ?? extended(base, mayRead(parsed.rest, surroundings));
+    return { ...invocation, equivalents: [[name, ...parsed.rest]] };
+  }
   const [script = "", ...args] = parsed.operands.map(textOf);
   const uploads = baseName(script) === "setup.py" && args.includes("upload") && !args.includes("--help");
   return { ...recogniseInterpreter(base, parsed, surroundings), publishes: uploads };

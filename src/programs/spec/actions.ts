@@ -18,8 +18,6 @@ import { contentOf } from "./paths";
 import { splitLines } from "./split";
 import { readTree } from "./sweeps";
 
-export { readTree };
-
 export const CURRENT_FOLDER: Word = literal(".");
 
 /** Some file beneath a folder. */

@@ -37,6 +37,8 @@ test.each([
   ["uv pip list", ".venv/pyvenv.cfg", ""],
   ["uv python list", ".python-version", "./x"],
   ["uv tree --frozen --project sub", "sub/uv.toml", ""],
+  ["python3 -m json.tool", "argparse.py", ""],
+  ["python3 -m json.tool", "json/__init__.py", ""],
   ["poetry --version", ".poetry/plugins/x.py", ""],
   ["bundle --version", ".bundle/config", ""],
   ["rubocop --version", ".rubocop", "--require ./x"],
