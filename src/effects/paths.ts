@@ -35,7 +35,7 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
   };
   const effects = formsOf(access.path).flatMap((path) => effectAt(path, false));
   if (textOf(access.path) !== undefined && textOf(folder) !== undefined) return effects;
-  const guesses = guessesAt([under(folder, access.path)]).flat();
+  const guesses = frame.analysis.budget.remember((most) => guessesAt([under(folder, access.path)], most).flat());
   const count = frame.analysis.budget.allowPaths(guesses.length);
   const more = guesses.slice(count).map((path) => flatten(under(folder, path)));
   const rest = more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : []));

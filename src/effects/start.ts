@@ -1,6 +1,5 @@
 // A program's start, and the actions that its spec gives it, as effects.
 import { commandName, type RunEffect } from "../model/effect";
-import { LIMITS } from "../model/limits";
 import { isSystemProgram, resolvePath } from "../model/path";
 import { literal, showWord, textOf, type Word } from "../model/word";
 import { invoke } from "../programs/invoke";
@@ -23,7 +22,7 @@ import { under } from "../shell/run/folders";
 import { inSubshell, walkText } from "../shell/run/lists";
 import { oneOutput, someOutputs } from "../shell/run/outputs";
 import { childState, type State, UNKNOWN_FOLDER, union, withCheckouts } from "../shell/state";
-import { guessesAt } from "../shell/words/guesses";
+import { guessesAt, hasGuesses } from "../shell/words/guesses";
 import { recordLiterals } from "./code/mentions";
 import { checkEnvironment } from "./environment";
 import { outputOf } from "./output/output";
@@ -243,9 +242,8 @@ function startCommand(recorder: Recorder, argv: readonly Word[], wrapper: RunEff
   recorder.budget.step();
   const outcome = startProgram(recorder, argv, shell);
   // The shell has tried the guesses in the wrapper's own words. These came from its input: `seq 9 | xargs k`.
-  const guesses = guessesAt(wrapper.argv, 1).length > 0 ? [] : guessesAt(argv, LIMITS.guessedSteps);
-  recorder.budget.tryEach(guesses, (guess) => {
-    if (guess.length > 0) startProgram(recorder, guess, { state: shell.state, frame: denyOnly(shell.frame) });
-  });
+  const guesses = wrapper.argv.some(hasGuesses) ? [] : guessesAt(argv, recorder.budget.triesLeft);
+  for (const guess of guesses.filter(({ length }) => length > 0))
+    recorder.budget.guessing(() => startProgram(recorder, guess, { state: shell.state, frame: denyOnly(shell.frame) }));
   return outcome;
 }

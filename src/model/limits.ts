@@ -12,9 +12,9 @@ export const LIMITS = {
   steps: 50_000,
   /** Words made by expansion, and names that globs look at. */
   words: 100_000,
-  /** Values that are remembered of one unknown word, such as the items of a long loop. */
-  guesses: 20_000,
-  /** Commands that are walked again with such values. A command's first few values get ten times as many. */
+  /** Values that are remembered of one unknown word, such as the items of a long loop. A call gets five times as many. */
+  guesses: 10_000,
+  /** Commands that are walked again with such values. A command's first few values get three times as many. */
   guessedSteps: 500,
   /** Guessed paths that become effects. Rules compare the others as text, without following links. */
   guessedPaths: 200,

@@ -1,4 +1,5 @@
 import { LIMITS, limitFault } from "../model/limits";
+import { type Guess, literal } from "../model/word";
 
 /** A long loop must not use up what a later `git push $flags` needs. */
 const FIRST_GUESSES = 32;
@@ -9,6 +10,7 @@ export class Budget {
   /** The steps spent in scripts since the last clause of the call itself. */
   scriptSteps = 0;
   private guessedSteps = 0;
+  private guesses = 0;
   private guessedPaths = 0;
   private words = 0;
   private bytes = 0;
@@ -19,15 +21,34 @@ export class Budget {
       throw limitFault(`limit of ${LIMITS.steps} commands, loops and functions included`);
   }
 
-  /** Walks a command again for each guess, as far as the budget for guesses goes. These are no commands of the call. */
-  tryEach<Guess>(guesses: readonly Guess[], walk: (guess: Guess) => void): void {
-    for (const [index, guess] of guesses.entries()) {
-      if (this.guessedSteps >= LIMITS.guessedSteps * (index < FIRST_GUESSES ? 10 : 1)) return;
-      const { steps, scriptSteps } = this;
-      walk(guess);
-      this.guessedSteps += this.steps - steps + 1;
-      Object.assign(this, { steps, scriptSteps });
-    }
+  /** How many guesses at a command may still be walked. */
+  get triesLeft(): number {
+    const isOpen = this.guessedSteps < LIMITS.guessedSteps * 3;
+    return Math.max(LIMITS.guessedSteps - this.guessedSteps, isOpen ? FIRST_GUESSES : 0);
+  }
+
+  /** Walks something for the sake of a guess. Its commands are not the call's, so they count apart. */
+  guessing(walk: () => void): void {
+    if (this.triesLeft === 0) return;
+    const { steps, scriptSteps } = this;
+    walk();
+    this.guessedSteps += this.steps - steps + 1;
+    this.steps = steps;
+    this.scriptSteps = scriptSteps;
+  }
+
+  /** Makes a list of guesses, of at most as many as the call may still remember. */
+  remember<Item>(make: (most: number) => Item[]): Item[] {
+    const items = make(Math.max(Math.min(LIMITS.guesses, LIMITS.guesses * 5 - this.guesses), FIRST_GUESSES));
+    this.guesses += items.length;
+    return items;
+  }
+
+  /** Guesses for a counted run of values. */
+  sequence(length: number, itemAt: (index: number) => string): Guess[] {
+    return this.remember((most) =>
+      Array.from({ length: Math.min(length, most) }, (_, index) => [literal(itemAt(index))]),
+    );
   }
 
   /** How many of a path's guesses may still become effects. */

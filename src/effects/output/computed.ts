@@ -1,13 +1,13 @@
 // Programs whose output follows from their arguments.
-import { LIMITS } from "../../model/limits";
 import { baseName, parentOf, realPath, resolvePath } from "../../model/path";
 import { hole, joinAll, literal, mayBeMany, textOf, token, type Word } from "../../model/word";
 import type { Surroundings } from "../../programs/spec/invocation";
+import type { Budget } from "../../shell/budget";
 import { lastPart, withoutEnd } from "../../shell/expand/trimming";
 import { isNumeric } from "../../shell/words/values";
 import { hasOnly, type Usage } from "./usage";
 
-export function computedLine(usage: Usage, { cwd, files }: Surroundings): Word | undefined {
+export function computedLine(usage: Usage, { cwd, files }: Surroundings, budget: Budget): Word | undefined {
   const { program, options, operands } = usage;
   if (program === "date") return dateOf(usage);
   if (options.length > 1) return undefined;
@@ -23,7 +23,10 @@ export function computedLine(usage: Usage, { cwd, files }: Surroundings): Word |
       return real === undefined ? undefined : literal(real);
     }
     case "seq":
-      return sequenceOf(operands.map((word) => Number(textOf(word))));
+      return sequenceOf(
+        operands.map((word) => Number(textOf(word))),
+        budget,
+      );
     case "expr":
       return operands.every((word) => isNumeric(word) || /^[-+*/%]$/.test(textOf(word) ?? ""))
         ? hole("", "number")
@@ -50,12 +53,11 @@ function baseNameOf([path, suffix = [], ...more]: readonly Word[]): Word | undef
     : literal(name !== end && name.endsWith(end) ? name.slice(0, name.length - end.length) : name);
 }
 
-function sequenceOf(numbers: readonly number[]): Word | undefined {
+function sequenceOf(numbers: readonly number[], budget: Budget): Word | undefined {
   const last = numbers.at(-1) ?? Number.NaN;
   const [first = 1, step = 1] = numbers.slice(0, -1);
   if (![first, step, last].every(Number.isInteger) || step === 0) return undefined;
-  const length = Math.min(Math.floor((last - first) / step) + 1, LIMITS.guesses);
-  const guesses = Array.from({ length }, (_, index) => [literal(String(first + index * step))]);
+  const guesses = budget.sequence(Math.floor((last - first) / step) + 1, (index) => String(first + index * step));
   return [{ source: "", shape: "number", many: false, guesses }];
 }
 

@@ -23,7 +23,9 @@ export function outputOf(invocation: Invocation, context: Surroundings, shell: S
   const stream = filtered(usage, context.input) ?? numberedLines(usage, context);
   if (stream) return stream;
   const line =
-    computedLine(usage, context) ?? declaredLine(invocation, usage, context) ?? listedFiles(usage, context, shell);
+    computedLine(usage, context, shell.frame.analysis.budget) ??
+    declaredLine(invocation, usage, context) ??
+    listedFiles(usage, context, shell);
   return line && { text: join(line, "\n") };
 }
 

@@ -1,5 +1,3 @@
-import { LIMITS } from "../../model/limits";
-import { literal } from "../../model/word";
 import type { Budget } from "../budget";
 import { quoted, type Segment } from "../words/segment";
 
@@ -21,7 +19,7 @@ export function expandBraces(segments: readonly Segment[], budget: Budget): (rea
   const finished: (readonly Segment[])[] = [];
   const pending = [tokens];
   for (let word = pending.pop(); word; word = pending.pop()) {
-    const group = firstGroup(word);
+    const group = firstGroup(word, budget);
     if (!group) {
       finished.push(rejoined(word));
       continue;
@@ -41,7 +39,7 @@ interface Group {
 }
 
 /** The leftmost pair of braces that holds a comma or a sequence. */
-function firstGroup(tokens: readonly Segment[]): Group | undefined {
+function firstGroup(tokens: readonly Segment[], budget: Budget): Group | undefined {
   const opened: number[][] = [];
   let first: number[] | undefined;
   for (const [index, token] of tokens.entries()) {
@@ -62,7 +60,7 @@ function firstGroup(tokens: readonly Segment[]): Group | undefined {
   const choices =
     ends.length > 1
       ? ends.map((end, index) => tokens.slice((starts[index] ?? 0) + 1, end))
-      : sequenceIn(tokens[open + 1]).map((item) => [item]);
+      : sequenceIn(tokens[open + 1], budget).map((item) => [item]);
   return { open, close: ends.at(-1) ?? 0, choices };
 }
 
@@ -71,17 +69,17 @@ function isSequence(token: Segment | undefined): boolean {
   return all !== undefined && /\d/.test(from) === /\d/.test(to);
 }
 
-function sequenceIn(token: Segment | undefined): Segment[] {
+function sequenceIn(token: Segment | undefined, budget: Budget): Segment[] {
   const [all, from = "", to = "", by = "1"] = (token?.kind === "bare" && SEQUENCE.exec(token.text)) || [];
   const isNumeric = /\d/.test(from);
   const [start, end] = isNumeric ? [Number(from), Number(to)] : [from.charCodeAt(0), to.charCodeAt(0)];
   const step = (Math.abs(Number(by)) || 1) * (end < start ? -1 : 1);
   const length = Math.floor((end - start) / step) + 1;
   const width = /^-?0\d/.test(from) || /^-?0\d/.test(to) ? Math.max(from.length, to.length) : 0;
-  const itemAt = (_: unknown, index: number): string =>
+  const itemAt = (index: number): string =>
     isNumeric ? String(start + index * step).padStart(width, "0") : String.fromCharCode(start + index * step);
-  if (length <= MAX_SEQUENCE) return Array.from({ length }, itemAt).map((text) => ({ kind: "bare", text }));
-  const guesses = Array.from({ length: Math.min(length, LIMITS.guesses) }, itemAt).map((text) => [literal(text)]);
+  if (length <= MAX_SEQUENCE) return Array.from({ length }, (_, index) => ({ kind: "bare", text: itemAt(index) }));
+  const guesses = budget.sequence(length, itemAt);
   return [quoted([{ source: `{${all}}`, shape: "number", many: true, guesses }])];
 }
 

@@ -1,5 +1,16 @@
 import type { Word as WordNode } from "unbash";
-import { type Hole, hole, joinAll, literal, type Piece, textOf, type Word } from "../../model/word";
+import {
+  flatten,
+  type Guess,
+  type Hole,
+  hole,
+  joinAll,
+  literal,
+  type Piece,
+  textOf,
+  unflatten,
+  type Word,
+} from "../../model/word";
 import type { Shell } from "../frame";
 import { isWild, protect, unprotect } from "../words/pattern";
 import type { Segment } from "../words/segment";
@@ -118,12 +129,17 @@ function split(value: Word, shell: Shell): (Piece | undefined)[] {
 
 function spread(piece: Hole, splitsAnywhere: boolean, shell: Shell): Hole {
   const isKept = piece.shape === "number" || (piece.plain && !splitsAnywhere);
-  const guesses = isKept
-    ? piece.guesses
-    : piece.guesses?.map((values) => fieldsOf([{ kind: "unquoted", values }], false, shell));
+  const guesses = isKept ? piece.guesses : piece.guesses?.map((guess) => splitGuess(guess, shell));
   if (splitsAnywhere && !isKept) return { source: piece.source, shape: "any", many: true, guesses };
   // A fresh name is letters and digits, so it stays one word.
   return piece.fresh ? piece : { ...piece, many: true, guesses, numbered: undefined };
+}
+
+function splitGuess(guess: Guess, shell: Shell): Guess {
+  const text = guess.map(flatten).join(" ");
+  if (/[*?[]/.test(text) || shell.state.variables.get("IFS"))
+    return fieldsOf([{ kind: "unquoted", values: guess }], false, shell);
+  return /^\S+$/.test(text) ? guess : text.split(/\s+/).filter(Boolean).map(unflatten);
 }
 
 function globbed(field: Word, shell: Shell): Word[] {

@@ -2,7 +2,7 @@ import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } fro
 import { hole, joinAll, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { isInScript, mayAbortLine, type Shell } from "../frame";
 import { joinStates } from "../state";
-import { guessesAt, guessesFrom, itemsOf, valuesOf } from "../words/guesses";
+import { guessesFrom, hasGuesses, itemsOf, valuesOf } from "../words/guesses";
 import { isSureToCompare, patternOf } from "../words/pattern";
 import { flat, type Segment } from "../words/segment";
 import { asOne, mergeLists, shapeOf, someOf } from "../words/values";
@@ -159,7 +159,7 @@ function operate(
         const isOpen = removed !== undefined && textOf(value) === undefined && !mayBeMany(value);
         const kept = isOpen ? trimmedAroundHoles(value, removed, operator) : undefined;
         // Guesses that the trim would lose matter more than the text that it would keep.
-        return kept && (guessesAt([kept], 1).length > 0 || guessesAt([whole], 1).length === 0) ? kept : whole;
+        return kept && (hasGuesses(kept) || !hasGuesses(whole)) ? kept : whole;
       });
     }
     case "Replace": {

@@ -1,5 +1,4 @@
 import type { Command, Word as WordNode } from "unbash";
-import { LIMITS } from "../../model/limits";
 import { join, sameWord, textOf, type Word } from "../../model/word";
 import { checkNotDash, hasWordsAfterBothStreams } from "../dialects";
 import { expandWords, type Fields } from "../expand/fields";
@@ -19,7 +18,7 @@ import {
   through,
 } from "../frame";
 import type { State } from "../state";
-import { guessesAt } from "../words/guesses";
+import { guessesAt, hasGuesses } from "../words/guesses";
 import { syntaxFault } from "../words/parse";
 import { applyAssignment, assignmentAsWord, withTemporary } from "./assignments";
 import { runBuiltinOrProgram } from "./builtins";
@@ -79,20 +78,21 @@ function runEachReading({ words: argv, inZsh }: Fields, { state, frame }: Shell)
 }
 
 /** These do nothing with their arguments that a deny rule could mind, and pass guesses on by themselves. */
-const INERT = /^(echo|printf|test|\[|:|true|cd|pushd|set|shift)$/;
+const INERT = /^(echo|printf|test|\[|:|true|cd|pushd|set|shift|local|export)$/;
 
 /** Walks the command again for each guess at its holes. What it then prints is a guess at its output. */
 function withGuesses(outcome: Outcome, argv: readonly Word[], { state, frame }: Shell): Outcome {
-  const guesses = guessesAt(argv, LIMITS.guessedSteps);
+  const { budget } = frame.analysis;
   const name = textOf(argv[0]) ?? "";
-  if (guesses.length === 0 || (INERT.test(name) && !state.functions.get(name))) return outcome;
+  // A function's body gets the holes, guesses and all.
+  if (!argv.some(hasGuesses) || INERT.test(name) || state.functions.get(name)) return outcome;
   const outputs: (Stream | undefined)[] = [];
-  frame.analysis.budget.tryEach(guesses, (guess) => {
+  for (const guess of guessesAt(argv, budget.triesLeft)) {
     const inner = { ...denyOnly(frame), input: inputOf(undefined), breaks: [], returns: [] };
-    outputs.push(dispatch(guess, { state, frame: inner }).output);
-  });
+    budget.guessing(() => outputs.push(dispatch(guess, { state, frame: inner }).output));
+  }
   const known = outcome.output && "text" in outcome.output ? outcome.output.text : undefined;
-  if (!outputs.some(Boolean) || (known && guessesAt([known], 1).length > 0)) return outcome;
+  if (!outputs.some(Boolean) || (known && hasGuesses(known))) return outcome;
   return {
     ...outcome,
     output: outcome.output ? withGuessedLines(outcome.output, outputs) : someOutputs([undefined, ...outputs]),

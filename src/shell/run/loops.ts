@@ -1,6 +1,5 @@
 import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
-import { LIMITS } from "../../model/limits";
-import { hole, literal, mayBeMany, type Word } from "../../model/word";
+import { hole, mayBeMany, type Word } from "../../model/word";
 import { evaluateText } from "../expand/arithmetic";
 import { expandWords } from "../expand/fields";
 import { assign } from "../expand/variables";
@@ -34,6 +33,21 @@ class Loop {
     return broken.reduce(joinStates, afterwards(outcome));
   }
 
+  /** Repeats a pass until the state stops changing. Each join turns changed values into holes, so few passes do. */
+  repeat(start: State, pass: (state: State) => State): State {
+    for (let state = start; ; ) {
+      const after = pass(state);
+      const next = joinStates(state, after);
+      if (next === state) return next;
+      if (covers(state, after)) {
+        // Only guesses changed, as they may for ever. One more pass shows what the first left for the second.
+        if (state === start) this.frame.analysis.budget.guessing(() => pass(next));
+        return next;
+      }
+      state = next;
+    }
+  }
+
   end(state: State): Outcome {
     return either(this.frame.breaks.slice(this.firstBreak).reduce(joinStates, state), someOutputs(this.outputs));
   }
@@ -65,14 +79,14 @@ export function walkFor(node: For | Select, state: State, outer: Frame): Outcome
     return loop.end(items.reduce((before, item) => pass(item, before), shell.state));
   }
   return loop.end(
-    untilSettled(shell.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
+    loop.repeat(shell.state, (before) => items.reduce((all, item) => joinStates(all, pass(item, before)), before)),
   );
 }
 
 export function walkWhile({ kind, clause, body }: While, state: State, frame: Frame): Outcome {
   const loop = new Loop(body, frame);
   let left: State | undefined;
-  untilSettled(state, (before) => {
+  loop.repeat(state, (before) => {
     const { ok, failed, output } = frame.interpreter.walk(clause, before, frame);
     const [stays, leaves] = kind === "while" ? [ok, failed] : [failed, ok];
     left = joinStates(left ?? leaves, leaves);
@@ -91,8 +105,8 @@ export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Fram
   const frame = atClause(outer, header);
   const loop = new Loop(node.body, frame);
   const [, name, from, orEqual, to] = COUNTER.exec(text.slice(header.pos, header.end)) ?? [];
-  const length = Math.min(Number(to) - Number(from) + (orEqual ? 1 : 0), LIMITS.guesses);
-  const guesses = Array.from({ length }, (_, index) => [literal(String(Number(from) + index))]);
+  const length = Number(to) - Number(from) + (orEqual ? 1 : 0);
+  const guesses = frame.analysis.budget.sequence(length, (index) => String(Number(from) + index));
   const counter: Word = [{ source: `$${name}`, shape: "number", many: false, guesses }];
   const evaluated = (expression: string, before: State): State => {
     const shell = { state: before, frame };
@@ -100,18 +114,5 @@ export function walkArithmeticFor(node: ArithmeticFor, state: State, outer: Fram
     if (name !== undefined) assign(name, [counter], shell);
     return shell.state;
   };
-  return loop.end(untilSettled(evaluated(start, state), (before) => loop.pass(evaluated(rest.join(";"), before))));
-}
-
-/**
- * Repeats a pass until the state stops changing. Each join turns changed values into holes, so few passes do. The
- * second pass is needed even if only guesses changed, since it shows what the first one left for the next.
- */
-function untilSettled(start: State, pass: (state: State) => State): State {
-  for (let state = start; ; ) {
-    const after = pass(state);
-    const next = joinStates(state, after);
-    if (next === state || (state !== start && covers(state, after))) return next;
-    state = next;
-  }
+  return loop.end(loop.repeat(evaluated(start, state), (before) => loop.pass(evaluated(rest.join(";"), before))));
 }

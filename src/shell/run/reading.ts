@@ -39,7 +39,7 @@ export function read(args: readonly Word[], shell: Shell): Outcome {
 
 /** The lines that a text surely or perhaps has. */
 function knownLines(text: Word): string[] {
-  const lines = valuesOf([text]).flatMap(([value = []]) => flatten(value).split("\n", LIMITS.guesses));
+  const lines = valuesOf([text], LIMITS.guesses).flatMap(([value = []]) => flatten(value).split("\n", LIMITS.guesses));
   return lines.filter((line) => line !== "" && !line.includes(HOLE_MARK)).slice(0, LIMITS.guesses);
 }
 

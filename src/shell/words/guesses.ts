@@ -9,11 +9,19 @@ const MAX_COMBINATIONS = 32;
 /** What a merge of branches keeps, unless more are needed to show every word once. */
 const USUAL_GUESSES = 8;
 
-/** A longer list of guesses is a loop's items, which are all kept. */
+/** A longer list of guesses is a loop's items, which a merge passes on without looking at them. */
 const MAX_THINNED = 64;
+
+/** A value that a loop keeps lengthening stops being a guess at this many characters. */
+const LONGEST_GUESS = 2000;
+
+export function hasGuesses(word: Word): boolean {
+  return word.some((piece) => typeof piece !== "string" && piece.guesses !== undefined && piece.guesses.length > 0);
+}
 
 /** The words as they would be for each of their holes' guesses. Nothing if no hole has any. */
 export function guessesAt(words: readonly Word[], most: number = LIMITS.guesses): Guess[] {
+  if (!words.some(hasGuesses)) return [];
   // `mv $f $f.bak` has the same value in both places.
   const counts = new Map<string, number>();
   for (const word of words) {
@@ -22,7 +30,6 @@ export function guessesAt(words: readonly Word[], most: number = LIMITS.guesses)
       counts.set(piece.source, Math.max(counts.get(piece.source) ?? 0, piece.guesses.length));
     }
   }
-  if (counts.size === 0) return [];
   const strides = new Map<string, number>();
   let combinations = 1;
   for (const [source, count] of counts) {
@@ -57,17 +64,19 @@ function filled(word: Word, pick: (hole: Hole) => Guess | undefined): Word[] {
 }
 
 /** What a list of words may be: its guesses, or else the list itself unless nothing at all is known of it. */
-export function valuesOf(words: readonly Word[]): readonly Guess[] {
+export function valuesOf(words: readonly Word[], most = MAX_THINNED): readonly Guess[] {
   const [first] = words;
   const only = words.length === 1 && first?.length === 1 ? first[0] : undefined;
   if (typeof only === "object") return only.guesses ?? [];
-  const guesses = guessesAt(words);
+  const guesses = guessesAt(words, most);
   return guesses.length > 0 ? guesses : [words];
 }
 
 /** Each word that the list may hold, as a guess of its own. */
 export function itemsOf(words: readonly Word[]): Guess[] {
-  return distinct(words.flatMap((word) => valuesOf([word]).flatMap((guess) => guess.map((item) => [item]))));
+  const guesses = words.flatMap((word) => valuesOf([word], words.length === 1 ? LIMITS.guesses : MAX_THINNED));
+  const items = guesses.flatMap((guess) => (guess.length === 1 ? [guess] : guess.map((item) => [item])));
+  return items.length > MAX_THINNED ? items.slice(0, LIMITS.guesses) : distinct(items);
 }
 
 /** The guesses for a value that is computed from others. */
@@ -81,8 +90,10 @@ export function guessesFrom(words: readonly Word[], compute: (guess: Guess) => G
 /** Both lists, without repeats. Gives `ours` itself if it gains nothing. */
 export function mergeGuesses(ours: readonly Guess[], theirs: readonly Guess[]): readonly Guess[] {
   if (ours === theirs || theirs.length === 0) return ours;
+  if (theirs.length > MAX_THINNED) return ours.length > MAX_THINNED ? ours : [...ours, ...theirs];
+  if (ours.length > MAX_THINNED) return ours.includes(theirs[0] ?? []) ? ours : [...theirs, ...ours];
   const all = distinct([...ours, ...theirs]);
-  const kept = all.length > USUAL_GUESSES && all.length <= MAX_THINNED ? thinned(all) : all;
+  const kept = all.length > USUAL_GUESSES ? thinned(all) : all;
   const known = new Set(ours);
   return kept.every((guess) => known.has(guess)) ? ours : kept;
 }
@@ -91,7 +102,7 @@ function distinct(guesses: readonly Guess[]): Guess[] {
   const byText = new Map<string, Guess>();
   for (const guess of guesses) {
     const key = guess.map(flatten).join("\n");
-    if (!byText.has(key) && byText.size < LIMITS.guesses) byText.set(key, guess);
+    if (!byText.has(key) && key.length <= LONGEST_GUESS) byText.set(key, guess);
   }
   return [...byText.values()];
 }
