@@ -3,7 +3,7 @@ import { DEFAULT_HOST, HOSTS } from "../hosts/hosts";
 import type { Decision } from "../judge/decision";
 import type { Setting } from "../judge/setting";
 import type { Call } from "../model/call";
-import { type Environment, type Files, type Machine, withMemory } from "../model/files";
+import { type Environment, type Files, type Machine, type Reuse, withMemory } from "../model/files";
 import { resolvePath } from "../model/path";
 import { STAGE_VARIABLE } from "../model/variables";
 import { loadPolicy } from "../policy/file/load";
@@ -34,6 +34,7 @@ export interface FenceOptions extends SandboxOptions {
   readonly caller?: StageSources["caller"];
   /** Default: now. */
   readonly time?: number;
+  readonly reuse?: Reuse<Policy>;
 }
 
 /** A project's policy, opened on this machine. */
@@ -69,13 +70,11 @@ export type OpenedPolicy = Policy & { readonly pinned?: Files };
 /** Throws a `Fault` if it is broken, or if a file or a ref that was given is missing. */
 export function openPolicy(options: FenceOptions, machine: Machine): OpenedPolicy {
   const start = startOf(options, machine);
-  const steady = withMemory(machine);
-  const pinned = pinnedFiles(options, start, steady);
-  const policy = loadPolicy(start, steady, options.policy, {
-    files: pinned,
-    organisationFile: ORGANISATION_FILE,
-    packageFolders: GLOBAL_PACKAGE_FOLDERS,
-  });
+  const pinned = pinnedFiles(options, start, withMemory(machine));
+  const origins = { files: pinned, organisationFile: ORGANISATION_FILE, packageFolders: GLOBAL_PACKAGE_FOLDERS };
+  const load = (files: Files): Policy => loadPolicy(start, withMemory({ ...machine, files }), options.policy, origins);
+  const policy =
+    options.reuse && !pinned ? options.reuse(`${start}\0${options.policy}`, machine.files, load) : load(machine.files);
   return { ...policy, pinned, mode: options.enforce ? "enforce" : policy.mode };
 }
 

@@ -24,11 +24,11 @@ export interface Visit {
 }
 
 export function openVisit(host: Host, request: Request, machine: Machine, caller?: CallContext): Visit {
-  const { flags, env, time } = request;
+  const { flags, env, time, reuse } = request;
   // Only Claude Code's launch sets these. On another host a project's own files could.
   const launch = flags.stage === undefined && host === DEFAULT_HOST ? env : {};
   const cwd = host.projectFolder(request);
-  const options: FenceOptions = { ...withInherited(flags, launch), host, cwd, live: true, caller, time };
+  const options: FenceOptions = { ...withInherited(flags, launch), host, cwd, live: true, caller, time, reuse };
   const isSecond = Object.values<string | undefined>(LAUNCHED).includes(launch[LAUNCH_VARIABLE]);
   const visit = { host, request, machine, options, isSecond };
   if ([options.cwd, request.cwd, caller?.cwd ?? ""].some(isWindowsPath)) {

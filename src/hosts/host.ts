@@ -3,9 +3,10 @@ import type { NativeSource } from "../judge/native";
 import type { HostGuard } from "../judge/protection/guarded";
 import type { Call, CallContext } from "../model/call";
 import type { Fault } from "../model/fault";
-import type { Environment, Machine } from "../model/files";
+import type { Environment, Machine, Reuse } from "../model/files";
 import type { Fields } from "../model/json";
 import type { Project } from "../model/project";
+import type { Policy } from "../policy/policy";
 import type { Rule } from "../rules/rule";
 
 export interface HookFlags {
@@ -29,6 +30,8 @@ export interface Request {
   /** In milliseconds since 1970. */
   readonly time: number;
   readonly flags: HookFlags;
+  /** From a process that stays, and whose environment does not change. */
+  readonly reuse?: Reuse<Policy>;
 }
 
 export interface Reply {

@@ -21,6 +21,9 @@ export interface Files {
   linkTarget(path: string): string | undefined;
 }
 
+/** Gives what `make` would make from `files`. It may give an earlier result for the same key, if nothing has changed. */
+export type Reuse<Result> = (key: string, files: Files, make: (files: Files) => Result) => Result;
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** All that the core may know about where it runs. */
