@@ -16,6 +16,16 @@ export function onlyRules(list: readonly Rule[]): Rule[] {
     const except = list.filter((rule) => kindOf(rule) === tool);
     const target: Target = targetOf(tool, undefined);
     const text = `only ${except.map((rule) => rule.text).join(", ")}`;
-    return [{ ...target, text, tool, except, isOnly: true, source: first.source }];
+    return [
+      {
+        ...target,
+        text,
+        tool,
+        except,
+        isOnly: true,
+        reason: "Anything else of that kind is denied.",
+        source: first.source,
+      },
+    ];
   });
 }

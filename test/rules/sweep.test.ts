@@ -44,6 +44,7 @@ test.each([
   ["env", "allow", "rg --hidden TOKEN -g '!shown'"],
   ["env", "deny", "rg -uu TOKEN -g '!shown'"],
   ["env", "deny", "rg -g .env TOKEN"],
+  ["env", "deny", "rg --iglob .ENV TOKEN"],
   ["env", "deny", "rg TOKEN shown"],
   ["env", "deny", "find . -name '.env*' -exec cat {} +"],
   ["env", "allow", "find . -name '*.js' -exec cat {} +"],
@@ -64,7 +65,7 @@ test.each(["grep -rn TOKEN . 2>/dev/null", "LC_ALL=C grep -r --include='.e*' TOK
   "the narrowed form of %j passes, and really opens no such file",
   (command) => {
     const { deciding } = decisionIn(project, "env", command);
-    const narrowed = command.replace(deciding.effect.origin.clause, deciding.advice.replace("leave .env out: ", ""));
+    const narrowed = command.replace(deciding.effect.origin.clause, deciding.advice.split("`")[1]);
     expect(decisionIn(project, "env", narrowed).verdict).toBe("allow");
     const output = execFileSync("bash", ["-c", narrowed], { cwd: project.root, encoding: "utf8" });
     const secrets = (text) => text.split("=secret").length - 1;

@@ -14,17 +14,17 @@ export function describeSweep(
   if (file === undefined) {
     return {
       reason: "The folder holds too many files to tell whether it would open such a file.",
-      advice: "name the subfolders that you need, or keep to one type of file.",
+      advice: "Name the subfolders that you need, or keep to one type of file.",
     };
   }
   const reason = `It would open ${shownFrom(root, file)}.`;
   const narrowed = names.length > 0 && effect.sweep ? narrowedCommand(effect, effect.sweep, names) : undefined;
-  if (narrowed) return { reason, advice: `leave ${names.join(", ")} out: ${narrowed}` };
+  if (narrowed) return { reason, advice: `Leave ${names.join(", ")} out: \`${narrowed}\`.` };
   const byGlob = effect.tool !== undefined && names.length > 0 && !effect.sweep?.include.length;
   const glob = names.length === 1 ? `!${names[0]}` : `!{${names.join(",")}}`;
   return {
     reason,
-    advice: byGlob ? `search again with the glob ${glob}.` : "name the files or subfolders that you need.",
+    advice: byGlob ? `Search again with the glob \`${glob}\`.` : "Name the files or subfolders that you need.",
   };
 }
 

@@ -84,7 +84,7 @@ function search(
   if (first) return { ...first, names: names.size > MAX_NAMES ? [] : [...names] };
   if (isWhole) return undefined;
   // Too large to walk. The names alone must show that nothing denied is opened.
-  const open = near.filter((each) => !isRuledOut(each, how));
+  const open = near.filter((each) => !isRuledOut(each, how) && isDenied(each.rule, `${top}/${lastName(each.placed)}`));
   if (open.length < wanted.length) return search(open, top, how, isDenied, context);
   const [doubtful] = open;
   return doubtful && { rule: doubtful.rule, names: [...new Set(open.map(({ placed }) => lastName(placed)))] };

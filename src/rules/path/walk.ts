@@ -20,15 +20,14 @@ export interface Visitor {
 type Test = (relative: string, isFolder: boolean) => boolean;
 
 /** A glob is for a name, or for the path from the top if it holds a slash. A final slash keeps it to folders. */
-function globTest(globs: readonly string[], nocase = false): Test {
+function globTest(globs: readonly string[], anyCase = false): Test {
   const tests = globs.filter(Boolean).map((glob): Test => {
     const text = glob.replace(/(?<=.)\/$/, "");
     const matches = picomatch(text.replace(/^\.?\/(?=.)/, ""), {
-      nocase,
       dot: true,
       noextglob: true,
       nonegate: true,
-      flags: "s",
+      flags: anyCase ? "si" : "s",
     });
     return (relative, isFolder) =>
       (isFolder || text === glob) && matches(text.includes("/") ? relative : baseName(relative));
