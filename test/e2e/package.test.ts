@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cliProject, SETTINGS } from "../cli/support";
+import { cliProject, SETTINGS } from "../setup/support";
 import { CHECKOUT, scratchFolder } from "../support/scratch";
 import { supplies } from "./rig";
 
@@ -57,7 +57,7 @@ test.each([
 test("the package holds only what users need, and depends on nothing", () => {
   const names = run("tar", ["-tzf", supplies.tarball]).trim().replaceAll("package/", "").split("\n");
   const needed =
-    /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.md|rules\/[\w-]+\.json|dist\/[\w/-]+\.(cjs|js|d\.ts|txt))$/;
+    /^(package\.json|README\.md|LICENSE|docs\/[\w/-]+\.(md|png)|rules\/[\w-]+\.json|dist\/[\w./-]+\.(cjs|js|d\.ts|txt|json|md))$/;
   expect(names.filter((name) => !needed.test(name))).toEqual([]);
   expect(names).toEqual(expect.arrayContaining(["LICENSE", "dist/cli.cjs", "dist/hook.cjs", "rules/schema.json"]));
   const manifest = JSON.parse(readFileSync(join(supplies.installed, "node_modules/stagefence/package.json"), "utf8"));
@@ -66,8 +66,9 @@ test("the package holds only what users need, and depends on nothing", () => {
 
 test("every library in the bundles has its licence in the package", () => {
   const read = (name) => readFileSync(join(supplies.installed, "node_modules/stagefence/dist", name), "utf8");
-  // The commands hold all that the hook does, and esbuild leaves each file's name in their bundle.
-  const bundled = new Set(read("commands.cjs").match(/(?<=^\/\/ node_modules\/)(?:@[^/]+\/)?[^/]+/gm));
+  // esbuild leaves each file's name in the commands' bundle. The server's is minified.
+  const bundled = read("commands.cjs").match(/(?<=^\/\/ (?:\S*\/)?node_modules\/)(?:@[^/]+\/)?[^/]+/gm);
   expect(bundled).toContain("unbash");
-  expect(new Set(read("THIRD-PARTY-NOTICES.txt").match(/(?<=^=+\n)\S+/gm))).toEqual(bundled);
+  const noticed = read("THIRD-PARTY-NOTICES.txt").match(/(?<=^=+\n)\S+/gm);
+  expect(noticed).toEqual(expect.arrayContaining([...new Set(bundled), "@modelcontextprotocol/sdk", "ajv"]));
 });
