@@ -77,6 +77,9 @@ function looseningFlag({ args }: ClientCommand, reading: Reading): string | unde
 function change(command: ClientCommand): string | undefined {
   const reading = guardedReading("claude", command.args);
   if (command.args.length <= 3 && hasOption(reading, "--help", "--version")) return undefined;
+  const words = reading.positionals.map(({ word }) => flatten(word));
+  const changesServer = words[0] === "mcp" && !/^(?:get|list)$/.test(words[1] ?? "") && words.includes("stagefence");
+  if (changesServer) return "changes stagefence's resident server";
   // Its spec lists only the subcommands that change settings, and those that hold them.
   const subcommands = reading.positionals.filter(({ place, word }) => place === "subcommand" && textOf(word)).length;
   if (subcommands > 0) return subcommands > 1 ? `changes ${SETTINGS}` : undefined;
@@ -106,5 +109,6 @@ export const GUARD: HostGuard = {
   ],
   places,
   program: /(?:^|\/)claude(?:@[^/]*|-code(?:@[^/]*)?(?:\/[\w./-]+)?)?$/,
+  typed: STAGE_COMMAND,
   change,
 };

@@ -7,6 +7,9 @@ import type { Guarded } from "./guarded";
 const STAGEFENCE = /(?:^|\/)stagefence(?:@[^/]*|\/dist\/[\w.]+)?$/;
 const STAGEFENCE_PACKAGE = /^stagefence$|(?:^|\/)stagefence(?:-[\d.]+\.tgz|\.git(?:#.*)?)$/;
 
+/** What these send to a terminal passes for the person's own typing. */
+const PRESSES_KEYS = /^(?:tmux|screen|zellij|wezterm|kitty|kitten|xdotool|ydotool|wtype)$/;
+
 /** These change neither the stage nor the set-up. Any other subcommand needs a person, also one that is added later. */
 const READING_SUBCOMMANDS: readonly string[] = [
   "check",
@@ -80,5 +83,7 @@ export function changeByCommand(run: RunEffect, guarded: Guarded): string | unde
     const args = argumentsFor((text) => host.program.test(text), run.argv);
     if (args) return host.change({ args, variables: run.variables });
   }
+  const isTyped = (word: Word): boolean => hosts.some(({ typed }) => typed?.test(flatten(word)));
+  if (PRESSES_KEYS.test(flatten(run.reading.program)) && run.argv.some(isTyped)) return "types /stage into a client";
   return packageChange(run, guarded);
 }

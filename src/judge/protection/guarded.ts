@@ -48,6 +48,8 @@ export interface HostGuard {
   places(project: Project): readonly GuardedPlace[];
   /** Matches the path or package by which its client is run. */
   readonly program: RegExp;
+  /** Matches what only the person may type into its client. */
+  readonly typed?: RegExp;
   /** How a command of its client would change the fence, to follow "It …". */
   change(command: ClientCommand): string | undefined;
 }
