@@ -14,7 +14,7 @@ export interface Job {
   readonly failure?: string;
 }
 
-export function answerJob({ fields, args, failure }: Job, place: Pick<Request, "env" | "cwd">): Reply {
+export function answerJob({ fields, args, failure }: Job, place: Pick<Request, "env" | "cwd" | "reuse">): Reply {
   const { host, flags, fault } = readFlags(args);
   const problem =
     failure === undefined
