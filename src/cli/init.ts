@@ -120,6 +120,8 @@ async function init(options: InitOptions): Promise<void> {
   if (isAttended && !options.yes && !options.json && !options.dryRun && !options.managed) {
     return initByQuestions(request, plan);
   }
+  // Every user's client must be able to read these files, whatever root's umask is.
+  if (options.managed) process.umask(0o022);
   if (!options.dryRun) applyInit(plan);
   report(plan, request, options);
 }

@@ -78,6 +78,31 @@ test.each([
   });
 });
 
+test("in a terminal the server starts unasked in a trusted project, and follows /stage", async () => {
+  const script = String.raw`
+    pid=$(tmux new-session -d -x 120 -y 80 -P -F '#{pane_pid}' claude --allowedTools Bash)
+    see() { for _ in $(seq 240); do tmux capture-pane -p -J | grep -qF -- "$1" && return; sleep 0.25; done; echo "NEVER SEEN: $1"; }
+    say() { tmux send-keys -l "$1"; sleep 0.7; tmux send-keys Enter; see "$2"; }
+    see 'stagefence: implement'
+    say '/stage read-only' 'stagefence: read-only'
+    say '[[rig:main]]' 'Script main is done'
+    tmux capture-pane -p -J; kill $pid; tmux kill-server`;
+  const firstRun = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["dummy"] },
+    projects: { "{{PROJECT}}": { hasTrustDialogAccepted: true } },
+  };
+  const scenario = {
+    files: { "~/.claude.json": firstRun },
+    agents: { main: ["ls", "touch a"] },
+    command: ["bash", "-c", script],
+  };
+  const report = await runClaude(withStagefence({ ...scenario, timeoutSeconds: 200 }, ["--resident", "--status-line"]));
+  expect(report.stdout).not.toContain("NEVER SEEN");
+  expect(outcomes(report)).toEqual(["ran", "refused"]);
+  expect(report.stdout).toMatch(/\/stage allow \w{6}/);
+});
+
 const INSTALL_PLUGIN = [
   `claude plugin validate ${supplies.installed}/node_modules/stagefence/dist`,
   `claude plugin marketplace add ${supplies.installed}/node_modules/stagefence/dist`,

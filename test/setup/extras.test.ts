@@ -4,7 +4,9 @@ import { describe, expect, test } from "vitest";
 import { judgeConfigChange } from "../../src/hosts/claude-code/registration/config-change";
 import { planInit } from "../../src/setup/init";
 import { offersFor } from "../../src/setup/offers";
+import { machineWith } from "../../src/setup/user-file";
 import { ORGANISATION_FILE } from "../../src/system/organisation";
+import { HOOK } from "../support/scratch";
 import { bareProject, cliProject, LOCAL, POLICY, SETTINGS, snapshot, WORKING_SANDBOX } from "./support";
 
 const SERVERS = ".mcp.json";
@@ -185,4 +187,16 @@ test("--managed plans the organisation's policy and a drop-in that names this in
     command: expect.stringContaining("-u STAGEFENCE_LAUNCHED /opt/node /opt/hook.cjs"),
     onFailure: "block",
   });
+});
+
+test("a managed hook is not switched off by a project, and lets its settings change", async () => {
+  const project = bareProject({ [SETTINGS]: {} });
+  const request = { ...project.here({ scope: "managed" }), platform: "linux", hook: [process.execPath, HOOK] };
+  const [, { text }] = planInit(request).changes;
+  const machine = machineWith(request.machine, [
+    { path: "/etc/claude-code/managed-settings.json", text, encoding: "utf8" },
+  ]);
+  expect(judgeConfigChange({ source: "project_settings", cwd: project.root }, { machine })).toBeUndefined();
+  project.write({ [LOCAL]: { disableAllHooks: true } });
+  expect((await project.examine({ machine })).findings).toEqual([]);
 });

@@ -83,7 +83,7 @@ function everyRule(policy: Policy): Rule[] {
 }
 
 function unknownAgents(policy: Policy, agentFiles: readonly AgentFile[], others: readonly string[]): SetupFinding[] {
-  const known = [...others, ...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS];
+  const known = [...agentFiles.flatMap(({ name }) => name ?? []), ...BUILT_IN_AGENTS, ...others];
   const mentions = [
     ...[...policy.agents].flatMap(([agent, { delegates }]) => [
       { name: agent, where: '"agents"', file: policy.file },

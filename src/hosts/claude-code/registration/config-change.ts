@@ -7,7 +7,7 @@ import { resolvePath } from "../../../model/path";
 import { printable } from "../../../model/printable";
 import { LAUNCH_VARIABLE } from "../../../model/variables";
 import { REGISTERED } from "../../setup/hooks-shape";
-import { readSettings, type SettingsFile } from "../native/settings";
+import { readManagedSettings, readSettings, type SettingsFile } from "../native/settings";
 import { readAsHost } from "../native/skipped-file";
 import { FENCE_VARIABLES } from "../switches";
 import { INLINE_COMMAND, portableCommand } from "./commands";
@@ -65,12 +65,14 @@ function isIntact(
   return mode === "enforce" && (seesEveryCall || !isOurs) && keepsStage && isUnedited;
 }
 
-/** A hook that a plugin, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
+/** A hook that a plugin, managed settings, `--settings` or a person's wrapper script started cannot be seen to be dropped. */
 function isStartedByFiles(files: readonly SettingsFile[], source: unknown, context: ConfigChangeContext): boolean {
   const { env } = context.machine;
   if (env[REGISTERED.variable]) return env[REGISTERED.variable] !== REGISTERED.byPlugin;
   if (env.CLAUDE_PLUGIN_ROOT || env[LAUNCH_VARIABLE]) return false;
-  if (files.some(({ value }) => registrationsIn(value).length > 0)) return true;
+  const registers = ({ value }: Pick<SettingsFile, "value">): boolean => registrationsIn(value).length > 0;
+  if (readManagedSettings(context.machine, "/").some(registers)) return false;
+  if (files.some(registers)) return true;
   const mayWrapHook = files.some(({ value }) => /stagefence|hook\.cjs/.test(JSON.stringify(value?.hooks ?? null)));
   return source === "project_settings" && !mayWrapHook;
 }

@@ -25,13 +25,13 @@ export function skippedFiles(files: readonly LoadedSettings[]): SetupFinding[] {
 
 function disabledHooks(files: readonly LoadedSettings[], machine: Machine): SetupFinding[] {
   const causes: { file?: string; key: string }[] = [];
-  const deciding = files.find(({ settings }) => settings.disableAllHooks !== undefined);
-  if (deciding?.settings.disableAllHooks === true) causes.push({ file: deciding.path, key: "disableAllHooks" });
   const managed = files.filter(({ scope }) => scope === "managed");
+  const isManaged = registrationsOf(managed, "PreToolUse").length > 0;
+  // Only managed settings can switch a managed hook off.
+  const deciding = (isManaged ? managed : files).find(({ settings }) => settings.disableAllHooks !== undefined);
+  if (deciding?.settings.disableAllHooks === true) causes.push({ file: deciding.path, key: "disableAllHooks" });
   const exclusive = managed.find(({ settings }) => settings.allowManagedHooksOnly === true);
-  if (exclusive && registrationsOf(managed, "PreToolUse").length === 0) {
-    causes.push({ file: exclusive.path, key: "allowManagedHooksOnly" });
-  }
+  if (exclusive && !isManaged) causes.push({ file: exclusive.path, key: "allowManagedHooksOnly" });
   const user = files.find(({ scope }) => scope === "user");
   // Of the settings files, only the user's can set these.
   for (const key of HOOKLESS_VARIABLES) {
