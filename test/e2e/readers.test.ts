@@ -92,7 +92,7 @@ function observe(argv) {
 }
 
 /** The options that the spec lists, and those that the program's own help names. */
-function optionsOf([program, subcommand]) {
+function optionsOf([program, subcommand = ""]) {
   const root = builtInSpec(program);
   const spec = findByAlias(root.subcommands ?? {}, subcommand)?.spec ?? root;
   const help = spawnSync(program, spec === root ? ["--help"] : [subcommand, "-h"], {

@@ -4,7 +4,7 @@ import { dropPrefix, flatten, hole, join, literal, prefixOf, showWord, textOf, t
 import { actionsOf, CURRENT_FOLDER, extended, inside, listedPaths, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { from } from "../spec/paths";
+import { from, kindOf } from "../spec/paths";
 import { anchored, excludedNames, readTree } from "../spec/sweeps";
 
 /** `tar xfC a.tar out` is `tar -x -f a.tar -C out`. */
@@ -95,7 +95,7 @@ const SUFFIXES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** gzip and its kin replace each file with a packed or an unpacked one, unless they only look or print. */
-export function recogniseCompressor(base: Invocation, parsed: Parsed): Invocation {
+export function recogniseCompressor(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
   const name = showWord(base.reading.program);
   const files = parsed.operands.filter((file) => textOf(file) !== "-");
   const mode = parsed.options.findLast(({ names }) => /^-[zdtl]$/.test(names[0] ?? ""))?.names[0];
@@ -106,14 +106,20 @@ export function recogniseCompressor(base: Invocation, parsed: Parsed): Invocatio
   const suffix = valuesOf(parsed, "-S").at(-1) ?? SUFFIXES.find(([pattern]) => pattern.test(name))?.[1] ?? ".gz";
   const keeps = hasOption(parsed, "-k") || (name.includes("zstd") && !hasOption(parsed, "--rm"));
   const actions = files.flatMap((file): Action[] => {
-    if (hasOption(parsed, "-r")) return [{ kind: "write", path: file, tree: true }];
+    const kind = hasOption(parsed, "-r") ? kindOf(file, surroundings) : "file";
+    const beneath: Action[] = kind === "file" ? [] : [{ kind: "write", path: file, tree: true }];
+    if (kind === "folder") return beneath;
     // `gunzip -N` takes the name from the packed file.
     const output = !unpacks
       ? join(file, suffix)
       : hasOption(parsed, "-N")
         ? hole("a name in the archive")
         : unpacked(file);
-    return [{ kind: "write", path: output }, ...(keeps ? [] : [{ kind: "write" as const, path: file, entry: true }])];
+    return [
+      ...beneath,
+      { kind: "write", path: output },
+      ...(keeps ? [] : [{ kind: "write" as const, path: file, entry: true }]),
+    ];
   });
   return extended(base, actions, actions.length > 0 ? "writer" : "reader");
 }

@@ -1,7 +1,7 @@
 // Finds what an awk program writes, reads and runs. It never evaluates an expression.
 import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../spec/actions";
-import { type Parsed, valuesOf } from "../spec/argv";
+import { optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
 import { type AwkToken, awkTokens, isMark } from "./awk-tokens";
 import { programActions } from "./embedded";
@@ -19,6 +19,10 @@ export function recogniseAwk(base: Invocation, parsed: Parsed, surroundings: Sur
   const actions = [
     ...programActions(hasProgram ? sources : parsed.operands.slice(0, 1), programFiles, surroundings, scanAwk),
     ...files.flatMap((file) => (isSocket(file) ? [readOf(file)] : actionsOf("read", file, surroundings))),
+    // With no file named, gawk's reports go to one of its own choice.
+    ...optionsNamed(parsed, "-o", "-p", "-d").flatMap(({ names, value }): Action[] =>
+      value ? [] : [{ kind: "write", path: [names[0] === "-d" ? "awkvars.out" : "awkprof.out"] }],
+    ),
     ...(isInPlace ? files.map((path): Action => ({ kind: "write", path })) : []),
   ];
   // Variables such as `inplace::suffix` name further files.

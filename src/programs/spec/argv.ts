@@ -255,6 +255,9 @@ class ArgvReader {
     }
     this.mayBeOutOfStep ||= this.mayBeValue && takes !== "nothing";
     const value = attached ?? (takes === "value" || takes === "two" ? this.takeValue() : undefined);
+    // `git show --output -L 1,2:a out`: git may take -L away first, and then writes to out.
+    const isSuspect = !attached && GRAVITY[meaning] === "writes" && /^-\D/.test(prefixOf(value ?? []));
+    if (value && isSuspect && compiled(this.spec).open) this.doubtful.push(value);
     const second = takes === "two" ? this.takeValue() : undefined;
     this.options.push({ names, meaning, value, second, unsure, isLate: this.operands.length > 0 });
     if (this.spec.stopsAt?.some((name) => names.includes(name))) this.stop();

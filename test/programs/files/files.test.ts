@@ -156,6 +156,7 @@ describe("help, and what bsdtar reads otherwise", () =>
   cases(
     project,
     `
+    gzip -r a.txt → writer; read a.txt; write a.txt.gz; write a.txt
     rm --help → reader; rehearses
     cp --version → reader; rehearses
     rm a --help → writer; write-tree a

@@ -167,6 +167,7 @@ describe("files that a query opens, and options that came late", () =>
     jq -n 'import "keys" as $k; $k' → reader; may-read ./keys.json
     sed README.md -n -e p → reader; read README.md
     sed src/util.js -e 1d → reader; read src/util.js
+    gawk -p 1 → reader; write .; write awkprof.out
     sed wow -e p → reader; write ow; read wow
     rg --ignore-vcs --require-git --no-fixed-strings x a.txt → reader; read a.txt
     fd --no-hidden js → reader`,

@@ -105,6 +105,7 @@ describe("grammars, rehearsals and project files", () =>
     loose -z -e --output=a → reader; unknown
     loose -e -q -e --output=a → reader; unknown
     loose -z -- --output=a → reader; unknown
+    loose --output -q a → reader; write -q; unknown
     loose -z -e --other → reader
     ship it → foreign; publishes
     ship it -vn a → foreign; rehearses
