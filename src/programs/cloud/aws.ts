@@ -1,4 +1,5 @@
-// The AWS CLI has thousands of operations, so they are told apart by how their names start.
+// The AWS CLI has thousands of operations, so they are told apart by how their names start. Checked against
+// the options of aws-cli 1.45 and what the operations of 31 of its services return. aws-vault is not checked.
 import type { Sweep } from "../../model/effect";
 import { dropPrefix, flatten, HOLE_MARK, prefixOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
@@ -12,7 +13,7 @@ const READS =
   /^\S+ (?:(?:describe|list|get|batch-get|head|lookup|search|filter|validate|estimate|simulate)(?:-|$)|(?:ls|scan|query|tail|wait|help|start-query|stop-query)$)/;
 
 const SECRETS =
-  /^(?:secretsmanager (?:batch-)?get-secret-value|sts assume-role|kms (?:decrypt|generate-data-key)|configure export-credentials|cognito-idp describe-user-pool-client$|\S+ get-(?:login|password-data|\S*access-details$|(?:\S*-)?(?:token|credentials)(?:-|$)))|^\S+ generate-\S*token$/;
+  /^(?:secretsmanager (?:batch-)?get-secret-value|sts assume-role|kms (?:decrypt|generate-data-key)|configure export-credentials|cognito-idp describe-user-pool-client$|\S+ get-(?:login(?!-profile)|password-data|\S*(?:access-details|access-keys|user-password)$|(?:\S*-)?(?:token|credentials)(?:-|$)))|^\S+ generate-\S*token$/;
 
 const CHANGES_NOTHING = /^(?:configure|sso|login|logout|history|help|s3 presign|eks update-kubeconfig|$)/;
 
@@ -88,7 +89,9 @@ export const AWS: BuiltInSpec = {
     --cli-connect-timeout= --cli-binary-format= --cli-input-json|--cli-input-yaml= --debug --no-verify-ssl --no-paginate
     --no-sign-request --no-cli-pager --version --recursive --exclude= --include= --delete --quiet --only-show-errors
     --no-progress --size-only --exact-timestamps --follow-symlinks --no-follow-symlinks --with-decryption --name=
-    --include-value|--include-values`,
+    --include-value|--include-values --no-guess-mime-type --ignore-glacier-warnings --force-glacier-transfer --acl=
+    --storage-class= --content-type= --content-encoding= --cache-control= --metadata= --metadata-directive= --page-size=
+    --source-region= --request-payer= --checksum-mode= --checksum-algorithm= --sse-kms-key-id=`,
   options: { "--dryrun|--dry-run": "dry-run", "--body= --template-file=": "may-read" },
   when: { "0 --version": { is: "reader" } },
   recognise: recogniseAws,

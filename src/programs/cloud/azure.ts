@@ -1,4 +1,4 @@
-// az's commands are groups and then a verb, and all else is an option.
+// az's commands are groups and then a verb, and all else is an option. Not checked against the program.
 import { flatten, HOLE_MARK, join, literal, prefixOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";

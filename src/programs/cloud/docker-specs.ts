@@ -1,3 +1,4 @@
+// Checked against the help of Docker 28.2. Compose, buildx, podman and nerdctl are not checked against the programs.
 import { CHANGE } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { copiesFiles, printsComposeFiles, recogniseDocker, runsEntrypoint } from "./docker";
@@ -27,7 +28,10 @@ const RUN: BuiltInSpec = {
     --health-start-period= --health-start-interval= --no-healthcheck -c|--cpu-shares= --cpu-period= --cpu-quota=
     --memory-reservation= --oom-kill-disable --oom-score-adj= --cgroupns= --cgroup-parent= --uts= --ip= --ip6=
     --mac-address= --dns-search= --dns-option= --domainname= --annotation= --label-file= --storage-opt= --cidfile=
-    --sig-proxy --use-aliases --quiet-pull --quiet-build --env-from-file=`,
+    --sig-proxy --use-aliases --quiet-pull --quiet-build --env-from-file= --blkio-weight= --blkio-weight-device=
+    --cpu-count= --cpu-percent= --cpu-rt-period= --cpu-rt-runtime= --cpuset-mems= --device-cgroup-rule= --device-read-bps=
+    --device-read-iops= --device-write-bps= --device-write-iops= --disable-content-trust --io-maxbandwidth= --io-maxiops=
+    --isolation= --kernel-memory= --link-local-ip= --memory-swappiness= --use-api-socket --volume-driver=`,
   recognise: runsEntrypoint,
 };
 
@@ -73,7 +77,7 @@ const CONTAINER_COMMANDS: BuiltInSpecs = {
   port: QUERY,
   stats: QUERY,
   diff: QUERY,
-  cp: { ...CHANGE, recognise: copiesFiles },
+  cp: { ...CHANGE, ignore: "-a|--archive -L|--follow-link -q|--quiet", recognise: copiesFiles },
 };
 
 export const DOCKER: BuiltInSpecs = {

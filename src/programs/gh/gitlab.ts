@@ -1,8 +1,10 @@
-// The commands of glab 1.x that merge, push or release. The rest are a foreign program's.
+// The commands of glab that merge, push or release, checked against the help of glab 1.91.
+// The rest are a foreign program's.
 
 import { unflatten } from "../../model/word";
 import { pushesBranches } from "../git/push";
 import { methodOf } from "../network/http";
+import { amountsTo, inTurn } from "../spec/amend";
 import { hasOption, valuesOf } from "../spec/argv";
 import type { BuiltInSpec, Recogniser } from "../spec/invocation";
 import { readEndpoint, routeOf } from "./endpoint";
@@ -16,8 +18,11 @@ const pushesSource = pushesBranches((parsed, current) => [valuesOf(parsed, "--so
 const createsRequest: Recogniser = (base, parsed, surroundings) =>
   hasOption(parsed, "--push", "--fill") ? pushesSource(base, parsed, surroundings) : base;
 
+const mergesWhenGreen: Recogniser = (base, parsed) =>
+  hasOption(parsed, "--auto-merge") ? amountsTo({ ...base, publishes: true }, "glab mr merge") : base;
+
 const sendsRequest: Recogniser = (base, parsed) => {
-  const implied = hasOption(parsed, "--field", "--input") ? "POST" : "GET";
+  const implied = hasOption(parsed, "--field", "--form", "--input") ? "POST" : "GET";
   const method = methodOf(valuesOf(parsed, "--method").at(-1), implied);
   const route = routeOf(readEndpoint(parsed.operands[0] ?? []));
   return withForgeRequest(base, method, unflatten(`/api/v4${route}`), []);
@@ -32,12 +37,16 @@ export const GLAB: BuiltInSpec = {
       subcommands: {
         "merge|accept": PUBLISHES,
         "create|new": {
-          ignore: "--push -f|--fill -s|--source-branch= -b|--target-branch= -t|--title= -d|--description=",
-          recognise: createsRequest,
+          ignore: "--push -f|--fill -s|--source-branch= -b|--target-branch= -t|--title= -d|--description= --auto-merge",
+          recognise: inTurn(createsRequest, mergesWhenGreen),
         },
       },
     },
+    stack: { subcommands: { sync: { recognise: pushesBranches((_, current) => [current]) } } },
     release: { subcommands: { create: PUBLISHES, upload: PUBLISHES, delete: PUBLISHES } },
-    api: { ignore: "-X|--method= -F|--field|-f|--raw-field= -H|--header= --input=", recognise: sendsRequest },
+    api: {
+      ignore: "-X|--method= -F|--field|-f|--raw-field= -H|--header= --input= --form= --hostname= --output=",
+      recognise: sendsRequest,
+    },
   },
 };

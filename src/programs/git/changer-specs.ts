@@ -22,7 +22,8 @@ const REHEARSAL = { "-n|--dry-run": "dry-run" } as const;
 const STRATEGY = "-X|--strategy-option= -S|--gpg-sign=? --continue --abort --skip --quit --cleanup=";
 const SWITCHING = `${NOISE} -f|--force -m|--merge -d|--detach -t|--track=? --no-track --guess --no-guess --orphan= --conflict=`;
 const FETCHING = `${NOISE} --all -f|--force -t|--tags -p|--prune --depth= --deepen= --shallow-since= --shallow-exclude=
-  --unshallow --filter= -n|--no-tags --dry-run --atomic --negotiation-tip= --upload-pack=`;
+  --unshallow --filter= -n|--no-tags --dry-run --atomic --negotiation-tip|--negotiation-restrict= --negotiation-include=
+  --upload-pack=`;
 
 const PUSH: BuiltInSpec = {
   ignore: `${NOISE} -f|--force --force-with-lease=? --force-if-includes -d|--delete --mirror --prune --all|--branches
@@ -42,7 +43,7 @@ const PICK: BuiltInSpec = {
 export const GIT_CHANGERS: BuiltInSpecs = {
   "add|stage": {
     ignore: `-v|--verbose -A|--all -u|--update -f|--force --renormalize --sparse
-      --ignore-errors --ignore-missing --chmod= --pathspec-file-nul`,
+      --ignore-errors --ignore-missing --ignore-removal --chmod= --pathspec-file-nul`,
     options: {
       ...PATHSPEC_FILE,
       ...REHEARSAL,
@@ -79,7 +80,8 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   },
   fetch: {
     ignore: `${FETCHING} -j|--jobs= -m|--multiple -a|--append --no-prune --no-recurse-submodules --no-write-fetch-head
-      --no-auto-gc|--no-auto-maintenance --no-progress --porcelain --update-shallow --refetch`,
+      --no-auto-gc|--no-auto-maintenance --no-progress --porcelain --update-shallow --refetch -k|--keep -4|--ipv4
+      -6|--ipv6 --write-fetch-head --show-forced-updates --no-show-forced-updates --no-write-commit-graph`,
     options: { "-P|--prune-tags --refmap= -o|--server-option= -u|--update-head-ok --set-upstream --stdin": "foreign" },
     operands: "text...",
     recognise: inTurn(runsHelper, recogniseFetch),
@@ -108,7 +110,7 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   },
   rebase: {
     ignore: `${NOISE} ${STRATEGY} -s|--strategy= -i|--interactive --onto= -f|--force-rebase -m|--merge -C= --no-verify
-      -r|--rebase-merges=? --empty= --whitespace= --root`,
+      -r|--rebase-merges=? --trailer= --empty= --whitespace= --root`,
     options: { "-x|--exec=": "shell" },
     operands: "text...",
     recognise: inTurn(runsAtTop, rebasesBranch),
@@ -162,7 +164,7 @@ export const GIT_CHANGERS: BuiltInSpecs = {
   apply: {
     ignore: `--check --stat --numstat --summary --cached --index -R|--reverse -v|--verbose -q|--quiet -p= -C= -z
       --exclude= --include= --directory= --whitespace= --ignore-space-change --ignore-whitespace --recount
-      --unidiff-zero --inaccurate-eof --allow-empty --allow-overlap --binary`,
+      --unidiff-zero --inaccurate-eof --allow-empty --allow-overlap --binary --no-add`,
     options: { "--apply --reject -3|--3way": "foreign", "--build-fake-ancestor=": "write" },
     operands: "read...",
     when: { "--check|--stat|--numstat|--summary": { is: "reader" } },
@@ -176,7 +178,7 @@ export const GIT_CHANGERS: BuiltInSpecs = {
     recognise: appliesPatch,
   },
   "merge-file": {
-    ignore: "-p|--stdout -L= --diff3 --zdiff3 --ours --theirs --union --marker-size= -q|--quiet",
+    ignore: "-p|--stdout -L= --diff3 --zdiff3 --ours --theirs --union --marker-size= --diff-algorithm= -q|--quiet",
     operands: "write read...",
     when: { "--stdout": { is: "reader", operands: "read..." } },
   },

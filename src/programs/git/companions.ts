@@ -1,10 +1,11 @@
-// Tools beside git that push to its remotes. Checked against the manuals of Graphite 1.7, Jujutsu 0.33 and git-lfs 3.
+// Tools beside git that push to its remotes. Checked against the help of Jujutsu 0.40 and git-lfs 3.7.
+// Graphite, git-svn, git-flow, git-town and git-review are not checked against the programs.
 import { UNKNOWN_BRANCH } from "../../git/refs";
 import { prefixOf, type Word } from "../../model/word";
 import { amountsTo } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import { query } from "../spec/common";
-import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
+import type { BuiltInSpec, BuiltInSpecs, Recogniser } from "../spec/invocation";
 import { pushesBranches } from "./push";
 
 const DRY_RUN = { "--dry-run": "dry-run" } as const;
@@ -20,16 +21,30 @@ const LFS: BuiltInSpec = {
       publishes: true,
       recognise: pushesBranches(() => []),
     },
-    "ls-files": query("-l|--long -s|--size -a|--all -n|--name-only --deleted -I|--include= -X|--exclude="),
+    "ls-files": query(
+      "-l|--long -s|--size -a|--all -n|--name-only -d|--debug -j|--json --deleted -I|--include= -X|--exclude=",
+    ),
     version: query(),
   },
 };
 
 const FLOW_BRANCH: BuiltInSpec = { subcommands: { publish: PUSHES_CURRENT } };
 
+/** git-review pushes to Gerrit's `refs/for/`, which is no branch, unless it is asked to fetch or list. */
+const submitsForReview: Recogniser = (base, parsed, surroundings) =>
+  hasOption(parsed, "--download", "--cherrypick", "--compare", "--list", "--setup")
+    ? base
+    : pushesBranches(() => [])(base, parsed, surroundings);
+
 /** Subcommands of git that are programs of their own. */
 export const GIT_EXTENSIONS: BuiltInSpecs = {
   lfs: LFS,
+  review: {
+    ignore: "-d|--download= -x|--cherrypick= -m|--compare= -l|--list -s|--setup -t|--topic= -r|--remote=",
+    options: { "-n|--dry-run": "dry-run" },
+    operands: "text...",
+    recognise: submitsForReview,
+  },
   svn: { subcommands: { dcommit: PUSHES_ANY } },
   flow: { subcommands: { publish: PUSHES_CURRENT, "feature|bugfix": FLOW_BRANCH, "release|hotfix": FLOW_BRANCH } },
   town: { subcommands: { "sync|propose": PUSHES_CURRENT, ship: PUSHES_ANY } },
@@ -64,14 +79,16 @@ export const GIT_COMPANIONS: BuiltInSpecs = {
   },
   jj: {
     grammar: "pflag",
-    ignore: "-R|--repository= --at-operation|--at-op= --color= --config= --config-file= --quiet --no-pager",
+    when: { "0 --version": { is: "reader" } },
+    ignore: `-V|--version -R|--repository= --at-operation|--at-op= --color= --config= --config-file= --quiet --no-pager
+      --debug --ignore-working-copy --ignore-immutable`,
     options: { "-h|--help": "help" },
     subcommands: {
       git: {
         subcommands: {
           push: {
-            ignore: `-b|--bookmark|--branch= --remote= --all|--tracked|--deleted -N|--allow-new -r|--revisions=
-              -c|--change= --named= --allow-empty-description --allow-private`,
+            ignore: `-b|--bookmark|--branch= --remote= --all|--tracked|--deleted -N|--allow-new -r|--revision|--revisions=
+              -c|--change= -o|--option= --named= --allow-empty-description --allow-private`,
             options: DRY_RUN,
             recognise: pushesBranches(jujutsuBookmarks),
           },

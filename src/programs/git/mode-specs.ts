@@ -40,13 +40,13 @@ const CONFIG: BuiltInSpec = {
 export const GIT_MODES: BuiltInSpecs = {
   branch: {
     ignore: `${REF_FILTERS} -l|--list -a|--all -r|--remotes|--remote -v|--verbose -q|--quiet --show-current --abbrev=?
-      --no-abbrev`,
+      --no-abbrev --forked=`,
     options: {
       "-d|--delete -D -m|--move -M -c|--copy -C -f|--force -u|--set-upstream-to= --unset-upstream": "foreign",
-      "-t|--track=? --no-track --edit-description --create-reflog --recurse-submodules": "foreign",
+      "-t|--track=? --no-track --edit-description --create-reflog --recurse-submodules --delete-merged=": "foreign",
     },
     operands: "text...",
-    when: { 0: { is: "reader" }, [LISTING]: { is: "reader" } },
+    when: { 0: { is: "reader" }, [`${LISTING}|--forked`]: { is: "reader" } },
     recognise: inTurn(listsOrFails, recogniseBranch, printsByFormat, printsCurrentBranch),
   },
   tag: {
@@ -171,5 +171,6 @@ export const GIT_MODES: BuiltInSpecs = {
   "multi-pack-index": { subcommands: { verify: QUERY } },
   repo: { subcommands: { info: QUERY, structure: QUERY } },
   refs: { subcommands: { verify: QUERY, list: QUERY, exists: QUERY } },
+  hook: { subcommands: { list: QUERY } },
   prune: PRUNE,
 };

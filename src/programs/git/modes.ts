@@ -16,6 +16,8 @@ export const listsOrFails: Recogniser = (base, parsed) => {
 
 /** With three commits merge-tree only prints. With two it stores the merged tree. */
 export const recogniseMergeTree: Recogniser = (base, { operands, options, doubtful }) =>
-  operands.length === 3 && doubtful.length === 0 && options.every(({ global }) => global)
+  operands.length === 3 &&
+  doubtful.length === 0 &&
+  options.every(({ global, names }) => global || names.includes("--trivial-merge"))
     ? { ...base, role: "reader" }
     : base;

@@ -72,6 +72,7 @@ export const GIT_READERS: BuiltInSpecs = {
   "diff-files": DIFF,
   "diff-index": DIFF,
   "diff-tree": DIFF,
+  "diff-pairs": DIFF,
   "range-diff": { ...LOG, recognise: undefined },
   "rev-list": { ...LOG, recognise: printsRevisionList },
   shortlog: { is: "reader", ignore: "* -w=? --group=", options: HISTORY_EFFECTS, operands: "text..." },
@@ -104,6 +105,12 @@ export const GIT_READERS: BuiltInSpecs = {
     operands: "text...",
     recognise: recogniseFormatPatch,
   },
+  "fast-export": {
+    is: "reader",
+    ignore: `${HISTORY} --progress= --refspec= --anonymize --anonymize-map=`,
+    options: { ...HISTORY_EFFECTS, "--export-marks=": "write", "--import-marks|--import-marks-if-exists=": "read" },
+    operands: "may-read...",
+  },
   archive: {
     is: "reader",
     ignore: "-NUM --format= --prefix= --add-virtual-file= --worktree-attributes -v|--verbose -l|--list --mtime=",
@@ -132,6 +139,8 @@ export const GIT_READERS: BuiltInSpecs = {
   "name-rev": QUERY,
   cherry: QUERY,
   "last-modified": QUERY,
+  "format-rev": QUERY,
+  "url-parse": QUERY,
   "check-attr": QUERY,
   "check-ignore": QUERY,
   "check-mailmap": { ...QUERY, options: { "--mailmap-file=": "read" } },
@@ -150,7 +159,7 @@ export const GIT_READERS: BuiltInSpecs = {
   "fsck|fsck-objects": { ...QUERY, options: { "--lost-found": "foreign" } },
   "hash-object": {
     is: "reader",
-    ignore: "-t= --stdin --no-filters --literally --path=",
+    ignore: "-t= --stdin --filters --no-filters --literally --path=",
     options: { "-w --stdin-paths": "foreign" },
     operands: "read...",
     prints: "revision",
@@ -158,9 +167,9 @@ export const GIT_READERS: BuiltInSpecs = {
   "interpret-trailers": {
     is: "reader",
     ignore: `--in-place --trim-empty --where= --if-exists= --if-missing= --only-trailers --only-input --unfold --parse
-      --no-divider --trailer=`,
+      --divider --no-divider --trailer=`,
     operands: "read...",
     when: { "--in-place": { is: "foreign", operands: "write..." } },
   },
-  "merge-tree": { operands: "text...", recognise: recogniseMergeTree },
+  "merge-tree": { ignore: "--trivial-merge", operands: "text...", recognise: recogniseMergeTree },
 };

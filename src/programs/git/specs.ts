@@ -1,4 +1,4 @@
-// Checked against git 2.39, with the commands and options that its manual has up to 2.52.
+// Checked against git 2.39, and against the usage that each built-in command of git 2.56 prints.
 
 import type { BuiltInSpecs } from "../spec/invocation";
 import { GIT_CHANGERS } from "./changer-specs";

@@ -1,8 +1,21 @@
-import type { BuiltInSpecs } from "../spec/invocation";
+// Checked against the help of OpenSSH 9.2, rsync 3.5, OpenBSD's netcat 1.219 and Ncat 7.93. telnet, ftp and socat are
+// not checked against the programs.
+import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { CURL } from "./curl";
 import { recogniseRsync, recogniseScp } from "./rsync";
 import { opensConnection, recogniseSftp, recogniseSocat, recogniseSsh } from "./ssh";
 import { WGET } from "./wget";
+
+const NETCAT_EFFECTS = { "-e|--exec= -c|--sh-exec=": "command", "-o|--output=": "write" } as const;
+
+const NCAT: BuiltInSpec = {
+  ignore: `-4 -6 -C|--crlf -k|--keep-open -l|--listen -n|--nodns -t|--telnet -U|--unixsock -u|--udp -v|--verbose -z
+    -h|--help --ssl --ssl-verify --ssl-servername= --send-only --recv-only --no-shutdown -G= -d|--delay= -m|--max-conns=
+    -i|--idle-timeout= -p|--source-port= -s|--source= -w|--wait= --proxy= --proxy-type= --proxy-auth=`,
+  options: { ...NETCAT_EFFECTS, "-x|--hex-dump=": "write" },
+  operands: "text...",
+  recognise: opensConnection,
+};
 
 export const NETWORK: BuiltInSpecs = {
   curl: CURL,
@@ -18,20 +31,24 @@ export const NETWORK: BuiltInSpecs = {
     is: "writer",
     ignore: `-a|--archive -r|--recursive -R|--relative -n|--dry-run --list-only --remove-source-files
       --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded -v|--verbose -q|--quiet
-      -c|--checksum -u|--update -l|--links -L|--copy-links -p|--perms -t|--times -g|--group -o|--owner -D -H|--hard-links
+      -c|--checksum -u|--update -l|--links -L|--copy-links|--copy-unsafe-links|-k|--copy-dirlinks -p|--perms -t|--times -g|--group -o|--owner -D -H|--hard-links
       -A|--acls -X|--xattrs -S|--sparse -W|--whole-file -x|--one-file-system -z|--compress -h|--human-readable -P
       -i|--itemize-changes -m|--prune-empty-dirs -C|--cvs-exclude --progress --partial --stats --info= --inplace --existing
       --ignore-existing --size-only --no-perms --no-owner --no-group --mkpath --exclude= --include= -f|--filter= --chmod=
       --max-size= --min-size= --bwlimit= --timeout= --port= --contimeout= --chown= --usermap= --groupmap= --max-delete=
       --out-format= --compress-level= --modify-window= -B|--block-size= --iconv= --debug= --no-times -O|--omit-dir-times
       -I|--ignore-times -E|--executability --numeric-ids --safe-links --backup-dir= --partial-dir=
-      -T|--temp-dir= --help -V|--version`,
+      -d|--dirs -J|--omit-link-times -U|--atimes -N|--crtimes -y|--fuzzy -4|--ipv4 -6|--ipv6 -8|--8-bit-output --append
+      --append-verify --devices --specials --preallocate --no-whole-file --ignore-errors --ignore-missing-args --no-motd
+      --delay-updates --fsync --checksum-choice|--cc= --checksum-seed= --compress-choice|--zc= --compress-threads=
+      --skip-compress= --max-alloc= --address= --sockopts= --outbuf= --stderr= --log-file-format= --stop-after= --stop-at=
+      --protocol= -T|--temp-dir= --help -V|--version`,
     options: {
       "-e|--rsh=": "command",
       "--rsync-path=": "remote-shell",
       "--log-file= --write-batch= --only-write-batch=": "write",
-      "--exclude-from= --include-from= --password-file= --files-from=": "read",
-      "--link-dest= --copy-dest= --compare-dest= --suffix= --read-batch= -M|--remote-option=": "foreign",
+      "--exclude-from= --include-from= --password-file= --files-from= --early-input=": "read",
+      "--link-dest= --copy-dest= --compare-dest= --suffix= --read-batch= --copy-as= -M|--remote-option=": "foreign",
     },
     operands: "text...",
     recognise: recogniseRsync,
@@ -48,15 +65,13 @@ export const NETWORK: BuiltInSpecs = {
     operands: "text...",
     recognise: recogniseSftp,
   },
-  // OpenBSD's, nmap's and the traditional one.
-  "nc|ncat|netcat": {
-    ignore: `-4 -6 -C|--crlf -D -d -F -k|--keep-open -l|--listen -N -n|--nodns -r -S -t -U|--unixsock -u|--udp
-      -v|--verbose -z -h|--help --ssl --send-only --recv-only -G= -I= -i|--idle-timeout= -M= -m= -O= -P= -q= -T= -V= -W=
-      -p|--source-port= -s|--source= -w|--wait= -X|--proxy-type= -x|--proxy=`,
-    options: { "-e|--exec= -c|--sh-exec=": "command", "-o|--output=": "write" },
-    operands: "text...",
-    recognise: opensConnection,
+  // OpenBSD's and the traditional one. Some systems give these names to Ncat, so its long options are known too.
+  "nc|netcat": {
+    ...NCAT,
+    ignore: `${NCAT.ignore} -D -d -F -N -r -S -Z -I= -M= -O= -P= -q= -T= -V= -W= -X= -x|--proxy=`,
+    options: NETCAT_EFFECTS,
   },
+  ncat: NCAT,
   "telnet|ftp": { ignore: "-4 -6 -8 -a -d -E -i -K -L -p -v -e= -l=", operands: "text...", recognise: opensConnection },
   socat: { ignore: "* -b= -t= -T= -lf= -lp=", operands: "text...", recognise: recogniseSocat },
 };

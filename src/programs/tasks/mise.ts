@@ -1,4 +1,4 @@
-// Follows mise's tasks for deny rules. Checked against the task reference of mise 2025.
+// Follows mise's tasks for deny rules. Checked against mise 2026.4.
 
 import { parse, TomlError } from "smol-toml";
 import { foldersUpFrom, resolvePath } from "../../model/path";
@@ -6,7 +6,7 @@ import { lineAt } from "../../model/text";
 import { matchesWildcard } from "../../model/wildcard";
 import { textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
-import { hasOption } from "../spec/argv";
+import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import { query } from "../spec/common";
 import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
 import { folderOf } from "../spec/places";
@@ -36,6 +36,18 @@ interface Task {
   readonly root: string;
 }
 
+/** `-E ci` adds mise.ci.toml and its kin, which go before the usual files. Of several, the last goes first. */
+function configsOf(parsed: Parsed, surroundings: Surroundings): string[] {
+  const given = valuesOf(parsed, "--env");
+  const names = (given.length > 0 ? given : [surroundings.variable("MISE_ENV") ?? []]).flatMap(
+    (word) => textOf(word)?.match(/[^,]+/g) ?? [],
+  );
+  const added = names
+    .reverse()
+    .flatMap((name) => CONFIGS.map((file) => file.replace(/(?:\.local)?\.toml$/, (end) => `.${name}${end}`)));
+  return [...added, ...CONFIGS];
+}
+
 /** `mise run a x ::: b`, and `mise a` where a is no command of mise's. */
 const followsMiseTasks: Recogniser = (base, parsed, surroundings) => {
   const folder = folderOf(base, surroundings);
@@ -46,7 +58,7 @@ const followsMiseTasks: Recogniser = (base, parsed, surroundings) => {
     if (textOf(word) === ":::") calls.push([]);
     else if (textOf(word) !== "--") calls.at(-1)?.push(word);
   }
-  const run = new Run(foldersUpFrom(folder), surroundings);
+  const run = new Run(foldersUpFrom(folder), configsOf(parsed, surroundings), surroundings);
   for (const [name, ...args] of calls) {
     run.steps.word = name;
     run.visit(name ? plainText(name) : "default", args.map(plainText));
@@ -64,33 +76,46 @@ const runsAfterDashes: Recogniser = (base, { operands, beforeDashes }) => {
   return extended(base, argv.length > 0 ? [{ kind: "command", argv }] : []);
 };
 
+const CONFINEMENT = `--allow-env= --allow-net= --allow-read= --allow-write= --deny-all --deny-env --deny-net --deny-read
+  --deny-write --fresh-env --no-prepare`;
+
 const RUN: BuiltInSpec = {
   optionsFirst: true,
-  ignore:
-    "-n|--dry-run -f|--force -r|--raw -S|--silent -c|--continue-on-error -o|--output= -s|--shell= -t|--tool= --timeout=",
+  ignore: `${CONFINEMENT} -n|--dry-run -f|--force -r|--raw -S|--silent -c|--continue-on-error -o|--output= -s|--shell=
+    -t|--tool= --timeout= --no-cache --no-timings --skip-deps --skip-tools`,
   operands: "text...",
   recognise: followsMiseTasks,
 };
 
+/** Its options are watchexec's: `-n` is no dry run here. */
+const WATCH: BuiltInSpec = {
+  ...RUN,
+  ignore: `-n -r|--restart -p|--postpone -c|--clear -o|--on-busy-update= -s|--signal= --stop-signal= --stop-timeout=
+    --map-signal= -d|--debounce= --delay-run= --project-origin= --workdir= -w|--watch= -W|--watch-non-recursive=
+    -F|--watch-file= -e|--exts= -f|--filter= --filter-file= -J|--filter-prog= -i|--ignore= --ignore-file= --fs-events=
+    --color= --shell= --emit-events-to= --wrap-process=`,
+};
+
 export const MISE: BuiltInSpec = {
   grammar: "pflag",
-  ignore: "-V|--version -q|--quiet -v|--verbose -y|--yes -E|--env= -j|--jobs=",
+  ignore: `-V|--version -q|--quiet -v|--verbose -y|--yes -E|--env= -j|--jobs= --output= --raw --locked --silent
+    --no-config --no-env --no-hooks`,
   options: { "-C|--cd=": "chdir", "-h|--help": "help" },
   // Even a query evaluates the templates and sources the scripts that these name.
   loads: CONFIGS.map((file) => ifItMentions(file, /\{[{%]|source|hooks|plugins|path:/)),
   when: { "0 --version": { is: "reader" } },
   subcommands: {
     "exec|x": {
-      ignore: "--raw",
+      ignore: CONFINEMENT,
       options: { "-c|--command=": "shell" },
       operands: "text...",
       recognise: runsAfterDashes,
     },
     "run|r": RUN,
-    "watch|w": RUN,
+    "watch|w": WATCH,
     "tasks|task|t": { subcommands: { "run|r": RUN } },
-    "ls|list": query("-c|--current -i|--installed -J|--json"),
-    which: query(),
+    "ls|list": query("-c|--current -i|--installed -J|--json -g|--global -l|--local -m|--missing --no-header --prefix="),
+    which: query("-t|--tool= --plugin"),
     where: query(),
   },
   recognise: followsBareTask,
@@ -125,10 +150,11 @@ class Run {
 
   constructor(
     private readonly folders: readonly string[],
+    configs: readonly string[],
     private readonly surroundings: Surroundings,
   ) {
     this.tasks = folders.flatMap((root) =>
-      CONFIGS.flatMap((name) => tasksIn(resolvePath(root, name), root, surroundings)),
+      configs.flatMap((name) => tasksIn(resolvePath(root, name), root, surroundings)),
     );
   }
 

@@ -1,5 +1,5 @@
 // tmux and screen as wrappers: the commands that they start, and the lines that they type. Checked against tmux 3.3
-// and screen 4.9.
+// and the usage that screen 4.9 prints.
 import { flatten, joinAll, textOf, unflatten, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, readArgv, valuesOf } from "../spec/argv";
@@ -101,7 +101,7 @@ const runsInScreen: Recogniser = (base, parsed) => {
 
 const SCREEN: BuiltInSpec = {
   optionsFirst: true,
-  ignore: "* -d|-D -m -r -R -x -X -ls|-list -wipe -S= -c= -e= -h= -p= -s= -t= -T=",
+  ignore: "* -d|-D -m -r -R -x -X|-Q -ls|-list -wipe -S= -c= -e= -h= -p= -s= -t= -T=",
   options: { "-Logfile=": "write" },
   operands: "text...",
   recognise: runsInScreen,

@@ -74,6 +74,9 @@ describe("what a verb does", () =>
     aws ssm get-parameter --name a → read
     aws ssm get-parameters-by-path --path / --with-decryption → secret
     aws ecr get-login-password → secret
+    aws lightsail get-bucket-access-keys --bucket-name b → secret
+    aws lightsail get-relational-database-master-user-password → secret
+    aws iam get-login-profile → read
     aws sts get-session-token → secret
     aws sts get-caller-identity → read
     aws iam get-account-password-policy → read

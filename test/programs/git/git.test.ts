@@ -17,6 +17,11 @@ describe("reading", () =>
     project,
     `
     git --version → reader
+    git branch --forked origin/main 'fix/*' → reader
+    git branch --delete-merged origin → foreign
+    git fast-export --export-marks=m HEAD → reader; write m; may-read HEAD
+    git merge-tree --trivial-merge a b c → reader
+    git url-parse https://a.example → reader
     git status -sb $MANY → reader
     git --no-pager -C src log --oneline -5 -- a.ts → reader; chdir src
     git log -n 3 --grep --output=x -S push → reader

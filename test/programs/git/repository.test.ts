@@ -61,6 +61,9 @@ table(
   git lfs push origin main → none
   gt submit --stack → topic
   jj git push -b main → main
+  jj git push -b topic --revision main → <branch>
+  git review → none
+  glab stack sync → topic
   glab mr create --fill → topic
   gh repo sync o/r -b main → main
   gh repo sync → none

@@ -38,6 +38,9 @@ describe("the host of a URL", () =>
     curl --resolve a.example:443:10.0.0.1 https://a.example → foreign; network a.example; network 10.0.0.1
     curl -K urls → foreign; read urls; network <host>
     wget -qO- -i urls → foreign; read urls; network <host>
+    ncat -d 5 -x dump a.example 80 → foreign; write dump; network a.example
+    nc -d -x proxy.example:1080 a.example 80 → foreign; network a.example; network proxy.example
+    glab mr create --auto-merge → foreign; = glab mr merge; publishes
     curl --version → reader`,
   ));
 

@@ -55,6 +55,7 @@ tasks:
     "vars:\n  V: {sh: git describe}\ntasks:\n  publish:\n    cmds:\n      - |\n        mkdocs gh-deploy\n",
   "mise.toml":
     '[tasks]\nlint = "biome check"\n[tasks.deploy]\nalias = "d"\ndepends = ["lint"]\nrun = ["npm test", "git push"]\n',
+  "mise.ci.toml": '[tasks]\nlint = "npm publish"\n',
   ".mise/tasks/db/reset": '#!/bin/sh\n#MISE depends=["lint"]\n',
 });
 
@@ -95,6 +96,9 @@ describe("mise and nr", () =>
     mise run d --force → foreign; shell biome check @mise.toml:2; shell npm test @mise.toml:3; shell git push --force @mise.toml:3
     mise lint → foreign; shell biome check @mise.toml:2
     mise r lint a ::: db:reset → foreign; shell biome check a @mise.toml:2; shell biome check @mise.toml:2; shell 'ROOT/.mise/tasks/db/reset' @.mise/tasks/db/reset:1
+    mise -E ci run lint → foreign; shell npm publish @mise.ci.toml:2
+    mise run --allow-net a.example lint → foreign; shell biome check @mise.toml:2
+    mise watch -n -e ts lint → foreign; shell biome check @mise.toml:2
     mise run -n deploy → foreign
     mise exec node@20 -- git push → foreign; command git push
     nr deploy → foreign; shell git push @package.json:3; = nr deploy; = npm run deploy; = pnpm run deploy; = yarn run deploy; = bun run deploy`,
