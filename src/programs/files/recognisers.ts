@@ -4,7 +4,7 @@ import { dropPrefix, flatten, join, literal, maySpill, prefixOf, showWord, textO
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Action, Invocation, Surroundings } from "../spec/invocation";
-import { beneath, from, noteFolder } from "../spec/paths";
+import { beneath, from, kindOf, noteFolder } from "../spec/paths";
 import { substitute } from "../spec/split";
 
 /** The text stays, so a script that was just written can still be followed after `chmod +x`. */
@@ -77,14 +77,17 @@ export function recogniseDd(base: Invocation, { operands }: Parsed): Invocation 
   return extended(base, actions);
 }
 
-/** `tree -R` writes a page into each folder. */
-export function recogniseTree(base: Invocation, parsed: Parsed): Invocation {
-  if (!hasOption(parsed, "-R")) return base;
-  const folders = parsed.operands.length > 0 ? parsed.operands : [CURRENT_FOLDER];
-  return extended(
-    base,
-    folders.map((folder) => ({ kind: "write", path: beneath(inside(folder), "00Tree.html") })),
-  );
+/** `tree -R` writes a page into each folder. With --gitignore or --info, it takes a file operand for its patterns. */
+export function recogniseTree(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+  const paths = parsed.operands.length > 0 ? parsed.operands : [CURRENT_FOLDER];
+  const files = hasOption(parsed, "--gitignore", "--info")
+    ? paths.filter((path) => kindOf(path, surroundings) === "file")
+    : [];
+  const pages = hasOption(parsed, "-R") ? paths.map((folder) => beneath(inside(folder), "00Tree.html")) : [];
+  return extended(base, [
+    ...files.map((path): Action => ({ kind: "read", path })),
+    ...pages.map((path): Action => ({ kind: "write", path })),
+  ]);
 }
 
 /** In `tree -Lo 2 out`, each letter takes its value from the words that follow. */

@@ -157,6 +157,7 @@ describe("help, and what bsdtar reads otherwise", () =>
     project,
     `
     gzip -r a.txt → writer; read a.txt; write a.txt.gz; write a.txt
+    tree --info a.txt docs → reader; read a.txt
     rm --help → reader; rehearses
     cp --version → reader; rehearses
     rm a --help → writer; write-tree a
