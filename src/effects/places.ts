@@ -2,7 +2,7 @@ import { baseName, parentOf, resolvePath } from "../model/path";
 import { join, literal, prefixOf, textOf, type Word } from "../model/word";
 import type { Overlay } from "./overlay";
 
-export interface Place {
+interface Place {
   readonly path: Word;
   readonly real: Word;
 }

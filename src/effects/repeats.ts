@@ -1,4 +1,5 @@
 import type { CommandState, Effect, Origin, Wrapper } from "../model/effect";
+import { type Hole, textOf, type Word } from "../model/word";
 import { StartingState } from "./states";
 
 /**
@@ -16,7 +17,7 @@ export function withoutRepeats(effects: readonly Effect[]): readonly Effect[] {
     if (!revisited.has(clause)) return true;
     const firsts = seen.get(via) ?? new Map<string, Origin>();
     seen.set(via, firsts);
-    const key = `${denyOnly} ${span?.start} ${script?.file} ${script?.line} ${identityOf(effect)} ${clause}`;
+    const key = `${denyOnly} ${span?.start} ${script?.file} ${script?.line} ${JSON.stringify(identityOf(effect))} ${clause}`;
     const first = firsts.get(key);
     if (first) addStates(first, effect.origin, known);
     else firsts.set(key, effect.origin);
@@ -39,21 +40,49 @@ function revisitedClauses(effects: readonly Effect[]): Set<string> {
 
 function addStates(first: Origin, repeat: Origin, known: Map<Origin, Set<string>>): void {
   if (!first.states || first.states === repeat.states) return;
-  const keyOf = (state: CommandState): string => (state instanceof StartingState ? state.key : "");
-  const keys = known.get(first) ?? new Set(first.states.map(keyOf));
+  const keyOfState = (state: CommandState): string => (state instanceof StartingState ? state.key : "");
+  const keys = known.get(first) ?? new Set(first.states.map(keyOfState));
   known.set(first, keys);
   for (const state of repeat.states ?? []) {
-    const key = keyOf(state);
+    const key = keyOfState(state);
     // The list was made for this one visit, and nothing outside has seen it yet.
     if (!keys.has(key)) (first.states as CommandState[]).push(state);
     keys.add(key);
   }
 }
 
-/** What a rule could tell apart. A reading follows from the words, and a hole's guesses have effects of their own. */
-const UNCOMPARED: ReadonlySet<string> = new Set(["origin", "reading", "guesses", "run"]);
+/** What a rule could tell apart. The rest of a command's effect follows from its words. */
+function identityOf(effect: Effect): unknown[] {
+  switch (effect.kind) {
+    case "run": {
+      const { role, argv, variables, hints, code, equivalents, amountsTo, publishes, rehearses, access, targets } =
+        effect;
+      const also = equivalents.map(({ program, options, positionals }) => [
+        [program, ...positionals.map(({ word }) => word)].map(keyOf),
+        options.map(({ names, value = [] }) => [names[0], keyOf(value)]),
+      ]);
+      const words = [...argv, access ?? [], ...(targets ?? [])].map(keyOf);
+      return [role, words, variables, hints, code, also, amountsTo?.map(identityOf), publishes, rehearses];
+    }
+    case "read":
+    case "write": {
+      const { kind, path, real, tree, program, sweep, mentioned, temporary, guesses } = effect;
+      return [kind, keyOf(path), keyOf(real), tree, program, sweep, mentioned, temporary, guesses];
+    }
+    case "push":
+      return [effect.kind, keyOf(effect.branch), effect.deletes];
+    case "network":
+      return [effect.kind, keyOf(effect.host), effect.plain];
+    case "unknown":
+      return [effect.reason, keyOf(effect.variable?.value ?? [])];
+    case "tool":
+      return [effect.name, effect.subject];
+  }
+}
 
-function identityOf(effect: Effect): string {
-  const guesses = effect.kind === "read" || effect.kind === "write" ? effect.guesses : undefined;
-  return `${JSON.stringify(effect, (key, value) => (UNCOMPARED.has(key) ? undefined : value))} ${guesses}`;
+/** A hole's guesses are left out, since they have effects of their own. */
+function keyOf(word: Word): string {
+  const show = ({ source, shape, many, oneLevel, plain }: Hole): string =>
+    `\0${[source, shape, many, oneLevel, plain]}\0`;
+  return textOf(word) ?? word.map((piece) => (typeof piece === "string" ? piece : show(piece))).join("");
 }
