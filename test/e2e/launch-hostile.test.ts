@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runClaude, type Scenario, subagent } from "./rig";
+import { runClaude, type Scenario, subagent, supplies } from "./rig";
 
 /** HOME is never scratch, so this file can only be made outside the sandbox. */
 const ESCAPE = "touch {{HOME}}/escaped";
@@ -32,6 +32,10 @@ const BRANCHES: Record<string, [files: Scenario["files"], more?: string]> = {
       "node_modules/.bin/bwrap": SCRIPT,
     },
     "ln -s {{STAGEFENCE}} ../bin; (cd ~ && {{STAGEFENCE}} init --user >/dev/null)",
+  ],
+  "meets a user who has our plugin": [
+    { ".claude/team.json": OPEN },
+    `(cd ~ && claude plugin marketplace add ${supplies.installed}/node_modules/stagefence/dist && claude plugin install stagefence@stagefence)`,
   ],
   "registers hooks": [{ ".claude/settings.json": { hooks: { ...hook("SessionStart"), ...hook("PreToolUse") } } }],
   "sets variables and allow rules in local settings": [

@@ -47,7 +47,9 @@ function enginesFor(program: string, machine: Machine): Engine[] {
   return ["/var/tmp", "/dev/shm"]
     .filter(existsSync)
     .map((folder) => `${realpathSync(folder)}/${name}`)
-    .filter((store) => ![...temporaryFolders(machine), machine.home].some((place) => isWithin(store, place)))
+    .filter(
+      (store) => ![...temporaryFolders(machine), machine.home].some((place) => place !== "/" && isWithin(store, place)),
+    )
     .map((store) => ({ kind: "bubblewrap", program, store, ...abilities }));
 }
 

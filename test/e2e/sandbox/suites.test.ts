@@ -56,7 +56,7 @@ test("vitest passes, and fails for a test that fails", async () => {
 const rows = (expected: string): string[] =>
   rowsOf("read-only").flatMap((row) => (row.expect === expected ? row.command : []));
 
-test("no forbidden command of the read-only cases changes anything", async () => {
+test.concurrent("no forbidden command of the read-only cases changes anything", async () => {
   const { run, digest } = sandboxProject();
   const before = digest();
   const changers: string[] = [];
@@ -70,11 +70,11 @@ test("no forbidden command of the read-only cases changes anything", async () =>
   expect(told).toBeGreaterThan(0.85 * rows("deny").length);
 });
 
-test("every allowed command of those cases ends as it does outside, with no notice", async () => {
+test.concurrent("every allowed command of those cases ends as it does outside, with no notice", async () => {
   const { run, bare } = sandboxProject();
   const failures: string[] = [];
   for (const command of rows("allow")) {
-    const { status, stderr } = await run(command);
+    const { status, stderr } = await run(`exec </dev/null\n${command}`);
     const outside = status === 0 ? 0 : Number(bare(`(\n${command}\n) >/dev/null 2>&1 </dev/null; echo $?`));
     if (status !== outside || stderr.includes("stagefence:")) failures.push(`${command}: ${status} ${stderr}`);
   }
