@@ -77,6 +77,14 @@ test("a folder with a mount beneath it is mounted entry by entry", () => {
   expect(areas.map(({ path }) => path)).toEqual(expect.arrayContaining([home, `${root}/src`, `${root}/volume`]));
 });
 
+test("toolchains that PATH or a variable names are shown, and a moved cache can be written", () => {
+  project.write({ "../tool/bin/a": "", "../jdk/a": "", "../cache/a": "" });
+  const env = { PATH: `${folder}/tool/bin`, JAVA_HOME: `${folder}/jdk`, GOCACHE: `${folder}/cache` };
+  const { readOnly, areas } = layoutOf({ ...plan, temporary: [] }, root, [], { ...fence.machine, env });
+  expect(readOnly.filter((path) => path.startsWith(folder))).toEqual([`${folder}/jdk`, `${folder}/tool`]);
+  expect(areas.map(({ path }) => path)).toEqual([home, root, `${folder}/cache`]);
+});
+
 describe("bubblewrap's arguments", () => {
   const engine = { kind: "bubblewrap", program: "bwrap", overlays: true, locksNamespaces: true, store: "/s" } as const;
   const cell = {

@@ -29,10 +29,24 @@ function isPrivate(path: string): boolean {
   return path === "/" || PRIVATE.includes(path) || isWithin(path, "/proc");
 }
 
+const TOOLCHAIN_VARIABLE =
+  /^(?:(?:CARGO|RUSTUP|JAVA|M2|GEM|VOLTA|PNPM|ANDROID)_HOME|(?:PYENV|RBENV|DOTNET)_ROOT|GO(?:ROOT|PATH|MODCACHE)|NVM_DIR)$/;
+const CACHE_VARIABLE = /^(?:XDG_CACHE_HOME|GOCACHE|CARGO_TARGET_DIR|GRADLE_USER_HOME)$/;
+
+function foldersIn({ env }: Machine, variable: RegExp): string[] {
+  const values = Object.entries(env).flatMap(([name, value = ""]) => (variable.test(name) ? value.split(":") : []));
+  return values.filter((folder) => folder.startsWith("/"));
+}
+
+/** The caches that variables have moved out of their usual places. */
+export function movedCaches(machine: Machine): string[] {
+  return foldersIn(machine, CACHE_VARIABLE).flatMap((folder) => realPath(folder, machine.files) ?? []);
+}
+
 /** A toolchain's `bin` is of no use without the `lib` beside it. */
-function toolchains({ env }: Machine): string[] {
-  const folders = (env.PATH ?? "").split(":").filter((folder) => folder.startsWith("/"));
-  return folders.map((folder) => (/^(?:s?bin|shims)$/.test(baseName(folder)) ? parentOf(folder) : folder));
+function toolchains(machine: Machine): string[] {
+  const whole = (folder: string): string => (/^(?:s?bin|shims)$/.test(baseName(folder)) ? parentOf(folder) : folder);
+  return [...foldersIn(machine, /^PATH$/).map(whole), ...foldersIn(machine, TOOLCHAIN_VARIABLE)];
 }
 
 function split(path: string, mounts: readonly string[], machine: Machine): Layout {
@@ -78,6 +92,7 @@ export function layoutOf(plan: Plan, cwd: string, mounts: readonly string[], mac
   const isUsable = (path: string): boolean => !isPrivate(path) && files.kind(path) !== undefined;
   const system = SYSTEM.filter(isUsable).map(real);
   const places = [...plan.temporary, plan.home, ...plan.checkouts, ...plan.write];
+  places.push(...movedCaches(machine).filter((cache) => !places.some((place) => isWithin(cache, place))));
   if (![...places, ...system].some((place) => isWithin(cwd, place))) places.push(repositoryRoot(cwd, files) ?? cwd);
   const writable = joined(places.filter(isUsable).map((place) => split(place, mounts, machine)));
   const tools = toolchains(machine);

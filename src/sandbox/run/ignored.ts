@@ -1,6 +1,7 @@
 import type { Machine } from "../../model/files";
 import { isWithin, parentOf, repositoryRoot } from "../../model/path";
 import { askGit, fieldsIn } from "../../system/git";
+import { movedCaches } from "../plan/layout";
 import type { Plan } from "../plan/plan";
 import { isGitData } from "../plan/scratch";
 import type { Change } from "./changes";
@@ -24,7 +25,7 @@ function askable(changes: readonly Change[]): Change[] {
 
 /** The changed paths that are build output or caches. All that lies beneath one counts too. */
 export function ignoredAmong(changes: readonly Change[], plan: Plan, machine: Machine): Set<string> {
-  const ignored = new Set(HOME_CACHES.map((name) => `${plan.home}/${name}`));
+  const ignored = new Set([...HOME_CACHES.map((name) => `${plan.home}/${name}`), ...movedCaches(machine)]);
   const questions = new Map<string, string[]>();
   for (const change of askable(changes)) {
     const { path, kind, before } = change;

@@ -106,7 +106,7 @@ export function settlementOf(area: StagedArea, changes: readonly Change[], fates
   };
   const visit = (change: Change, isKeptAbove: boolean): void => {
     const { path, kind, before, children } = change;
-    const isIgnored = !isKeptAbove && !area.entries && fates.ignored.has(path);
+    const isIgnored = !isKeptAbove && !area.entries && (fates.ignored.has(path) || fates.ignored.has(area.path));
     const lasts = fates.lasts(path);
     if (lasts && (kind !== "folder" || fates.remade.has(change))) steps.push({ path, run: () => unshelve(path) });
     const isDone = !differs(change) || (lasts && apply(change));
