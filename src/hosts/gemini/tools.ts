@@ -1,5 +1,5 @@
 // Checked against Gemini CLI 0.72.0.
-import type { Call } from "../../model/call";
+import type { Call, Intent } from "../../model/call";
 import type { Files } from "../../model/files";
 import { resolvePath } from "../../model/path";
 import { callFor } from "../../rules/calls";
@@ -81,6 +81,14 @@ function inFolder(tool: string, use: GeminiUse): Call {
   return fileCall(tool, [...new Set([folder, ...spellings(folder, use)])], use.context);
 }
 
+function grepSearch(use: GeminiUse): Call {
+  const call = narrowedTo(optionalText(use, "include_pattern"), inFolder("Grep", use));
+  if (!use.input.no_ignore) return call;
+  const widened = (intent: Intent): Intent =>
+    intent.kind === "read" && intent.search ? { ...intent, search: { ...intent.search, readsIgnored: true } } : intent;
+  return { ...call, intents: call.intents.map(widened) };
+}
+
 /** The URLs stand in prose. With none, the call still fetches from a host that is not known. */
 function webFetch(use: GeminiUse): Call {
   const words = `${optionalText(use, "prompt") ?? ""} ${optionalText(use, "url") ?? ""}`.split(/\s+/);
@@ -93,7 +101,7 @@ const TOOLS: ToolTable<GeminiUse> = {
   read_file: onFile("Read"),
   write_file: onFile("Write"),
   replace: onFile("Edit"),
-  grep_search: (use) => narrowedTo(optionalText(use, "include_pattern"), inFolder("Grep", use)),
+  grep_search: grepSearch,
   glob: (use) => inFolder("Glob", use),
   list_directory: (use) => inFolder("Glob", use),
   web_fetch: webFetch,

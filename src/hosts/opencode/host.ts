@@ -1,6 +1,7 @@
 // OpenCode has no command hooks. The payload is the one that plugin.ts sends, and the reply the one that it reads.
 import * as z from "zod/mini";
 import { NO_NATIVE_LIMITS } from "../../judge/native";
+import type { Machine } from "../../model/files";
 import type { Fields } from "../../model/json";
 import { resolvePath } from "../../model/path";
 import {
@@ -24,14 +25,15 @@ const PAYLOAD = z.object({
   input: z.object({ tool: z.string(), sessionID: maybeText, callID: maybeText }),
   output: z.object({ args: anyFields }),
   directory: maybeText,
+  worktree: maybeText,
   /** Each subagent has a session of its own. `ancestors` are those above it, nearest first. */
   session: z.optional(z.object({ agent: maybeText, parentID: maybeText })),
   ancestors: z.optional(z.array(z.object({ id: z.string(), agent: z.string() }))),
   mcpServers: z.optional(z.array(z.string())),
 });
 
-function callIn(payload: Fields, folder: string): Announced {
-  const { input, output, directory, session, ancestors, mcpServers = [] } = checkPayload(PAYLOAD, payload);
+function callIn(payload: Fields, folder: string, machine: Machine): Announced {
+  const { input, output, directory, worktree, session, ancestors, mcpServers = [] } = checkPayload(PAYLOAD, payload);
   const context = {
     cwd: resolvePath(folder, directory ?? "."),
     id: input.callID ?? undefined,
@@ -40,7 +42,8 @@ function callIn(payload: Fields, folder: string): Announced {
     agentId: (session?.parentID && input.sessionID) || undefined,
     ancestors: ancestors?.map(({ agent }) => agent),
   };
-  return { call: openCodeCall({ name: input.tool, input: output.args, context }, mcpServers), input: output.args };
+  const use = { name: input.tool, input: output.args, context, machine, worktree: worktree ?? context.cwd, mcpServers };
+  return { call: openCodeCall(use), input: output.args };
 }
 
 function replyWith({ refusal, input, notice, briefing }: Answer): Reply {
@@ -55,6 +58,6 @@ export const openCode: Host = {
   guard: GUARD,
   limits: () => NO_NATIVE_LIMITS,
   projectFolder: ownFolder,
-  read: ({ input, cwd }) => eventIn(input, "hook", EVENT, (payload) => callIn(payload, cwd)),
+  read: ({ input, cwd }, machine) => eventIn(input, "hook", EVENT, (payload) => callIn(payload, cwd, machine)),
   reply: (event, outcome) => replyWith(answerTo(event, outcome)),
 };

@@ -30,7 +30,7 @@ export function pluginText(command: string, mode: Mode, kind: "registered" | "pi
       : ["", "\n      if (globalThis.stagefenceIsPinned) return;"];
   return `${HEADER} Do not edit it: stagefence writes it.
 
-export const Stagefence = async ({ client, directory }) => {
+export const Stagefence = async ({ client, directory, worktree }) => {
   if (process.env.${PROBE_VARIABLE}) console.error(${JSON.stringify(LOADED)}, import.meta.url);${announce}
 
   // The caller's session, then those of the agents above it.
@@ -48,7 +48,8 @@ export const Stagefence = async ({ client, directory }) => {
     const mcpServers = Object.keys((await client.mcp.status({ throwOnError: true })).data);
     // The start script reads these two while the package is missing.
     const brief = { tool_name: input.tool, tool_input: { command: output.args?.command } };
-    const payload = { hook: "${EVENT}", input, output, directory, session, ancestors, mcpServers, ...brief };
+    const where = { directory, worktree, session, ancestors, mcpServers };
+    const payload = { hook: "${EVENT}", input, output, ...where, ...brief };
     const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, ${LAUNCH_VARIABLE}, ...env } = process.env;
     const { error, stdout, stderr } = await new Promise((resolve) => {
       const options = { cwd: directory, env, timeout: ${TIMEOUT_MS}, killSignal: "SIGKILL" };

@@ -14,7 +14,7 @@ describe.each(Object.values(DIALECTS))("$client", (dialect) => {
 
   test("run's stage takes the place of the default one, with the sandbox, and replay reads the calls", async () => {
     const stages = { checking: { extends: "read-only", sandbox: true, allow: ["Edit(made-granted)"] } };
-    const script = `node -e 'require("fs").writeFileSync("made-in-sandbox", ""); console.log(6 * 7)'`;
+    const script = `${process.execPath} -e 'require("fs").writeFileSync("made-in-sandbox", ""); console.log(6 * 7)'`;
     const report = await runClient(
       registered(
         dialect,

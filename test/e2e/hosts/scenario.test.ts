@@ -32,13 +32,13 @@ describe.each(Object.values(DIALECTS))("$client", (dialect) => {
               ...delegate("helper", GENERAL_AGENT[client]),
               ...delegate("checker", "reviewer"),
               // Only a program that the hook cannot see into can still break the policy.
-              shell("break-policy"),
+              shell("{{RUN}}/bin/break-policy"),
               shell("touch made-unjudged"),
             ],
             helper: [shell("git -C . push"), ...handBack],
             checker: [shell("touch made-by-reviewer"), ...handBack],
           },
-          setup: `printf '#!/usr/bin/env node\\nrequire("fs").writeFileSync(".claude/stagefence.json", "{")' > ../bin/break-policy
+          setup: `printf '#!${process.execPath}\\nrequire("fs").writeFileSync(".claude/stagefence.json", "{")' > ../bin/break-policy
             chmod +x ../bin/break-policy
             ${STAGEFENCE} doctor --host ${client}`,
           after: `${PUSHED}; ls made-*; cat ~/.local/state/stagefence/projects/*/*/*.jsonl | grep -o '"host":"[a-z]*"' | uniq`,
@@ -75,4 +75,11 @@ describe.each(Object.values(DIALECTS))("$client", (dialect) => {
     expect(writes).toEqual(Array(3 + outside.length).fill(saying('denied by stage "read-only"')));
     expect(report.after).toBe("0\n");
   });
+});
+
+test("OpenCode does not hand a subagent a file that may not be read, which a mention in its prompt would", async () => {
+  const task = { tool: "task", input: { description: "x", subagent_type: "general", prompt: "See @notes.txt" } };
+  const policy = { defaultStage: "implement", deny: ["Read(notes.txt)"] };
+  const report = await runClient(registered(DIALECTS.opencode, policy, { cwd: "src", agents: { main: [task] } }));
+  expect(report.calls[0].result).toContain("Read(notes.txt)");
 });

@@ -70,3 +70,13 @@ test.each([
   where.write({ [file]: text });
   expect(listing()).toContain(`${file} sets ${variable}`);
 });
+
+test("a search that is told to read ignored files is judged on them", () => {
+  const policy = { ...POLICY, deny: ["Read(*.pem)"] };
+  const own = hookOf(
+    "gemini",
+    scratchProject({ ".claude/stagefence.json": policy, ".gitignore": "*.pem", "a.pem": "" }),
+  );
+  const search = (no_ignore) => own.refusal(own.payload("grep_search", { pattern: "a", no_ignore }));
+  expect([search(false), search(true)]).toEqual([undefined, expect.stringContaining("Read(*.pem)")]);
+});

@@ -3,6 +3,8 @@ import { scratchProject } from "../../support/scratch";
 import { hookOf } from "../support";
 
 const project = scratchProject({
+  ".env": "",
+  "~/key": "",
   ".claude/stagefence.json": { version: 1, defaultStage: "implement", agents: { plan: "read-only" } },
 });
 const hook = hookOf("opencode", project);
@@ -17,6 +19,12 @@ test.each([
   ["write", { filePath: "~/a" }, "write ~/a"],
   ["grep", { pattern: "a", include: "*.pem" }, "search .; read *.pem"],
   ["bash", { command: "ls", workdir: "/srv" }, "$ ls in /srv"],
+  ["task", { subagent_type: "a", prompt: "See @.env. Ask @ann, me@.env" }, "Agent(a); read .env"],
+  [
+    "task",
+    { subagent_type: "a", prompt: "@~/key,@../home/key" },
+    `Agent(a); read ${project.home}/key; read ${project.home}/key`,
+  ],
   ["edit", {}, `The edit call's "filePath" is missing.`],
 ])("%s %j", (tool, args, meaning) => expect(hook.meaning(hook.payload(tool, args, { mcpServers }))).toBe(meaning));
 
