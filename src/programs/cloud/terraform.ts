@@ -1,10 +1,10 @@
 // Checked against Terraform 1.15. OpenTofu has the same commands.
 
 import { repositoryRoot, shownFrom } from "../../model/path";
-import { flatten, HOLE_MARK, join, literal, unflatten, type Word } from "../../model/word";
-import { formats, unless } from "../formatters/rewrites";
+import { flatten, HOLE_MARK, join, literal, textOf, unflatten, type Word } from "../../model/word";
+import { formats } from "../formatters/rewrites";
 import { extended } from "../spec/actions";
-import { hasOption, type Parsed, valuesOf } from "../spec/argv";
+import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import { CHANGE, query } from "../spec/common";
 import type { BuiltInSpec, Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { folderOf } from "../spec/places";
@@ -60,6 +60,15 @@ const recogniseTerraform: Recogniser = (base, parsed, surroundings) => {
   return accessing(extended(base, notes), accessOf(base, parsed), targetsOf(base, parsed, surroundings));
 };
 
+/** `-check` turns writing off. Of two values the last counts, so only plain ones are believed. */
+function rewritesFiles(parsed: Parsed): boolean {
+  const last = (name: string): string | undefined => {
+    const option = optionsNamed(parsed, name).at(-1);
+    return option && textOf(option.value ?? literal("true"));
+  };
+  return last("-check") !== "true" && last("-write") !== "false";
+}
+
 const PLAN: BuiltInSpec = {
   ignore: `-destroy -refresh-only -refresh=? -replace= -target= -var|--var= -compact-warnings -detailed-exitcode -input=?
     -lock=? -lock-timeout= -no-color -parallelism= -json -auto-approve`,
@@ -82,10 +91,10 @@ export const TERRAFORM: BuiltInSpec = {
     state: { subcommands: { list: query("-id="), show: SHOW, pull: CHANGE } },
     workspace: { subcommands: { list: query(), show: query(), select: CHANGE, new: CHANGE, delete: CHANGE } },
     fmt: {
-      ignore: "-check|--check -diff -recursive -no-color -list=? -write=?",
+      ignore: "-check|--check=? -diff|--diff -recursive|--recursive -no-color -list|--list=? -write|--write=?",
       operands: "may-read...",
-      when: { "-check": { is: "reader" } },
-      recognise: formats(unless("-check")),
+      is: "reader",
+      recognise: formats(rewritesFiles),
     },
     plan: PLAN,
     apply: PLAN,

@@ -52,7 +52,11 @@ export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
   const canonical = [...["gh", "api", operation?.verb ?? method].map(literal), ...(operand ? [endpoint.path] : [])];
   const onlyReads = operation ? operation.verb === "QUERY" : READING_METHOD.test(method);
   const role = onlyReads && !endpoint.isElsewhere ? "reader" : "foreign";
-  const elsewhere = endpoint.isElsewhere ? reach([hostOfUrl(operand ?? []) ?? UNKNOWN_HOST], false) : [];
+  const addresses = endpoint.isElsewhere ? [operand ?? []] : valuesOf(parsed, "--hostname").slice(-1);
+  const elsewhere = reach(
+    addresses.map((address) => hostOfUrl(address) ?? UNKNOWN_HOST),
+    false,
+  );
   const sent: Invocation = { ...extended(request, elsewhere), role, canonical, equivalents: [canonical] };
   const known = operation
     ? withMutations(sent, operation.documents)

@@ -24,6 +24,8 @@ const LFS: BuiltInSpec = {
     "ls-files": query(
       "-l|--long -s|--size -a|--all -n|--name-only -d|--debug -j|--json --deleted -I|--include= -X|--exclude=",
     ),
+    status: query("-p|--porcelain -j|--json"),
+    env: query(),
     version: query(),
   },
 };

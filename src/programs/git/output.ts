@@ -1,4 +1,4 @@
-import { flatten, literal, textOf, type Word } from "../../model/word";
+import { flatten, literal, textOf, token, type Word } from "../../model/word";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Output } from "../spec/format";
 import type { Invocation, Recogniser } from "../spec/invocation";
@@ -65,7 +65,11 @@ export const printsParsedRevision: Recogniser = (base, parsed) => {
     return printing(base, parsed, isHere ? "repository" : "path");
   }
   const isPlain = beforeDashes === undefined && options.every((name) => NAMES_A_REVISION.test(name));
-  return printing(base, parsed, isPlain && operands.every(staysOneWord) && "revision");
+  const printed = printing(base, parsed, isPlain && operands.every(staysOneWord) && "revision");
+  // An object's id may stand in a file's name or a URL. A branch's name may hold a slash.
+  const isId =
+    /^\w+(?:[~^]\d*)*$/.test(operands.map(flatten).join(" ")) && !options.some((name) => /-(?:ref|name)$/.test(name));
+  return printed.prints && isId ? { ...printed, printsText: token("$(git rev-parse …)") } : printed;
 };
 
 function staysOneWord(word: Word): boolean {

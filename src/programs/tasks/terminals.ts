@@ -68,7 +68,11 @@ function tmuxActions(argv: readonly Word[]): Action[] {
 }
 
 /** A word that is `;`, or ends in one, ends a command. */
-const runsTmuxCommands: Recogniser = (base, { operands }) => {
+const runsTmuxCommands: Recogniser = (base, { operands, options }) => {
+  // With options, a format may run a command: `#(date)`.
+  const onlyLists =
+    options.length === 0 && /^(?:ls|list-(?:sessions|windows|panes))$/.test(operands.map(flatten).join(" "));
+  if (onlyLists) return { ...base, role: "reader" };
   const commands: Word[][] = [[]];
   for (const word of operands) {
     const ends = /(?<!\\);$/.test(flatten(word));

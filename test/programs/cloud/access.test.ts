@@ -143,6 +143,8 @@ describe("local files", () =>
     kubectl create secret generic a --from-file=key=.env → foreign; read .env
     kubectl cp site web:/srv → foreign; sweep site
     helm template a --set-file key=.env → foreign; read .env
+    terraform fmt -write=false → reader
+    terraform fmt -check -check=false a.tf → foreign; may-read a.tf; write a.tf
     terraform fmt -check → reader
     docker cp .env web:/srv → foreign; read .env
     docker compose config → reader; read ROOT/web.env; read ROOT/.env

@@ -41,6 +41,7 @@ describe("the host of a URL", () =>
     ncat -d 5 -x dump a.example 80 → foreign; write dump; network a.example
     nc -d -x proxy.example:1080 a.example 80 → foreign; network a.example; network proxy.example
     glab mr create --auto-merge → foreign; = glab mr merge; publishes
+    gh api --hostname git.example user → reader; network git.example; as gh api GET user
     curl --version → reader`,
   ));
 

@@ -111,6 +111,8 @@ describe("tmux and screen", () =>
     tmux new -d -s work -c sub 'git push' → foreign; shell git push in sub
     tmux -L x new-s -ds work git push -f → foreign; command git push -f
     tmux new -d ';' splitw -h 'npm test;' send -t 0 git Space push Enter → foreign; shell npm test; shell git push @typed text:1
+    tmux ls → reader
+    tmux ls -F '#(date)' → foreign
     tmux send-keys -t work C-c → foreign
     tmux if true 'run "git push"' → foreign; shell true; shell tmux run "git push"
     tmux capture-pane -p -t work → foreign
