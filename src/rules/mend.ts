@@ -18,6 +18,7 @@ const TYPOGRAPHY: readonly Slip[] = [
   [/[\u201C\u201D\u201E\u201F\u00AB\u00BB]/g, '"', "a word processor has curled its quotes"],
   [/[\u2018\u2019\u201A\u201B]/g, "'", "a word processor has curled its quotes"],
   [/[\u00A0\u202F\u2009]/g, " ", "it holds a space that is no plain one"],
+  [/\uFF1A/g, ":", "its colon is a full-width one"],
   [/[\u2010\u2011\u2212]/g, "-", "a word processor has replaced its hyphen"],
   [/(?<=\w)[\u2013\u2014](?=\w)/g, "-", "a word processor has replaced its hyphen with a dash"],
 ];
@@ -41,8 +42,10 @@ const IN_PATHS: readonly Slip[] = [
 ];
 
 const IN_COMMANDS: readonly Slip[] = [
+  [/^\$ /, "", "the shell's prompt is compared as text"],
+  [/ ?\u2026$/, ":*", "an ellipsis is compared as text"],
   [/^command:\s*/, "", '"command:" is compared as text'],
-  [/ (?:-?[\u2013\u2014]|[\u2013\u2014]-)(?=\w[\w-])/g, " --", "a word processor has replaced its hyphens with a dash"],
+  [/ [-\u2013\u2014]?[\u2013\u2014]-?(?=\w[\w-])/g, " --", "a word processor has replaced its hyphens with a dash"],
   [/ [\u2013\u2014](?=\w)/g, " -", "a word processor has replaced its hyphen with a dash"],
   // `git commit -m fix: *` means its colon.
   [/^((?:(?! -m ).)+): \*$/, "$1:*", "the colon is compared as text"],
