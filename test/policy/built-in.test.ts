@@ -87,6 +87,7 @@ describe("verdicts", () => {
     ["implement", "allow", "docker build -t app ."],
     ["implement", "allow", "mvn clean install"],
     ["implement", "allow", "./gradlew publishToMavenLocal"],
+    ["implement", "allow", "./gradlew build -x publish"],
     ["implement", "deny", "npx semantic-release"],
     ["implement", "deny", "npx changeset publish"],
     ["implement", "deny", "pnpm -r --filter app publish"],

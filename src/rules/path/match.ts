@@ -76,7 +76,9 @@ export function gradePath(rule: PathRule, effect: PathEffect, context: MatchCont
 export function gradeFolder(glob: string, folder: Word, context: MatchContext): Grade {
   const placed = placeDeny(pathPattern(glob), undefined, context);
   const text = textOf(folder);
-  const words = text === undefined ? [folder] : bothSpellings(text, context.machine.files).map(literal);
+  // `terraform -chdir=../src` leaves its `..` for the disk to resolve.
+  const tidy = (path: string): Word => literal(resolvePath("/", path));
+  const words = text === undefined ? [folder] : bothSpellings(text, context.machine.files).map(tidy);
   const grade = words.map((word) => gradeSpelling(placed, word, false, context)).reduce(surer);
   return grade === "possible" ? "likely" : grade;
 }
