@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.cjs", import.meta.url));
-const SIZES = [10_000, 100_000];
+const SIZES = process.env.SIZES?.split(",").map(Number) ?? [10_000, 100_000];
 const RUNS = Number(process.env.RUNS ?? 3);
 const RECORDED_ROOT = "/home/dev/shop";
 

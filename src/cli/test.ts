@@ -40,6 +40,7 @@ export function register(program: Command): void {
     .option("--stage <name>", "run only this stage's examples")
     .option("--policy <file>", "test this policy file")
     .option("--policy-ref <ref>", "test the policy and agent files of this git ref")
+    .option("--enforce", "accepted as by run; examples are always judged as if enforcing")
     .option("--json", "print the result as JSON")
     .action(test);
 }

@@ -52,6 +52,8 @@ test.each([
   [["acme sync --id=a8Kq02Lm"], ["Bash(acme sync:*)"]],
   [["acme open hunter2"], ["Bash(acme open:*)"]],
   [["acme unlock swordfish"], ["Bash(acme unlock:*)"]],
+  [["acme auth swordfish"], ["Bash(acme auth:*)"]],
+  [["acme auth status"], ["Bash(acme auth status)"]],
   [["vault login swordfish"], ["Bash(vault login:*)"]],
   [["npm run test:e2e --reporter dot"], ["Bash(npm run test:e2e --reporter dot)!"]],
   [["curl example.com/a", "curl example.com/b"], ["Network(example.com)"]],

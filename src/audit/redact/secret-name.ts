@@ -6,7 +6,7 @@ const SECRET_ENDINGS = list(
 );
 
 const SECRET_WORDS = list(
-  "pass passin passout pw pwd pat psk key auth authorization bearer cookie cred creds jwt otp signature",
+  "pass passin passout pw pwd pat psk sk key auth authorization bearer cookie cred creds jwt otp signature",
 );
 
 /** `--secret-string` is still the secret. */

@@ -42,9 +42,14 @@ function decideTogether<Given extends Job>(batch: readonly Given[]): Decided<Giv
   const judged = (job: Given): Decision =>
     decide(job.call, { ...job.setting, machine: machine ?? job.setting.machine, guard });
   const quick = attempt(() => withDeadline(() => batch.map(judged)));
-  // A refused call may go to the sandbox. If time ran out, each call gets the limit to itself, as in the hook.
+  // If time ran out, each call gets the limit to itself, as in the hook.
   return batch.map((job, index) => {
     const decision = quick instanceof Fault ? undefined : quick[index];
-    return { ...job, decision: decision?.verdict === "allow" ? decision : job.setting.decide(job.call) };
+    return { ...job, decision: decision && isFinal(decision, job.setting) ? decision : job.setting.decide(job.call) };
   });
+}
+
+/** A refused call may yet go to the sandbox. */
+function isFinal({ verdict, layers }: Decision, { sandbox }: Setting): boolean {
+  return verdict === "allow" || !layers.some((layer) => sandbox?.serves(layer));
 }
