@@ -113,6 +113,7 @@ test.each([
 
 test.each([
   ["codex", ".codex/config.toml", (text) => `${text}hooks = false\n`, "hooks-disabled"],
+  ["codex", "~/.codex/config.toml", () => "```toml", "settings-skipped"],
   ["codex", FILES.codex, (text) => text.replace('"block"', '"continue"'), "registration-incomplete"],
   [
     "codex",
@@ -133,7 +134,7 @@ test.each([
   ["gemini", ".env", () => "GEMINI_CLI_TRUST_WORKSPACE=false", "hooks-disabled"],
   ["opencode", FILES.opencode, (text) => text.replace("throw new", "return new"), "registration-incomplete"],
 ])("doctor --host %s finds a change to %s (%#)", (host, file, change, kind) => {
-  const project = cliProject({ ...POLICY, ".env": "GEMINI_CLI_TRUST_WORKSPACE=true" });
+  const project = cliProject({ ...POLICY, ".env": "GEMINI_CLI_TRUST_WORKSPACE=true", "~/.codex/config.toml": "" });
   project.init({ host });
   expect(kindsIn(project, host)).toEqual([]);
   project.write({ [file]: change(project.read(file)) });

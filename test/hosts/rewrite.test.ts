@@ -44,7 +44,7 @@ describe.each([
 
   test("another's could undo the sandbox, unless it is trusted or for other tools", () => {
     expect(obstacle(name, files("shorten"))).toContain('"shorten"');
-    expect(obstacle(name, files("shorten", ".*"))).toContain('"shorten"');
+    expect(obstacle(name, files("~/stagefence/hook.sh", ".*"))).toContain("hook.sh");
     expect(obstacle(name, files("shorten"), { trusted: ["short"] })).toBeUndefined();
     expect(obstacle(name, files("shorten", "apply_patch|write_file"))).toBeUndefined();
     expect(obstacle(name, files(`npx stagefence hook --host ${name}`))).toBeUndefined();

@@ -9,9 +9,17 @@ export const TERMINAL_FEATURE = "unified_exec_tty";
 const OUR_TABLE = "[features] # stagefence";
 const OUR_LINE = `${TERMINAL_FEATURE} = false # stagefence: no hook sees what is typed into a terminal`;
 
+function parsed(text: string): Fields | Fault {
+  return attempt(() => parse(text.replace(/^\uFEFF/, "")));
+}
+
+export function isToml(text: string): boolean {
+  return !(parsed(text) instanceof Fault);
+}
+
 /** Empty if the text is not TOML. */
 export function tableIn(text: string): Fields {
-  const table = attempt(() => parse(text.replace(/^\uFEFF/, "")));
+  const table = parsed(text);
   return table instanceof Fault ? {} : table;
 }
 

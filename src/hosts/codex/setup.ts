@@ -27,7 +27,7 @@ import {
   type Site,
   type Trial,
 } from "../setup/setup";
-import { featureIn, TERMINAL_FEATURE, tableIn, withoutTerminal, withTerminal } from "./features";
+import { featureIn, isToml, TERMINAL_FEATURE, tableIn, withoutTerminal, withTerminal } from "./features";
 import { GUARD, TITLE, userFolder } from "./guard";
 import { listHooks, willRun } from "./hook-list";
 import { codex, EVENT } from "./host";
@@ -99,7 +99,13 @@ function settingOf(feature: string, site: Site): { file: string; value: unknown 
 }
 
 function featureFindings(mode: Mode | undefined, site: Site): SetupFinding[] {
-  const findings: SetupFinding[] = [];
+  const broken = scopesAt(HOOKS, site)
+    .map((scope) => pathIn(HOOKS, scope, CONFIG, site))
+    .filter((file) => !isToml(textAt(file, site)));
+  const findings = broken.map((file): SetupFinding => {
+    const message = "This file is not valid TOML, so what it says of hooks is not known.";
+    return { kind: "settings-skipped", file, message, fix: "Mend it, then run init again." };
+  });
   const hooks = settingOf("hooks", site);
   if (hooks?.value === false) {
     const message = `features.hooks is false, so ${TITLE} never runs the hook.`;

@@ -6,9 +6,11 @@ import { handlersIn } from "../setup/hooks-shape";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
+const OUR_COMMAND = /^: stagefence;|stagefence(?:\.sh)?["']? hook\b|stagefence\/dist\/hook\.cjs/;
+
 /** Ours, or one that a person wrote. */
 export function startsHook(command: unknown): boolean {
-  return typeof command === "string" && /stagefence.*\bhook\b/s.test(command);
+  return typeof command === "string" && OUR_COMMAND.test(command);
 }
 
 /** Empty if there is no such file. */
