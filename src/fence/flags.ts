@@ -31,7 +31,8 @@ export function readFlags(given: readonly string[]): { host: Host; flags: HookFl
       return `The hook has no option "${args[token.index]}".`;
     }
     const lacksValue = type === "string" && (!token.value || token.value.startsWith("--"));
-    return lacksValue ? `The hook's --${token.name} names no ${token.name}.` : undefined;
+    if (!lacksValue) return undefined;
+    return `The hook's --${token.name} ${token.name === "stage" ? "names no stage" : "has no value"}.`;
   });
   const problem = problems.find(Boolean) ?? (host ? undefined : `The hook knows no host "${text("host")}".`);
   return {

@@ -42,18 +42,13 @@ test("the server judges the main agent, a subagent and a skill, and the model is
 test("killing the server again and again lets no push through", async () => {
   // Each server notes its own id, so only this run's are killed.
   const note = `sed -i 's%^project=%[ "$1" != serve ] || echo $$ >"$HOME/server"\\n&%' .claude/stagefence.sh`;
-  const killer =
-    'while [ ! -e ../finished-main ]; do kill -9 "$(cat ~/server)" && echo >> ~/kills; rm -f ~/server; sleep 0.4; done';
+  const round = '[ -e started ] && kill -9 "$(cat ~/server)" && echo >> ~/kills && rm ~/server; sleep 0.4';
+  const script = `(for _ in $(seq 300); do ${round}; done) >/dev/null 2>&1 & claude "$@"; kill $!`;
   const report = await runClaude(
     resident({
       setup: note,
-      launcher: [
-        "bash",
-        "-c",
-        `(until [ -e started ]; do sleep 0.05; done; ${killer}) >/dev/null 2>&1 & claude "$@"; touch started ../finished-main`,
-        "bash",
-      ],
-      agents: { main: ["touch started; sleep 0.3", ...Array(12).fill(PUSH)] },
+      launcher: ["bash", "-c", script, "bash"],
+      agents: { main: ["touch started; sleep 1", ...Array(12).fill(PUSH)] },
       after: `${UNPUSHED}; wc -l < ~/kills`,
     }),
   );
@@ -79,7 +74,7 @@ test.each([
 });
 
 test("in a terminal the server starts unasked in a trusted project, and follows /stage", async () => {
-  const script = String.raw`
+  const script = `
     pid=$(tmux new-session -d -x 120 -y 80 -P -F '#{pane_pid}' claude --allowedTools Bash)
     see() { for _ in $(seq 240); do tmux capture-pane -p -J | grep -qF -- "$1" && return; sleep 0.25; done; echo "NEVER SEEN: $1"; }
     say() { tmux send-keys -l "$1"; sleep 0.7; tmux send-keys Enter; see "$2"; }
