@@ -1,4 +1,4 @@
-// Checked against the help of Docker 28.2. Compose, buildx, podman and nerdctl are not checked against the programs.
+// Checked against the help of Docker 28.2 and of Compose. buildx, podman and nerdctl are not checked against the programs.
 import { CHANGE } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { copiesFiles, printsComposeFiles, recogniseDocker, runsEntrypoint } from "./docker";

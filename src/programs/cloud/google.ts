@@ -1,4 +1,5 @@
 // gcloud's commands are groups, then a verb, then names. Nothing marks the verb, so it is known by its own name.
+// Checked against the list of commands and global options in gcloud 588. gsutil is not checked against the program.
 import { flatten, HOLE_MARK, join, literal, textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed } from "../spec/argv";
@@ -13,7 +14,7 @@ const CONFIGURATION = "gcloud configuration";
 const READING_VERB =
   /^(?:list|describe|get|search|lookup|query|check)(?:-|$)|^(?:read|tail|ls|cat|du|stat|log|info|version|help)$/;
 const CHANGING_VERB =
-  /^(?:create|delete|update|set|add|remove|enable|disable|start|stop|reset|attach|detach|import|export)(?:-|$)|^(?:deploy|submit|ssh|scp|cp|mv|rm|rsync|call|execute|run|patch|resize|restart|restore|resume|suspend|pause|publish|pull|cancel|apply|replace|upgrade|rollback|promote|move|undelete|destroy|write|purge|clone|failover|connect|access|activate|revoke|login|unset|install|copy|upload|ack|seek)$/;
+  /^(?:create|delete|update|set|add|remove|enable|disable|start|stop|reset|attach|detach|import(?!-jobs)|export)(?:-|$)|^(?:deploy|submit|ssh|scp|cp|mv|rm|rsync|call|execute|run|patch|resize|restart|restore|resume|suspend|pause|publish|pull|cancel|apply|replace|upgrade|rollback|promote|move|undelete|destroy|write|purge|clone|failover|connect|access|activate|revoke|login|unset|install|copy|upload|ack|seek)$/;
 
 const SECRETS =
   /^(?:auth (?:application-default )?(?:print-|describe)|secrets versions access|kms (?:raw-|asymmetric-)?decrypt|config config-helper)|\b(?:get-key-string|get-auth-string|generate-login-token)$/;

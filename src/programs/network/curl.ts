@@ -1,4 +1,4 @@
-// Checked against curl 7.88's `--help all`, with the options that 8.x added.
+// Checked against `--help all` of curl 7.88 and 8.23.
 import { dropPrefix, flatten, literal, prefixOf, unflatten, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
@@ -17,7 +17,8 @@ const PLAIN = `-s|--silent -S|--show-error -f|--fail --fail-with-body --fail-ear
   -O|--remote-name|--remote-name-all -D|--dump-header= --noproxy=`;
 
 const DATA = "-d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= --url-query=";
-const PROXIES = "-x|--proxy|--preproxy|--proxy1.0|--socks4|--socks4a|--socks5|--socks5-hostname|--doh-url=";
+const PROXIES =
+  "-x|--proxy|--preproxy|--proxy1.0|--socks4|--socks4a|--socks5|--socks5-hostname|--doh-url|--ipfs-gateway=";
 
 /** The rest of those that take a value, so that no value is taken for a URL. */
 const OTHERS = `-J|--remote-header-name -c|--cookie-jar= --trace|--trace-ascii= --stderr= -F|--form= --form-string=
@@ -29,7 +30,12 @@ const OTHERS = `-J|--remote-header-name -c|--cookie-jar= --trace|--trace-ascii= 
   --login-options= --mail-auth= --mail-from= --mail-rcpt= --oauth2-bearer= --parallel-max= --pass= --pinnedpubkey=
   --proto-default= --proxy-cacert= --proxy-cert= --proxy-key= --proxy-header= --pubkey= --rate= --request-target=
   --service-name= --tls-max= --tls13-ciphers= --tlsuser= --tlspassword= --variable= --expand-url= --expand-data=
-  --expand-header= -V|--version -h|--help -M|--manual`;
+  --expand-header= --dns-ipv4-addr= --dns-ipv6-addr= --ech= --egd-file= --ftp-alternative-to-user= --ftp-ssl-ccc-mode=
+  --haproxy-clientip= --ip-tos= --keepalive-cnt= --knownhosts= --parallel-max-host= --proxy-capath= --proxy-cert-type=
+  --proxy-ciphers= --proxy-crlfile= --proxy-key-type= --proxy-pass= --proxy-pinnedpubkey= --proxy-service-name=
+  --proxy-tls13-ciphers= --proxy-tlsauthtype= --proxy-tlspassword= --proxy-tlsuser= --random-file= --sasl-authzid=
+  --sigalgs= --socks5-gssapi-service= --tftp-blksize= --tlsauthtype= --trace-config= --upload-flags= --vlan-priority=
+  -V|--version -h|--help -M|--manual`;
 
 const recogniseCurl: Recogniser = (base, parsed, surroundings) => {
   const urls = [...parsed.operands, ...valuesOf(parsed, "--url")];
@@ -39,7 +45,7 @@ const recogniseCurl: Recogniser = (base, parsed, surroundings) => {
 export const CURL: BuiltInSpec = {
   ignore: `* ${PLAIN} ${DATA} ${PROXIES} ${OTHERS}`,
   options: {
-    "--etag-save= --libcurl= --alt-svc= --hsts=": "write",
+    "--etag-save= --libcurl= --alt-svc= --hsts= --ssl-sessions= --expand-output=": "write",
     "-T|--upload-file= -K|--config= --netrc-file= --etag-compare=": "read",
     "-b|--cookie=": "may-read",
   },

@@ -18,6 +18,9 @@ const OTHERS = `-r|--recursive -m|--mirror -p|--page-requisites -x|--force-direc
   --ftp-password= -l|--level= -A|--accept= -R|--reject= --accept-regex= --reject-regex= -D|--domains= --exclude-domains=
   -I|--include-directories= -X|--exclude-directories= -Q|--quota= -B|--base= --waitretry= --cut-dirs= --bind-address=
   --retry-on-http-error= --restrict-file-names= --secure-protocol= --certificate= --private-key= --ca-certificate=
+  --report-speed= --start-pos= --prefer-family= --local-encoding= --remote-encoding= --certificate-type= --ciphers=
+  --private-key-type= --crl-file= --pinnedpubkey= --warc-header= --warc-max-size= --warc-dedup= --warc-tempdir= --backups=
+  --regex-type= --follow-tags= --ignore-tags=
   --ca-directory= --default-page= --content-disposition --trust-server-names -V|--version -h|--help`;
 
 const recogniseWget: Recogniser = (base, parsed) => {

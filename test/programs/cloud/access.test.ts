@@ -86,6 +86,7 @@ describe("what a verb does", () =>
     aws s3 sync site s3://b → change
     aws s3 sync site s3://b --dryrun → local
     aws lambda invoke --function-name f out → change
+    gcloud kms import-jobs list → read
     aws sso login → local
     gcloud beta run services describe web --region x → read
     gcloud run deploy list → change

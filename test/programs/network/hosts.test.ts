@@ -42,6 +42,7 @@ describe("the host of a URL", () =>
     nc -d -x proxy.example:1080 a.example 80 → foreign; network a.example; network proxy.example
     glab mr create --auto-merge → foreign; = glab mr merge; publishes
     gh api --hostname git.example user → reader; network git.example; as gh api GET user
+    curl --ssl-sessions s --trace-config all https://a.example → foreign; write s; network a.example
     curl --version → reader`,
   ));
 
