@@ -81,7 +81,9 @@ test("in a terminal the server starts unasked in a trusted project, and follows 
     see 'stagefence: implement'
     say '/stage read-only' 'stagefence: read-only'
     say '[[rig:main]]' 'Script main is done'
-    tmux capture-pane -p -J; kill $pid; tmux kill-server`;
+    tmux capture-pane -p -J; kill $pid
+    for _ in $(seq 80); do tmux has-session 2>/dev/null || break; sleep 0.25; done
+    tmux kill-server; sleep 2`;
   const firstRun = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: ["dummy"] },
