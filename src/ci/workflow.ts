@@ -1,7 +1,5 @@
 export const WORKFLOW_PATH = ".github/workflows/stagefence.yml";
 
-export const WORKFLOW_HEADER = "# Written by `stagefence init --ci`. It is yours to edit.";
-
 /** A JSON string is a YAML string too. In an expression's place, GitHub would evaluate it. */
 function sourceValue(source: string | undefined): string {
   const isUsable = source !== undefined && !source.includes("${{") && /[:/]/.test(source);
@@ -30,7 +28,7 @@ const CHECK_OUT_BRANCH = `- name: Check out the pull request
  * package.json installs stagefence from. A bare version is of no use: the package is not on the registry.
  */
 export function workflowText(source?: string): string {
-  return `${WORKFLOW_HEADER}
+  return `# Written by \`stagefence init --ci\`. It is yours to edit.
 name: stagefence
 
 # With \`pull_request\`, a branch could rewrite this very file. Nothing below runs its code outside the sandbox:

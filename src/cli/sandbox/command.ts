@@ -13,6 +13,7 @@ import { type Line, readLine } from "../../sandbox/plan/line";
 import type { Plan } from "../../sandbox/plan/plan";
 import { layersOfStages } from "../../sandbox/plan/typed";
 import { callersFolder, readCallerFile } from "../../sandbox/run/caller";
+import { endWithClient } from "../../sandbox/run/client";
 import type { Outcome } from "../../sandbox/run/job";
 import { runJob } from "../../sandbox/run/run";
 import { selfTest } from "../../sandbox/run/self-test";
@@ -68,6 +69,8 @@ async function sandbox(args: readonly string[]): Promise<number> {
   if ("problem" in support) throw new Fault("internal", support.problem, support.fix);
   const machine = withMemory(fence.machine);
   const confinement = confinementOf([...layers, hostLayer(fence.host, fence)], { ...fence, machine });
+  // A person may mean a command to outlive their terminal, but an agent's belongs to its conversation.
+  if (line.caller !== undefined) endWithClient();
   const outcome = await runJob({ confinement, command, cwd: realpathSync("."), machine, owner }, support.engine);
   if (!outcome.started) {
     forgetSupport(machine);

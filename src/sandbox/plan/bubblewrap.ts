@@ -33,7 +33,7 @@ export interface Cell extends Layout {
 }
 
 /** bubblewrap writes the process id of the sandbox's first process here, as JSON. */
-export const INFO_DESCRIPTOR = 3;
+const INFO_DESCRIPTOR = 3;
 
 /** Relative names keep a comma or a colon in a real path out of the mount's options. */
 const MOUNT_OVERLAYS = `while [ "$1" != -- ]; do

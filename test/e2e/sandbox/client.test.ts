@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { BYPASS, type Report, runClaude, type Scenario, subagent, withStagefence } from "../rig";
 import { digestOf } from "./support";
@@ -92,11 +93,11 @@ test("beside a slower hook that rewrites, nothing runs bare, and the line that i
 test("the client's own deny rules still hold for a command that it would no longer see", async () => {
   const files = { "~/.claude/settings.json": { permissions: { ask: ["Bash(make:*)"] } } };
   const args = ["--disallowedTools", "Bash(npm test:*)", "Read(./README.md)", "--verbose"];
-  const main = ["npm test", "make -v", "node -p 'fs.readFileSync(`READ` + `ME.md`.trim())'"];
+  const main = ["npm test", "make build", "node -p 'fs.readFileSync(atob(`UkVBRE1FLm1k`))'"];
   expect(results(await reviewing({ main }, { files, args }))).toEqual([
     expect.stringContaining("Bash(npm test:*)"),
     expect.stringContaining("Bash(make:*)"),
-    expect.stringMatching(/EACCES|Read\(\.\/README/),
+    expect.stringMatching(/EACCES.*README/),
   ]);
 });
 
@@ -113,11 +114,12 @@ test("only the part that needs it is confined, and the project's own hook agrees
   expect(results(report)).toEqual(["token=fake None", "11", "noted"].map((text) => expect.stringContaining(text)));
 });
 
-test("cd, a timeout and a background run keep working", async () => {
+test("cd, a timeout and a background run keep working, and nothing outlives the client", async () => {
+  const mark = `slow-${process.pid}-${Date.now()}`;
   const main = [
     "cd src && node -p 1",
     "pwd",
-    { tool: "Bash", input: { command: "node -e 'for (;;);'", timeout: 2000 } },
+    { tool: "Bash", input: { command: `node -e 'setTimeout(() => {}, 100_000)' ${mark}`, timeout: 2000 } },
     {
       tool: "Bash",
       input: { command: "node -e \"fs.writeFileSync('{{RUN}}/tmp/done', 'finished')\"", run_in_background: true },
@@ -129,6 +131,9 @@ test("cd, a timeout and a background run keep working", async () => {
   expect(slow).toMatch(/timed out|background/i);
   expect(background).toContain("background");
   expect(waited).toContain("finished");
+  const survivors = () =>
+    spawnSync("sh", ["-c", "cat /proc/[0-9]*/cmdline"], { encoding: "utf8" }).stdout.includes(mark);
+  await expect.poll(survivors, { timeout: 20_000 }).toBe(false);
 });
 
 test.each([
