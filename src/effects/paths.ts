@@ -13,7 +13,7 @@ import { isTemporary, makesNoLinks } from "./temporary";
 
 /** A read or a write of a path as it was given. */
 export type Access = Omit<Extract<Action, { kind: "write" }>, "kind"> &
-  Pick<PathEffect, "program" | "sweep" | "mentioned">;
+  Pick<PathEffect, "program" | "sweep" | "mentioned" | "isPlainChange">;
 
 /** Where a link leads when we cannot tell. No rule grants it. */
 const UNKNOWN_TARGET = "/…";
@@ -21,7 +21,7 @@ const UNKNOWN_TARGET = "/…";
 /** A read or a write in one folder, and the same for each guess at its path. */
 export function pathEffects(kind: PathEffect["kind"], access: Access, shell: Shell, files: Overlay): PathEffect[] {
   const { state, frame } = shell;
-  const { program, sweep, mentioned, entry } = access;
+  const { program, sweep, mentioned, isPlainChange, entry } = access;
   const [folder] = state.folders;
   if (frame.remote || !folder || access.path.length === 0) return [];
   const effectAt = (given: Word, isGuess: boolean): PathEffect[] => {
@@ -31,7 +31,9 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
     const tree = access.tree === true && (text === undefined || files.kind(text) !== "file");
     const temporary = isTemporary(path, frame.analysis) && (kind === "read" || plantsNoLink(access, shell, files));
     const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
-    return [{ kind, origin, path, real, tree, program, sweep, mentioned, temporary: temporary || undefined }];
+    return [
+      { kind, origin, path, real, tree, program, sweep, mentioned, isPlainChange, temporary: temporary || undefined },
+    ];
   };
   const effects = formsOf(access.path).flatMap((path) => effectAt(path, false));
   if (textOf(access.path) !== undefined && textOf(folder) !== undefined) return effects;

@@ -66,8 +66,8 @@ function identityOf(effect: Effect): unknown[] {
     }
     case "read":
     case "write": {
-      const { kind, path, real, tree, program, sweep, mentioned, temporary, guesses } = effect;
-      return [kind, keyOf(path), keyOf(real), tree, program, sweep, mentioned, temporary, guesses];
+      const { kind, path, real, tree, program, sweep, mentioned, isPlainChange, temporary, guesses } = effect;
+      return [kind, keyOf(path), keyOf(real), tree, program, sweep, mentioned, isPlainChange, temporary, guesses];
     }
     case "push":
       return [effect.kind, keyOf(effect.branch), effect.deletes];

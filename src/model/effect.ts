@@ -129,6 +129,8 @@ export interface PathEffect {
   readonly guesses?: readonly string[];
   /** The path is only named, in inline code or as a word that may not be a file. It is evidence for a path rule alone. */
   readonly mentioned?: boolean;
+  /** The mention stands in a call that plainly changes it: `open("a", "w")`. */
+  readonly isPlainChange?: boolean;
   /** It is, or lies in, what mktemp made in this call. That needs no grant, and only a rule with a path sees it. */
   readonly temporary?: boolean;
 }

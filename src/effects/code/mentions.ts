@@ -46,11 +46,21 @@ export function recordLiterals(recorder: Recorder, text: Word, run: RunEffect, s
   const seen = new Set<string>();
   for (const literal of literals) {
     if (literal.call && commands.has(literal.call)) continue;
-    for (const use of usesOf(literal, changesFiles)) {
-      if (seen.has(`${use} ${literal.text}`)) continue;
-      seen.add(`${use} ${literal.text}`);
+    const uses = usesOf(literal, changesFiles);
+    // Where the code does not say what it does with a path, both uses are supposed.
+    const isSupposed = uses.includes("read") && uses.includes("write");
+    for (const use of uses) {
+      const key = `${use} ${isSupposed} ${literal.text}`;
+      if (seen.has(key)) continue;
+      seen.add(key);
       for (const path of pathsIn(literal, code, recorder, shell)) {
-        const access = { path, program, mentioned: true, tree: use === "remove" };
+        const access = {
+          path,
+          program,
+          mentioned: true,
+          isPlainChange: use !== "read" && !isSupposed,
+          tree: use === "remove",
+        };
         recorder.access(use === "read" ? "read" : "write", access, shell);
       }
     }
