@@ -125,8 +125,8 @@ describe("against real bash", () => {
     }
     if (process.env.DIFFERENTIAL_RUNS) console.log({ runs: RUNS, ...totals, misses: misses.length });
     expect(misses.sort((a, b) => a.command.length - b.command.length).slice(0, 30)).toEqual([]);
-    // Answering `unknown` to everything would pass the check above.
-    expect(totals.unknown).toBeLessThan(RUNS * 0.08);
+    // Answering `unknown` to everything would pass the check above. About 5% of these commands get it.
+    expect(totals.unknown).toBeLessThan(RUNS * 0.07);
     expect(Math.min(totals.starts, totals.changes)).toBeGreaterThan(RUNS / 5);
   });
 });

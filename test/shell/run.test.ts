@@ -56,6 +56,7 @@ effects("text given to a shell", [
 ]);
 
 effects("what may not take effect", [
+  ['k "$(find a; echo b)"', "find a", "k $(find a; echo b)b"],
   ["x=a\necho $((1/0)); x=b\nk $x", "k $x", "k b", "k a"],
   ["n=$((1 + 2))\necho $((n + 1))"],
   ["k $(echo a < none)", "read none", "k $(echo a < none)"],

@@ -20,7 +20,16 @@ import { kindOf } from "../words/values";
 export function concatenate(outputs: readonly (Stream | undefined)[]): Stream | undefined {
   const audible = outputs.filter((output) => output !== SILENCE);
   if (audible.length <= 1) return audible.length === 0 ? SILENCE : audible[0];
-  return { text: joinAll(audible.map((output) => (output && "text" in output ? output.text : hole("")))) };
+  return {
+    text: joinAll(audible.map((output) => (output && "text" in output ? surelyPrinted(output.text) : hole("")))),
+  };
+}
+
+/** Lines of which nothing is known may be no lines at all, and then no newline is printed either. */
+function surelyPrinted(text: Word): Word {
+  const [lines, end] = text;
+  if (text.length !== 2 || end !== "\n" || typeof lines !== "object" || lines.shape !== "any") return text;
+  return [{ ...lines, guesses: lines.guesses?.map((guess) => [join(joinAll(guess, " "), "\n")]) }];
 }
 
 /** The output of commands that may each run or not, or many times: `$(k || echo 0)`. */
