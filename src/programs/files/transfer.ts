@@ -96,7 +96,8 @@ export function targetsOf(
 ): Word[] {
   const kind = kindOf(destination, surroundings);
   if (kind === "folder" || (sources.length > 1 && !mayBeMany(destination))) return [named];
-  if (kind === "unknown") return [destination, named];
+  const needsFolder = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], surroundings) === "file";
+  if (kind === "unknown") return needsFolder ? [named] : [destination, named];
   // `mv src new/` renames a folder, and `cp a new/` needs one that an earlier clause made.
   const isInside = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], surroundings) !== "folder";
   return [isInside || sources.some(mayBeMany) ? named : destination];

@@ -23,6 +23,14 @@ export const rehearsesMavenRelease: Recogniser = (base, parsed) => {
   return base.publishes && isDry && onlyReleases ? { ...base, rehearses: true } : base;
 };
 
+/** skopeo also copies to a folder or an archive. Its last operand says where. */
+export const copiesToRegistry: Recogniser = (base, { operands }) => ({
+  ...base,
+  publishes: !/^(?:dir|oci|oci-archive|docker-archive|docker-daemon|containers-storage):/.test(
+    flatten(operands.at(-1) ?? []),
+  ),
+});
+
 /** goreleaser builds without releasing when it is told to skip that step. */
 export const skipsPublishing: Recogniser = (base, parsed) =>
   valuesOf(parsed, "--skip").some((steps) => textOf(steps)?.split(",").includes("publish"))

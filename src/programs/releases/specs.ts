@@ -1,6 +1,6 @@
 import { publisher } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { does, skipsPublishing } from "./recognisers";
+import { copiesToRegistry, does, skipsPublishing } from "./recognisers";
 
 const PUBLISHES = publisher();
 
@@ -93,6 +93,11 @@ export const RELEASE_TOOLS: BuiltInSpecs = {
   "dart|flutter": { subcommands: { pub: DART_PUB } },
   "ansible-galaxy": { subcommands: { collection: publishingBy("publish") } },
   buf: publishingBy("push"),
+  skopeo: {
+    subcommands: { "copy|sync": { ...publisher("", "--dry-run"), recognise: copiesToRegistry }, delete: PUBLISHES },
+  },
+  "crane|oras": publishingBy("push|copy|cp|tag|attach|delete"),
+  buildah: publishingBy("push"),
 
   mkdocs: publishingBy("gh-deploy", { ...PUBLISHES, recognise: does("git push") }),
   mike: publishingBy("deploy|delete|alias|retitle|set-default", {

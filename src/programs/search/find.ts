@@ -21,7 +21,9 @@ export function recogniseFind(base: Invocation, parsed: Parsed, surroundings: Su
   const texts = parsed.argv.map((word) => textOf(word) ?? "");
   // Names that end in NUL start with their start point, so none can pass for an option.
   const printsPaths = actions.length === 0 && texts.includes("-print0") && !texts.some(printsOtherText);
-  const printed = foundBy(hole("", printsPaths ? "operand" : "any"), reader.printed, surroundings);
+  const isBare = actions.length === 0 && !texts.some((text) => !/^-print0?$/.test(text) && printsOtherText(text));
+  const searches = reader.printed.map((search) => (isBare ? search : { ...search, printsAs: undefined }));
+  const printed = foundBy(hole("", printsPaths ? "operand" : "any"), searches, surroundings);
   return {
     ...base,
     role: "reader",
@@ -68,7 +70,11 @@ class FindReader {
   }
 
   private print(facts: Facts): void {
-    this.printed.push(...this.starts.map((start) => this.search(start, facts)));
+    for (const start of this.starts) {
+      const beneath = matchedPaths(start, facts, this.depth, this.surroundings);
+      const printsAs = facts.names || facts.notFolder ? beneath : [start, ...beneath];
+      this.printed.push({ ...this.search(start, facts), printsAs: this.followsLinks ? undefined : printsAs });
+    }
   }
 
   private search(start: Word, facts: Facts): Search {

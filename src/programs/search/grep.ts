@@ -89,6 +89,12 @@ const TYPES: Readonly<Record<string, string>> = {
   yaml: "yaml yml",
 };
 
+/** The globs of these file types, or none if one of them may be any file. */
+export function globsOfTypes(types: readonly string[]): string[] {
+  if (!types.every((type) => Object.hasOwn(TYPES, type))) return [];
+  return types.flatMap((type) => TYPES[type]?.split(" ") ?? []).map((ending) => `*.${ending}`);
+}
+
 export const recogniseRipgrep: Recogniser = (base, parsed, surroundings) => {
   const paths = searchedPaths(parsed);
   const searchesNothing = hasOption(parsed, "--files", "--type-list", "--version", "--help", "--generate");
@@ -113,15 +119,14 @@ function ripgrepSweep(parsed: Parsed, folder: Word): Partial<Sweep> {
     const later = globs.slice(at).filter((each) => !isNegated(each));
     return later.some((each) => mayOverlap(name, includedNames([each])[0] ?? "*")) ? [] : [text];
   });
-  const types = valuesOf(parsed, "--type").map((type) => Object.entries(TYPES).find(([name]) => name === textOf(type)));
-  const knowsTypes = !hasOption(parsed, "--type-add") && !types.includes(undefined);
-  const endings = knowsTypes ? types.flatMap((type) => type?.[1].split(" ") ?? []) : [];
+  const types = valuesOf(parsed, "--type").map((type) => textOf(type) ?? "");
+  const typed = hasOption(parsed, "--type-add") ? [] : globsOfTypes(types);
   const named = isHere && wanted.every((glob) => textOf(glob)) ? wanted.map(prefixOf) : includedNames(wanted);
   const unrestricted = optionsNamed(parsed, "-u").length;
   const ignoresLess = parsed.options.some(({ names }) => /^--no-ignore(?!-messages|-file-case)/.test(names[0] ?? ""));
   return {
     // A glob beats an ignore file, and both a glob and a type beat being hidden.
-    include: wanted.length === 0 ? endings.map((ending) => `*.${ending}`) : named.length > 0 ? named : ["*"],
+    include: wanted.length === 0 ? typed : named.length > 0 ? named : ["*"],
     exclude,
     skipsIgnored: unrestricted < 1 && !ignoresLess,
     skipsHidden: unrestricted < 2 && types.length === 0 && !hasOption(parsed, "--hidden"),

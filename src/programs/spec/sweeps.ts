@@ -53,6 +53,8 @@ export interface Search {
   readonly sweep: Partial<Sweep>;
   /** Left out: both. */
   readonly finds?: "files" | "folders";
+  /** The forms of the paths as they are printed, where nothing else is. */
+  readonly printsAs?: readonly Word[];
 }
 
 /** A path that find or fd came up with. It keeps its searches on the way through `xargs`, `sh -c` and variables. */
@@ -70,7 +72,7 @@ export function foundBy(word: Word, searches: readonly Search[], { cwd }: Surrou
   );
 }
 
-function isFoundPath(piece: Hole): piece is FoundPath {
+export function isFoundPath(piece: Hole): piece is FoundPath {
   return "searches" in piece;
 }
 

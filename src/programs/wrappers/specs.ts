@@ -1,3 +1,6 @@
+import { inputAsScript } from "../interpreters/shells";
+import { extended } from "../spec/actions";
+import { hasOption } from "../spec/argv";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import {
   recogniseEach,
@@ -162,6 +165,13 @@ export const WRAPPERS: BuiltInSpecs = {
     },
     operands: "text...",
     recognise: recogniseEach,
+  },
+  "at|batch": {
+    ignore: "-m -M -v -q= -t= -l -c -r|-d -V",
+    options: { "-f=": "script" },
+    operands: "text...",
+    recognise: (base, parsed, surroundings) =>
+      hasOption(parsed, "-f", "-l", "-c", "-r", "-V") ? base : extended(base, inputAsScript(surroundings)),
   },
   sshpass: { ...LAUNCHER, ignore: "-e -v -p= -d= -P=", options: { "-f=": "read" } },
 };

@@ -54,7 +54,9 @@ function batchesOf(
   const delimiter = valuesOf(parsed, "-d").map((word) => textOf(word)?.replace("\\n", "\n") ?? "");
   const isRaw = delimiter.length > 0 || hasOption(parsed, "-0");
   const separators = isRaw ? (delimiter.at(-1) ?? "") : isPerLine ? "\n" : " \t\n";
-  const lines = splitLines(text, separators, !isRaw);
+  // The line break after a hole for listed files stands for whatever parts them: `find -print0`.
+  const isListing = text.length === 2 && holesOf(text)[0]?.within !== undefined && delimiter.length === 0;
+  const lines = splitLines(text, isListing && isRaw ? "\n" : separators, !isRaw);
   const items = lines.flat().map((item) => (isPerLine ? (isRaw ? item : trimStart(item)) : asMany(item)));
   const size = isPerLine ? 1 : Number(textOf(valuesOf(parsed, "-n").at(-1) ?? literal(`${MAX_ITEMS}`)));
   if (!(size >= 1) || items.length > Math.min(MAX_ITEMS, MAX_RUNS * size)) return undefined;
