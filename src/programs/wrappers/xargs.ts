@@ -14,7 +14,7 @@ export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surr
   const replacing = parsed.options.findLast(({ names }) => /^-[IiJ]$/.test(names[0] ?? ""));
   const placeholder = replacing && textOf(replacing.value ?? literal("{}"));
   const isPerLine = replacing !== undefined && replacing.names[0] !== "-J";
-  const text = input && "text" in input && !hasOption(parsed, "-a") ? input.text : undefined;
+  const text = input && "text" in input && !hasOption(parsed, "-a") ? input.text.map(named) : undefined;
   const known = text && batchesOf(text, parsed, isPerLine);
   // Too many items to follow one by one are still evidence for deny rules.
   const guesses =
@@ -43,6 +43,11 @@ export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surr
       ...(replacing && !placeholder ? [unknown("the text that xargs replaces is only known at run time")] : []),
     ],
   };
+}
+
+/** What a program such as `find` prints has no source text, and a message needs something to show. */
+function named(piece: Word[number]): Word[number] {
+  return typeof piece === "string" || piece.source !== "" ? piece : { ...piece, source: "<input>" };
 }
 
 /** The items of each command line. They are not exact where a hole or an option may cut the input elsewhere. */
