@@ -52,8 +52,9 @@ function gradeAccess(rule: Rule, effect: PathEffect, context: MatchContext): Gra
     const applies = rule.access === effect.kind || (rule.access === "read" && effect.tool !== undefined);
     return applies ? gradePath(rule, effect, context) : "never";
   }
-  // A name in inline code, or the call's own mktemp file, is evidence only for a rule that names it.
-  if (effect.mentioned || effect.temporary) return "never";
+  // A name in inline code, or the call's own mktemp file, is evidence only for a rule that names it. A plain
+  // `open("a", "w")` is enough for an `only` list too.
+  if (effect.temporary || (effect.mentioned && !(rule.isOnly && effect.isPlainChange))) return "never";
   if (rule.kind === "project") return surely(effect.kind === "write" && mayChangeProject(effect, rule.folders));
   return surely(coversAccess(rule, effect));
 }

@@ -186,6 +186,8 @@ verdicts("only", { only: "Edit(src/**), Network(github.com), Agent(Explore), mcp
   ["deny", 'touch "$(cat name)"'],
   ["allow", 't=$(mktemp) && sort src/a.ts > "$t" && mv "$t" src/a.ts'],
   ["allow", `python3 -c "print(open('package.json').read())"`],
+  ["deny", `python3 -c "open('README.md', 'w')"`],
+  ["allow", `python3 -c "v = '1.2'; open('src/a.ts', 'w').write(v)"`],
   ["allow", "git fetch && git push origin fix"],
   ["deny", 'curl "$(cat url)"'],
   ["deny", "Agent(general-purpose)"],
