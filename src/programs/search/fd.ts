@@ -1,5 +1,6 @@
 import { flatten, hole, holesOf, join, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended, unknown } from "../spec/actions";
+import { asForeign } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import type { Invocation, Surroundings } from "../spec/invocation";
 import { beneath } from "../spec/paths";
@@ -24,7 +25,9 @@ export function recogniseFd(base: Invocation, parsed: Parsed, surroundings: Surr
   const argv = words.map((word) => substitute(substitute(word, /\{\.?\}/, path), /\{\/[/.]?\}/, part));
   const hasPlaceholder = argv.some((word, index) => word !== words[index]);
   const goesOn = end >= 0 && end < parsed.rest.length - 1;
-  return extended(base, [
+  // With these a path no longer starts with its folder, so it may pass for an option.
+  const isReshaped = hasOption(parsed, "--strip-cwd-prefix", "--path-separator");
+  return extended(isReshaped ? asForeign(base) : base, [
     { kind: "command", argv: hasPlaceholder ? argv : [...argv, path], keepsInput: false },
     ...(goesOn || words.some((word) => holesOf(word).some(({ shape }) => shape === "any"))
       ? [unknown("more of fd's own options may follow its command")]

@@ -121,12 +121,12 @@ export const SEARCH_TOOLS: BuiltInSpecs = {
       --changed-before|--change-older-than|--older= -o|--owner= --format= --batch-size= --hyperlink=? --ignore-contain=
       -c|--color= -j|--threads= --max-results= -1 -q|--quiet|--has-results --show-errors --search-path=
       --one-file-system -h|--help -V|--version -x|--exec= -X|--exec-batch= --no-hidden --ignore --ignore-vcs
-      --ignore-parent --require-git --relative-path --no-follow --no-global-ignore-file --max-buffer-time=`,
+      --ignore-parent --require-git --relative-path --no-follow --no-global-ignore-file --max-buffer-time=
+      --strip-cwd-prefix=? --path-separator=`,
     grammar: "pflag",
     options: {
       "-C|--base-directory=": "chdir",
       "--ignore-file=": "read",
-      "--strip-cwd-prefix=? --path-separator=": "foreign",
     },
     operands: "text...",
     stopsAt: ["-x", "-X"],

@@ -75,6 +75,8 @@ test.each(
   mix hex.publish --yes
   dotnet nuget push a.nupkg
   pod trunk push
+  skopeo copy dir:a docker://example.com/a
+  crane push a.tar example.com/a
   flutter pub publish -f
   goreleaser
   goreleaser release --clean --skip=sign
@@ -150,6 +152,7 @@ test.each(
   goreleaser build
   goreleaser check
   mkdocs build
+  skopeo copy docker://example.com/a dir:a
   mike deploy 1.0`),
 )("%s does not publish", (command) => expect(stance(command)).toBe(""));
 

@@ -168,6 +168,8 @@ describe("files that a query opens, and options that came late", () =>
     sed README.md -n -e p → reader; read README.md
     sed src/util.js -e 1d → reader; read src/util.js
     gawk -p 1 → reader; write .; write awkprof.out
+    fd --strip-cwd-prefix js → reader
+    fd --strip-cwd-prefix -x ls → foreign; command ls ./…
     sed wow -e p → reader; write ow; read wow
     rg --ignore-vcs --require-git --no-fixed-strings x a.txt → reader; read a.txt
     fd --no-hidden js → reader`,

@@ -70,6 +70,8 @@ describe("launchers that need a grant", () => {
     strace -f -o log git push → foreign; write log; command git push
     script -qc 'git push' /dev/null → foreign; shell git push; write /dev/null
     script -q /dev/null git push → foreign; write /dev/null; command git push
+    «git push» | at now → foreign; shell git push
+    at -l → foreign
     hyperfine -w 1 ls 'git push' → foreign; shell ls; shell git push
     «git push» | ssh host → foreign; network host; remote-shell git push`,
   );
