@@ -14,7 +14,11 @@ export const supplies = inject("supplies");
 
 export const BYPASS = ["--permission-mode", "bypassPermissions"];
 
-const RAISE_LOOPBACK = 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"';
+/** When the player ends, so does every process that the scenario left, such as a client's daemon. */
+const OWN_PROCESSES = ["--pid", "--fork", "--mount-proc", "--kill-child"];
+
+/** The shell stays as the namespace's first process, since Node would not collect orphans that end. */
+const RAISE_LOOPBACK = 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && "$@"; exit $?';
 
 /** Runs the real client against a scripted API, in an empty network namespace. There is no fallback without one. */
 export async function runClient(scenario: Scenario): Promise<Report> {
@@ -27,7 +31,16 @@ export async function runClient(scenario: Scenario): Promise<Report> {
   };
   const player = promisify(execFile)(
     "unshare",
-    [job.uid === 0 ? "-n" : "-rn", "sh", "-c", RAISE_LOOPBACK, "sh", process.execPath, supplies.player],
+    [
+      job.uid === 0 ? "-n" : "-rn",
+      ...OWN_PROCESSES,
+      "sh",
+      "-c",
+      RAISE_LOOPBACK,
+      "sh",
+      process.execPath,
+      supplies.player,
+    ],
     { maxBuffer: 1 << 28 },
   );
   player.child.stdin?.end(JSON.stringify(job));
