@@ -12,9 +12,9 @@ import { branchRef, noteRefs, View } from "./view";
 const DETACHED: Word = [];
 const PREVIOUS = "git previous branch";
 
-function switchTo(branch: Word, view: View, surroundings: Surroundings): Action[] {
+function switchTo(branch: Word, view: View, surroundings: Surroundings, isSure = false): Action[] {
   return [
-    { kind: "switch", branch },
+    { kind: "switch", branch, isSure },
     { kind: "note", key: PREVIOUS, value: view.branch ?? DETACHED },
     ...noteRefs(branch.length > 0 ? [branchRef(branch)] : [], surroundings),
   ];
@@ -50,13 +50,23 @@ function tracking(branch: Word, start: Word | undefined, parsed: Parsed, view: V
   return [noteSetting(`branch.${name}.merge`, branchRef(isLocal ? start : withoutRemote(start)))];
 }
 
+/** A new branch at HEAD touches no file, so only its name can make git refuse: `a/b` clashes with `a` and `a/b/c`. */
+function isFreeName(name: string | undefined, view: View): boolean {
+  if (name === undefined || !/^\w[\w-]*([./]\w[\w-]*)*$/.test(name) || /^HEAD$|\.lock\b/.test(name)) return false;
+  const ref = `refs/heads/${name}`;
+  const clashes = (other: string): boolean => `${other}/`.startsWith(`${ref}/`) || ref.startsWith(`${other}/`);
+  return view.refs("refs/heads/")?.some(clashes) === false;
+}
+
 /** What `git switch` does to HEAD, and `git checkout` when it is given no paths. */
 export function switchActions(parsed: Parsed, surroundings: Surroundings): Action[] {
   const view = new View(parsed, surroundings);
   const [start] = parsed.operands;
   const named = valuesOf(parsed, "-b", "-B", "--create", "--force-create", "--orphan").at(-1);
   const created = named ?? (start && hasOption(parsed, "--track") ? withoutRemote(start) : undefined);
-  if (created) return [...switchTo(created, view, surroundings), ...tracking(created, start, parsed, view)];
+  const onlyNames = !start && parsed.options.length === 1 && !hasOption(parsed, "--orphan");
+  const isSure = onlyNames && isFreeName(textOf(named), view);
+  if (created) return [...switchTo(created, view, surroundings, isSure), ...tracking(created, start, parsed, view)];
   if (hasOption(parsed, "--detach")) return switchTo(DETACHED, view, surroundings);
   return start ? switchTo(branchMeant(start, view, surroundings), view, surroundings) : [];
 }
