@@ -1,6 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Fence } from "../fence/fence";
+import { isPinned } from "../fence/pin/pin";
+import { skippedFiles } from "../hosts/claude-code/registration/findings";
+import { loadSettings } from "../hosts/claude-code/registration/settings-files";
 import type { Decision } from "../judge/decision";
 import { lintPolicy } from "../policy/lint/lint";
 import { callFor } from "../rules/calls";
@@ -72,6 +75,8 @@ async function check(words: readonly string[], options: CheckOptions): Promise<v
   const subject = await subjectOf(words, known ?? options.tool);
   const fence = openProjectFence({ ...policyOptionsIn(options), stage: options.stage });
   for (const { kind, message, fix } of lintPolicy(fence.policy)) if (SLIPS.includes(kind)) warn(`${message} ${fix}`);
+  const skipped = isPinned(options) ? [] : skippedFiles(loadSettings(fence.machine, fence.root));
+  for (const { file, message, fix } of skipped) warn(`${file}: ${message} ${fix}`);
   const call = callFor(options.tool, subject, { cwd: process.cwd(), agentType: options.agent, ancestors: [] });
   const decision = fence.decide(call);
   if (options.json) printJson(decisionJson(decision));

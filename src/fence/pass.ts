@@ -3,6 +3,7 @@ import { sanitise } from "../audit/redact/redact";
 import type { HostEvent } from "../hosts/host";
 import { modeOf } from "../judge/conclude";
 import type { Decision } from "../judge/decision";
+import type { LayerKind } from "../judge/layer";
 import { printable } from "../model/printable";
 import { fileRefusal, usePass } from "../state/passes";
 import type { Fence } from "./fence";
@@ -19,14 +20,15 @@ export interface Passage {
   readonly offer?: string;
 }
 
-/** The fence's own files and an organisation's rules are not one person's to waive, and an unattended run has nobody. */
+/** These are not one person's to waive. A host's settings may be an organisation's, and the host refuses the call anyway. */
+const FIRM_LAYERS: readonly (LayerKind | undefined)[] = ["self-protection", "organisation", "settings"];
+
+/** An unattended run has nobody to waive a refusal. */
 function mayBeWaived({ verdict, mode, fault, layers, rulings }: Decision, fence: Fence): boolean {
   if (verdict !== "deny" || mode !== "enforce" || fault || layers.some(({ unattended }) => unattended)) return false;
   return !rulings.some(
     ({ verdict, layer }) =>
-      verdict !== "allow" &&
-      modeOf(layer, fence) === "enforce" &&
-      (layer?.kind === "self-protection" || layer?.kind === "organisation"),
+      verdict !== "allow" && modeOf(layer, fence) === "enforce" && FIRM_LAYERS.includes(layer?.kind),
   );
 }
 

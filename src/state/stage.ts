@@ -32,7 +32,7 @@ function readStage<Schema extends z.ZodMiniType>(
   throw new Fault("stage", `The stage saved in ${file} cannot be read: ${cause}.`, fix);
 }
 
-export function stageFile(machine: Machine, root: string): string {
+function stageFile(machine: Machine, root: string): string {
   return `${stateFolder(machine, root)}/stage.json`;
 }
 

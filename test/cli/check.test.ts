@@ -13,6 +13,11 @@ const project = cliProject({
 const check = (args, options) => project.cli(["check", ...args], options);
 
 describe("check", () => {
+  test("says that a settings file, and so its deny rule, is skipped", () => {
+    const { cli } = cliProject({ ".claude/settings.json": '{ "permissions": { "deny": ["Bash(ls:*)",] } }' });
+    expect(cli(["check", "ls"])).toMatchObject({ status: 0, stderr: expect.stringContaining("trailing comma") });
+  });
+
   test.each([
     [["git status"], "allow"],
     [["git -C . push"], "deny"],

@@ -36,3 +36,10 @@ test.each([
   const refusal = talking().bash(command, {}, { stage });
   expect([refusal.exitCode, codeIn(refusal)]).toEqual([2, undefined]);
 });
+
+test("none is offered against the client's own deny rules", () => {
+  const { bash, write } = talking();
+  write({ ".claude/settings.json": { permissions: { deny: ["Bash(wget:*)"] } } });
+  const refusal = bash("bash -c 'wget a'");
+  expect([refusal.exitCode, codeIn(refusal)]).toEqual([2, undefined]);
+});
