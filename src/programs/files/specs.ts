@@ -35,7 +35,7 @@ const CHANGES_METADATA: BuiltInSpec = {
   recognise: keepsContent,
 };
 
-/** Checked against coreutils 9.1, file 5.44 and tree 2.1, and the BSD manuals. */
+/** Checked against coreutils 9.1, file 5.44 and tree 2.1. */
 export const FILE_TOOLS: BuiltInSpecs = {
   "ls|gls|dir|vdir|stat|gstat|basename|dirname|pathchk|namei|getfacl|lsattr": LOOKS,
   du: { ...LOOKS, options: { "--files0-from= -X|--exclude-from=": "read" }, ignore: "* --exclude=" },

@@ -125,7 +125,7 @@ const IN_EVERY_WORKSPACE: BuiltInSpec = {
   recognise: runsInEveryWorkspace,
 };
 
-/** Checked against npm 11, pnpm 10, yarn 1 and 4, and bun 1.3. */
+/** npm's queries are checked against the `--help` of npm 11. */
 export const NODE_PACKAGES: BuiltInSpecs = {
   npm: {
     is: "reader",

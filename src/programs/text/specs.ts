@@ -8,7 +8,7 @@ const FILTER: BuiltInSpec = { is: "reader", ignore: "*", operands: "read..." };
 
 const BINUTILS: BuiltInSpec = { ...FILTER, options: { "--plugin=": "foreign" }, recognise: expandsResponseFiles };
 
-/** Checked against coreutils 9.1, diffutils 3.8, binutils 2.40 and bat 0.26, and the BSD manuals. */
+/** Checked against coreutils 9.1, diffutils 3.8, binutils 2.40 and bat 0.26. */
 export const TEXT_TOOLS: BuiltInSpecs = {
   "cat|gcat|rev|sum|tsort|col|colrm|look": FILTER,
   "expand|unexpand": { ...FILTER, ignore: "* -NUM -t|--tabs=" },
