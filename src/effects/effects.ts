@@ -3,6 +3,7 @@ import type { Effect, NetworkEffect, Origin, Sweep } from "../model/effect";
 import type { Machine } from "../model/files";
 import { withHome } from "../model/path";
 import { hole, literal } from "../model/word";
+import { globsOfTypes } from "../programs/search/grep";
 import type { Specs } from "../programs/spec/format";
 import { powerShellEffects, shellEffects } from "./commands";
 import { Overlay } from "./overlay";
@@ -45,12 +46,20 @@ function fetchOf(url: string, origin: Origin): NetworkEffect {
 }
 
 /** The Grep tool runs `rg --hidden`, with one `--glob` for each pattern. Commas and blanks part them, outside braces. */
-function sweepOf({ glob = "", readsIgnored = false }): Sweep {
+function sweepOf({ glob = "", type = "", readsIgnored = false }): Sweep {
   const patterns = glob.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [];
   const negated = patterns.filter((pattern) => pattern.startsWith("!"));
   const include = patterns.filter((pattern) => !negated.includes(pattern));
   // The last pattern that matches wins, so one that a later pattern may undo leaves nothing out.
   const last = patterns.slice(patterns.findLastIndex((pattern) => include.includes(pattern)) + 1);
   const exclude = [".git/", ...last.map((pattern) => pattern.slice(1))];
-  return { include, exclude, skipsIgnored: !readsIgnored, skipsHidden: false };
+  const isTyped = include.length === 0;
+  // A glob beats an ignore file, and a type does not.
+  return {
+    include: isTyped ? globsOfTypes([type]) : include,
+    exclude,
+    skipsIgnored: !readsIgnored,
+    skipsHidden: false,
+    skipsFirst: isTyped,
+  };
 }

@@ -2,11 +2,11 @@
 export type Intent =
   | { readonly kind: "shell"; readonly command: string }
   | { readonly kind: "powershell"; readonly command: string }
-  /** With `search`, it opens the files beneath the path, or those that match a glob. */
+  /** With `search`, it opens the files beneath the path, or those that match a glob or one of rg's types. */
   | {
       readonly kind: "read";
       readonly path: string;
-      readonly search?: { readonly glob?: string; readonly readsIgnored?: boolean };
+      readonly search?: { readonly glob?: string; readonly type?: string; readonly readsIgnored?: boolean };
     }
   | { readonly kind: "write"; readonly path: string }
   | { readonly kind: "tool"; readonly name: string; readonly subject?: string }

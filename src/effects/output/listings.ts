@@ -1,8 +1,9 @@
 // Programs that print names of files. A file may be called `-i` or `a ../b`, so the names on the disk are checked.
 import type { Files } from "../../model/files";
 import { resolvePath } from "../../model/path";
-import { hole, join, literal, textOf, type Word } from "../../model/word";
+import { flatten, hole, join, literal, textOf, type Word } from "../../model/word";
 import type { Surroundings } from "../../programs/spec/invocation";
+import { foundBy, isFoundPath, type Search } from "../../programs/spec/sweeps";
 import type { Shell } from "../../shell/frame";
 import { hasOnly, MATCHING, type Usage } from "./usage";
 
@@ -20,10 +21,44 @@ const SEARCH_OPTIONS = new RegExp(`^(${MATCHING}|${CHOOSES_FILES}|${NAMES_ONLY.s
 const USES_OUTPUT = /\$\(|<\(|`|\b(xargs|parallel|read|mapfile|readarray)\b/;
 
 /** One hole for each name that is printed, which knows the folders that they lie in. */
-export function listedFiles(usage: Usage, { cwd, files }: Surroundings, { frame }: Shell): Word | undefined {
+export function listedFiles(usage: Usage, context: Surroundings, shell: Shell): Word | undefined {
+  const names = plainNames(usage, context, shell);
+  const searches = searchesOfUnseen(usage);
+  return searches.length > 0 ? foundBy(names ?? hole(""), searches, context) : names;
+}
+
+/** What find prints, once the names on the disk show that none can be taken for an option or split in two. */
+export function withPlainNames(printed: Word, { files }: Surroundings, shell: Shell): Word {
+  const [path] = printed;
+  if (printed.length > 1 || typeof path !== "object" || !isFoundPath(path) || !isWorthLooking(shell)) return printed;
+  const budget = { names: MAX_NAMES };
+  const isPlain = path.searches.every(({ folder, finds, printsAs }) => {
+    const start = textOf(folder);
+    const isSpelledPlainly = printsAs?.every((form) => PLAIN_NAME.test(flatten(form)));
+    if (!isSpelledPlainly || !start?.startsWith("/") || files.kind(start) !== "folder") return false;
+    return hasPlainNames(start, Number.POSITIVE_INFINITY, finds !== "files", files, budget);
+  });
+  const within = path.searches.flatMap(({ printsAs = [] }) => printsAs);
+  return isPlain && within.length > 0 ? [{ ...path, shape: "operand", within }] : printed;
+}
+
+function isWorthLooking({ frame }: Shell): boolean {
+  return !frame.analysis.diskMayDiffer && USES_OUTPUT.test(frame.source.text);
+}
+
+/** A listing that asks for hidden or ignored files hands them to whatever reads its names. */
+function searchesOfUnseen({ program, options, operands }: Usage): Search[] {
+  const has = (pattern: RegExp): boolean => options.some((name) => pattern.test(name));
+  const showsHidden = program === "ls" && has(/^-[aA]$/) && !has(/^-[ld]$/);
+  const showsIgnored = program === "git ls-files" && has(/^(-o|--others)$/) && !has(/^(-[xX]|--exclude)/);
+  if (!showsHidden && !showsIgnored) return [];
+  const sweep = showsHidden ? { exclude: ["*/"] } : {};
+  return (operands.length > 0 ? operands : [literal(".")]).map((folder) => ({ folder, sweep }));
+}
+
+function plainNames(usage: Usage, { cwd, files }: Surroundings, shell: Shell): Word | undefined {
   const starts = startsOf(usage)?.map(textOf);
-  if (!starts || cwd === undefined || frame.analysis.diskMayDiffer || !USES_OUTPUT.test(frame.source.text))
-    return undefined;
+  if (!starts || cwd === undefined || !isWorthLooking(shell)) return undefined;
   const isGit = usage.program.startsWith("git");
   const budget = { names: MAX_NAMES };
   const within: Word[] = [];

@@ -5,12 +5,12 @@ import type { Invocation, Surroundings } from "../../programs/spec/invocation";
 import type { Shell, Stream } from "../../shell/frame";
 import { computedLine } from "./computed";
 import { filtered, numberedLines } from "./filters";
-import { listedFiles } from "./listings";
+import { listedFiles, withPlainNames } from "./listings";
 import type { Usage } from "./usage";
 
 export function outputOf(invocation: Invocation, context: Surroundings, shell: Shell): Stream | undefined {
   const { reading, role, printsText } = invocation;
-  if (printsText) return { text: join(withoutNewline(printsText), "\n") };
+  if (printsText) return { text: join(withPlainNames(withoutNewline(printsText), context, shell), "\n") };
   const options = reading.options.filter(({ names }) => names[0] !== "--");
   const words = (isSubcommand: boolean): Word[] =>
     reading.positionals.flatMap(({ word, place }) => ((place === "subcommand") === isSubcommand ? [word] : []));

@@ -7,6 +7,9 @@ const project = scratchProject({ "plain/a/b.md": "", "blank/a -i": "", "dash/-i"
 test.each([
   ["sed -n p $(grep -rl x plain)", false],
   ["sed -n p $(grep -rl x blank)", true],
+  ["find plain -name '*.md' | xargs sed -n p", false],
+  ["find blank -type f | xargs sed -n p", true],
+  ["find plain -printf '-i' | xargs sed -n p", true],
   ["cd dash && rg -l x | xargs sed -n p", true],
   ["git ls-files quote | xargs sed -n p", true],
   ["sed -n p $(ls dash)", true],
