@@ -40,7 +40,11 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
   const guesses = frame.analysis.budget.remember((most) => guessesAt([under(folder, access.path)], most).flat());
   const count = frame.analysis.budget.allowPaths(guesses.length);
   const more = guesses.slice(count).map((path) => flatten(under(folder, path)));
-  const rest = more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : []));
+  const [only] = kind === "write" && access.path.length === 1 ? holesOf(access.path) : [];
+  const rest = [
+    ...more.flatMap((path) => (path[0] === "/" ? resolvePath("/", path) : [])),
+    ...(only?.listed?.() ?? []),
+  ];
   return [
     ...(rest.length > 0 ? effects.map((effect) => ({ ...effect, guesses: rest })) : effects),
     ...guesses.slice(0, count).flatMap((path) => effectAt(path, true)),

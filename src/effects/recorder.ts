@@ -31,7 +31,7 @@ export class Recorder implements Analysis {
 
   constructor(
     readonly cwd: string,
-    machine: Machine,
+    readonly machine: Machine,
     readonly teamSpecs: Specs,
   ) {
     this.files = new Overlay(machine.files);

@@ -78,7 +78,7 @@ function startIn(recorder: Recorder, argv: readonly Word[], input: Stream | unde
   const inner = actions.filter(({ kind }) => kind === "command" || kind === "shell" || kind === "script") as Inner[];
   const passesStatus = inner.length === 1 && inner[0]?.keepsInput !== false;
   const started: Started = { run, input, frame, passesStatus, state, ifFailed: state.checkouts, outputs: [] };
-  const output = !frame.isHeard ? undefined : outputOf(invocation, context, { state, frame });
+  const output = !frame.isHeard ? undefined : outputOf(invocation, context, { state, frame }, recorder.machine);
   for (const action of actions) perform(recorder, action, started);
   if (invocation.role === "foreign") recorder.diskMayDiffer = true;
   if (isLocal && name !== undefined) afterInner(startLocalFile(recorder, name, started), started, true);

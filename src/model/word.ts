@@ -21,6 +21,8 @@ export interface Hole {
   readonly guesses?: readonly Guess[];
   /** It is a path of one of these forms, or empty: what `grep -l` found. */
   readonly within?: readonly Word[];
+  /** With `within`: the absolute paths that it stands for today, as far as the disk tells. */
+  readonly listed?: () => readonly string[];
   /** Each of its lines starts with a number and then this character, as those of `grep -n` do. */
   readonly numbered?: string;
   /** It is the random part of a name that mktemp has just made in the system's temp folder. */

@@ -21,7 +21,9 @@ export function filtered(usage: Usage, input: Stream | undefined): Stream | unde
   const text = withoutNewline(input.text);
   const [lines] = text;
   if (typeof lines !== "object" || text.length > 1 || text === input.text) return undefined;
-  if (keepsLines(usage)) return input;
+  // Which lines are left is not known, so none is evidence any more.
+  if (keepsLines(usage))
+    return /^(sort|uniq|tac)$/.test(program) ? input : { text: [{ ...lines, listed: undefined }, "\n"] };
   if (lines.numbered) return cutsAt(usage, lines.numbered) ? NUMBERS : undefined;
   const dropsBlanks = (program === "tr" && options.join() === "-d") || isBare(usage, "xargs");
   return lines.shape === "number" && dropsBlanks ? NUMBERS : undefined;
