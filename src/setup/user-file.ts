@@ -18,7 +18,7 @@ export interface UserFile {
 }
 
 /** `EACCES: permission denied, open '/a'` without the code and the path. */
-export function systemCause(error: unknown): string {
+function systemCause(error: unknown): string {
   return String(error instanceof Error ? error.message : error).replace(/^E[A-Z]+: ([^,]+),.*/s, "$1");
 }
 
