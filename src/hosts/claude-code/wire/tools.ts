@@ -29,8 +29,9 @@ export function callOf(toolName: string, input: Input, context: CallContext): Ca
   const tool = canonicalTool(toolName) ?? toolName;
   const call = callFor(tool, subjectOf(tool, input) ?? "", context);
   const glob = typeof input.glob === "string" && input.glob !== "" ? input.glob : undefined;
+  const type = typeof input.type === "string" ? input.type : undefined;
   const intents = call.intents.map((intent) =>
-    intent.kind === "read" && intent.search ? { ...intent, search: { glob } } : intent,
+    intent.kind === "read" && intent.search ? { ...intent, search: { glob, type } } : intent,
   );
   return { ...call, intents: [...intents, ...furtherIntents(call, input)] };
 }
