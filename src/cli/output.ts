@@ -1,4 +1,5 @@
 import { fstatSync, writeFileSync } from "node:fs";
+import { isatty } from "node:tty";
 import { stripVTControlCharacters } from "node:util";
 import picocolors from "picocolors";
 import { printable } from "../model/printable";
@@ -18,7 +19,7 @@ export class UsageError extends Error {
   }
 }
 
-const wantsColour = process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+const wantsColour = isatty(1) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
 /** `colour.bold(text)`, `colour.red(text)` and so on. They do nothing unless stdout is a terminal. */
 export const colour = picocolors.createColors(wantsColour);

@@ -244,12 +244,19 @@ describe("an audit log", () => {
 
 test("progress shows only once a run has gone on for a while", () => {
   vi.useFakeTimers();
-  const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
-  onTestFinished(() => [vi.useRealTimers(), write.mockRestore()]);
-  const progress = new Progress(3);
+  const write = vi.fn();
+  onTestFinished(() => void vi.useRealTimers());
+  const progress = new Progress(3, write);
   progress.step("a");
   vi.advanceTimersByTime(1500);
   progress.step("b");
   progress.step("b");
   expect(write.mock.calls).toEqual([[expect.stringContaining("Judged 2 calls, in file 2 of 3")]]);
+});
+
+test("the executable passes on a replay's output and exit code", () => {
+  const { cli } = auditedProject(IMPLEMENT, { "talk.jsonl": jsonl([use("git push")]) });
+  const { status, stdout } = cli(["replay", "talk.jsonl", "--json", "--fail-on-deny"]);
+  expect([status, JSON.parse(stdout).totals.deny]).toEqual([1, 1]);
+  expect(cli(["replay", "none"])).toMatchObject({ status: 2, stderr: expect.stringContaining("does not exist") });
 });

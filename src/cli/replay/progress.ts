@@ -1,3 +1,5 @@
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
 import { grouped } from "../../audit/log/describe";
 
 const QUIET_MILLISECONDS = 1000;
@@ -11,21 +13,33 @@ export class Progress {
   private next = Date.now() + QUIET_MILLISECONDS;
   private isOnScreen = false;
 
-  constructor(private readonly files: number) {}
+  constructor(
+    private readonly files: number,
+    private readonly show = writeAtOnce,
+  ) {}
 
   step(file: string): void {
     this.begun.add(file);
     this.calls++;
     if (Date.now() < this.next) return;
     const text = `Judged ${grouped(this.calls)} calls, in file ${this.begun.size} of ${this.files}…`;
-    this.isOnScreen = process.stderr.isTTY === true;
-    process.stderr.write(this.isOnScreen ? `\r${text}` : `${text}\n`);
+    this.isOnScreen = isatty(2);
+    this.show(this.isOnScreen ? `\r${text}` : `${text}\n`);
     this.next = Date.now() + (this.isOnScreen ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS);
   }
 
   /** Frees the line for other output. */
   clear(): void {
-    if (this.isOnScreen) process.stderr.write("\r\x1b[K");
+    if (this.isOnScreen) this.show("\r\x1b[K");
     this.isOnScreen = false;
+  }
+}
+
+/** A worker's own stderr holds its text back until the work is done. */
+function writeAtOnce(text: string): void {
+  try {
+    writeSync(2, text);
+  } catch {
+    // A closed or full stderr is no reason to stop.
   }
 }
