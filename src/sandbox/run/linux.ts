@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync, realpathSync } from "node:fs";
 import { quote } from "shell-quote";
-import { withMemory } from "../../model/files";
+import { gitDirectories } from "../../git/repository";
+import { type Files, withMemory } from "../../model/files";
 import { foldersUpFrom, isWithin, parentOf } from "../../model/path";
 import { type Bubblewrap, bubblewrapCommand, type Cell, type Mask } from "../plan/bubblewrap";
 import { type Layout, layoutOf, shows } from "../plan/layout";
@@ -12,11 +13,13 @@ import { ignoredAmong } from "./ignored";
 import { type Job, type Outcome, RUN_ARGUMENTS } from "./job";
 import { findSecrets } from "./search";
 import { settlementOf } from "./settle";
-import { alone, discardCall, openCall, shelfOf, stageAreas } from "./store";
-import { statOf } from "./tree";
+import { alone, openCall, shelfOf, stageAreas } from "./store";
+import { discardLater, statOf } from "./tree";
 
 /** Descriptor 4 tells a command that failed from a sandbox that did not start. */
 const SAY_STARTED = "echo >&4; exec 4>&-";
+
+const MAX_INDEX_BYTES = 4 << 20;
 
 const LIST_MISSING = `xargs -0 sh -c 'for path; do [ -e "$path" ] || [ -L "$path" ] || printf "%s\\0" "$path"; done' sh`;
 
@@ -45,9 +48,18 @@ function isReachable(path: string): boolean {
   });
 }
 
+/** Most secrets are untracked, which spares starting git. An index holds whole paths, unless it is packed or split. */
+function mayBeTracked(paths: readonly string[], checkout: string, files: Files): readonly string[] {
+  const { own } = gitDirectories(`${checkout}/.git`, files);
+  const index = Buffer.from(files.bytes(`${own}/index`, MAX_INDEX_BYTES) ?? []);
+  const isWhole = [2, 3].includes(index[7] ?? 0) && !files.list(own).some((name) => name.startsWith("sharedindex."));
+  return isWhole ? paths.filter((path) => index.includes(path.slice(checkout.length + 1))) : paths;
+}
+
 /** `git diff` dies on a tracked file that it cannot open, unless the index says not to look. That change is dropped. */
-function excuseMasks(masks: readonly Mask[], checkout = "/"): string[] {
-  const paths = masks.filter(({ path }) => isWithin(path, checkout)).map(({ path }) => path);
+function excuseMasks(masks: readonly Mask[], [checkout = "/"]: readonly string[], files: Files): string[] {
+  const inside = masks.map(({ path }) => path).filter((path) => isWithin(path, checkout));
+  const paths = inside.length > 0 ? mayBeTracked(inside, checkout, files) : [];
   if (paths.length === 0) return [];
   const git = quote(["git", "-C", checkout, "--literal-pathspecs"]);
   return [`{ ${git} ls-files -z -- ${quote(paths)} | ${git} update-index -z --assume-unchanged --stdin; } 2>/dev/null`];
@@ -119,7 +131,7 @@ export async function runInBubblewrap(job: Job, engine: Bubblewrap): Promise<Out
       uid: process.getuid?.() ?? 0,
       gid: process.getgid?.() ?? 0,
     };
-    const script = [SAY_STARTED, ...excuseMasks(secrets, plan.checkouts[0]), RUN_ARGUMENTS].join("\n");
+    const script = [SAY_STARTED, ...excuseMasks(secrets, plan.checkouts, machine.files), RUN_ARGUMENTS].join("\n");
     const { status, wasKilled } = await runConfined({
       argv: bubblewrapCommand(cell, engine, ["/bin/sh", "-c", script, "sh", ...job.command]),
       env: confinedEnvironment(machine.env, plan.env),
@@ -135,6 +147,6 @@ export async function runInBubblewrap(job: Job, engine: Bubblewrap): Promise<Out
     return { status, started: true, ...(await alone(engine.store, () => settle(cell, engine, job))) };
   } finally {
     for (const descriptor of [info, started]) closeSync(descriptor);
-    if (isQuiet) discardCall(call);
+    if (isQuiet) discardLater(call);
   }
 }

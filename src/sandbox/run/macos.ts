@@ -4,7 +4,8 @@ import { kill, runConfined } from "./child";
 import { confinedEnvironment } from "./environment";
 import { type Job, type Outcome, RUN_ARGUMENTS } from "./job";
 import { findRepositories, findSecrets } from "./search";
-import { discardCall, openCall, shelfOf } from "./store";
+import { openCall, shelfOf } from "./store";
+import { discardLater } from "./tree";
 
 /** With no overlay there is nothing to settle: a write either lasts or fails. */
 export async function runInSeatbelt(job: Job, engine: Seatbelt): Promise<Outcome> {
@@ -36,6 +37,6 @@ export async function runInSeatbelt(job: Job, engine: Seatbelt): Promise<Outcome
     return { status, started: fstatSync(started).size > 0, dropped: [], failures: [] };
   } finally {
     closeSync(started);
-    discardCall(call);
+    discardLater(call);
   }
 }

@@ -1,5 +1,5 @@
 // The private folder in which changes are collected: `calls/` while a command runs, and `kept/` between an agent's calls.
-import { accessSync, constants, mkdirSync, mkdtempSync, rmdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { attempt, Fault } from "../../model/fault";
 import { baseName, parentOf } from "../../model/path";
@@ -8,9 +8,11 @@ import { DISK } from "../../system/disk";
 import { makePrivateFolder } from "../../system/write";
 import type { Bubblewrap, StagedArea } from "../plan/bubblewrap";
 import type { Area } from "../plan/layout";
-import { discard, entriesOf, statOf } from "./tree";
+import { discard, discardLater, entriesOf, statOf } from "./tree";
 
 const KEPT_MILLISECONDS = 24 * 60 * 60 * 1000;
+/** So long, a finished call may still be clearing its own folder away. */
+const CLEARING_MILLISECONDS = 60_000;
 const PAUSE_MILLISECONDS = 10;
 
 function isRunning(pid: number): boolean {
@@ -32,7 +34,8 @@ export function discardUnused(folder: string): void {
 /** A killed call leaves its folder behind. */
 function sweep(store: string): void {
   for (const { name } of entriesOf(`${store}/calls`)) {
-    if (!isRunning(Number.parseInt(name, 10))) discard(`${store}/calls/${name}`);
+    const isOld = Date.now() - (statOf(`${store}/calls/${name}`)?.mtimeMs ?? Date.now()) > CLEARING_MILLISECONDS;
+    if (isOld && !isRunning(Number.parseInt(name, 10))) discardLater(`${store}/calls/${name}`);
   }
   discardUnused(`${store}/kept`);
 }
@@ -116,12 +119,4 @@ export async function alone<Result>(store: string, work: () => Result): Promise<
   } finally {
     rmSync(lock, { force: true });
   }
-}
-
-export function discardCall(call: string): void {
-  // The kernel leaves `work/work` with no permissions, which would send every call down the slow way.
-  for (const { name } of entriesOf(call).filter((entry) => entry.isDirectory())) {
-    attempt(() => rmdirSync(`${call}/${name}/work/work`));
-  }
-  discard(call);
 }

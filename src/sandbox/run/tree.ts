@@ -1,5 +1,5 @@
 // Looks that never follow a link: whatever a confined command left behind may be one.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { type Dirent, lstatSync, readdirSync, rmSync, type Stats } from "node:fs";
 
 export function statOf(path: string): Stats | undefined {
@@ -18,11 +18,20 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** Removes a tree of our own, even one with read-only folders, as Go's module cache has. */
+/** A tree may have read-only folders, as Go's module cache does. */
+const REMOVE = 'PATH=/usr/bin:/bin; rm -rf "$1" || { chmod -R u+rwX "$1"; rm -rf "$1"; }';
+
+/** Removes a tree of our own. */
 export function discard(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });
   } catch {
-    spawnSync("/bin/sh", ["-c", 'command -p chmod -R u+rwX "$1"; command -p rm -rf "$1"', "sh", path]);
+    spawnSync("/bin/sh", ["-c", REMOVE, "sh", path]);
   }
+}
+
+/** The same, with nobody waiting for the disk. If it fails, a later call clears the tree away. */
+export function discardLater(path: string): void {
+  const remover = spawn("/bin/sh", ["-c", REMOVE, "sh", path], { cwd: "/", detached: true, stdio: "ignore" });
+  remover.on("error", () => {}).unref();
 }
