@@ -7,6 +7,8 @@ export interface Mending {
   readonly texts: readonly string[];
   /** What is wrong with the rule as it stands, as a clause. */
   readonly why: string;
+  /** They match more than was written, so only a deny or ask rule may be read that way. */
+  readonly widens?: boolean;
 }
 
 type Slip = readonly [pattern: RegExp, replacement: string, why: string];
@@ -71,8 +73,21 @@ function slipsOf(rule: Rule): readonly Slip[] {
   return rule.kind === "network" ? [SEVERAL, QUOTED] : [QUOTED];
 }
 
+/** A rule that says more than its kind can compare, and so matches nothing. */
+function widened({ tool }: Rule, specifier: string): Mending | undefined {
+  const meaning = (text: string, why: string): Mending => ({ texts: [text], why, widens: true });
+  if (tool === "Publish") return meaning("Publish", "Publish takes no parentheses");
+  if (tool === "Push" && specifier.endsWith(":*"))
+    return meaning(`Push(${specifier.slice(0, -2)})`, 'Push takes a branch, and ":*" is for commands');
+  if (tool !== "Network" || !specifier.includes("/")) return undefined;
+  const hosts = specifier.split(SEVERAL[0]).map((url) => url.replace(/^["']?(\w+:\/\/)?|\/.*/gs, ""));
+  return { texts: hosts.map((host) => `Network(${host})`), why: "Network takes a host, without a path", widens: true };
+}
+
 export function mend(rule: Rule): Mending | undefined {
-  if (!("specifier" in rule) || !MAY_SLIP.test(rule.specifier)) return undefined;
+  if (!("specifier" in rule)) return undefined;
+  const wider = widened(rule, rule.specifier);
+  if (wider || !MAY_SLIP.test(rule.specifier)) return wider;
   let pieces = [rule.specifier];
   if (rule.kind === "command" && rule.specifier.search(EN_DASH) >= 0)
     pieces.push(rule.specifier.replace(EN_DASH, " -"));

@@ -120,12 +120,6 @@ function specifierProblem(tool: string, specifier: string): string | undefined {
   if (takesPath(tool) && specifier.endsWith(":*")) {
     return `":*" is for commands, and a path takes * and **; did you mean ${tool}(${specifier.slice(0, -2)})?`;
   }
-  if (tool === "Publish") return "Publish takes no parentheses; for one command, write a Bash rule";
-  if (tool === "Push" && specifier.endsWith(":*"))
-    return `Push takes a branch; did you mean Push(${specifier.slice(0, -2)})?`;
-  if (tool === "Network" && specifier.includes("/")) {
-    return `Network takes a host; did you mean Network(${specifier.replace(/^\w+:\/\//, "").replace(/\/.*/s, "")})?`;
-  }
   if (tool === "WebFetch" && !/^domain:[^\s/]+$/.test(specifier)) {
     const host = specifier.replace(/^(domain:|url:)?(\w+:\/\/)?/, "").replace(/[\s/].*/s, "");
     return `WebFetch takes a domain; did you mean WebFetch(domain:${host || "example.com"})?`;

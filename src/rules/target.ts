@@ -14,8 +14,10 @@ const COVERS: ReadonlyMap<string, readonly ("run" | Access)[]> = new Map([
 
 /** Compiles the two halves of `Tool(specifier)`. */
 export function targetOf(tool: string, specifier: string | undefined, isNative = false): Target {
-  if (tool === "Publish") return { kind: "publish" };
+  if (tool === "Publish" && specifier === undefined) return { kind: "publish" };
   if (tool === "Push") return { kind: "push", specifier: specifier ?? "*", branch: branchPattern(specifier ?? "*") };
+  // With a path it names no host: a grant of one page must not become one of the whole site.
+  if (tool === "Network" && specifier?.includes("/")) return { kind: "network", specifier, host: specifier };
   if (tool === "Network")
     return { kind: "network", specifier: specifier ?? "*", host: domainPattern(specifier ?? "*") };
   if (specifier === undefined) return { kind: "tool", covers: COVERS.get(tool) ?? [] };

@@ -36,7 +36,6 @@ test.each([
   [{ deny: { rule: "Edit", when: { env: { $A: "1" } } } }, "a variable's name"],
   [{ deny: { rule: "Edit", except: ["Edit(a"] } }, "deny.except[0]: malformed rule"],
   [{ stages: { a: { allow: { rule: "Edit", except: "Edit(a)" } } } }, "Add a deny rule"],
-  [{ deny: "Network(https://example.com/docs)" }, "did you mean Network(example.com)?"],
 ])("%j is refused", (policy, text) => expect(faultOf(policy).text).toContain(text));
 
 test("the digest goes by what the files say, wherever they lie", () => {

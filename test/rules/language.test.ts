@@ -313,6 +313,9 @@ test.each([
   ["Agent(scout.md)", "Agent(scout)"],
   ['WebFetch(domain:"example.com")', "WebFetch(https://example.com)"],
   ["Network(https://Example.com/)", "curl example.com"],
+  ["Network(https://example.com/docs)", "curl example.com/docs"],
+  ["Publish(npm)", "npm publish"],
+  ["Push(main:*)", "git push origin main"],
   ["Push(origin/main)", "git push origin main"],
   ["Push({main,master})", "git push origin main"],
   ["Push(v[0-9]*)", "git push origin HEAD:refs/heads/v1/x"],
@@ -322,6 +325,15 @@ test.each([
 ])("the slip %j still denies %j", (deny, call) => {
   useStage({ deny });
   expect(decisionIn(project, "own", call)).toMatchObject({ verdict: "deny", deciding: { basis: "rule" } });
+});
+
+test.each([
+  ["Network(example.com/docs)", "curl example.com/other"],
+  ["Publish(npm)", "cargo publish"],
+  ["Push(main:*)", "git push origin main"],
+])("the slip %j does not grant %j", (allow, call) => {
+  useStage({ extends: "read-only", allow });
+  expect(decisionIn(project, "own", call).verdict).toBe("deny");
 });
 
 // biome-ignore format: a case is one line

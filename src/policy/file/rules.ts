@@ -29,7 +29,7 @@ export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: OneOrM
           `Mend the rule: ${sentence(rule.problem)}`,
         );
       }
-      const meant = withMeaning(rule);
+      const meant = withMeaning(rule, place.at(-1) === "deny" || place.at(-1) === "ask");
       if (!except.length && !when?.length) return meant;
       return meant.map((each) => ({ ...each, ...(except.length && { except }), ...(when?.length && { when }) }));
     });
@@ -37,8 +37,9 @@ export function rulesAt(policyFile: PolicyFile, place: JsonPath, entries: OneOrM
 }
 
 /** A rule with a known slip stays, since it may mean just what it says, and the rule that was likely meant joins it. */
-function withMeaning(rule: Rule): Rule[] {
-  const meant = rule.source.dialect ? [] : (mend(rule)?.texts ?? []);
+function withMeaning(rule: Rule, restricts: boolean): Rule[] {
+  const mending = rule.source.dialect ? undefined : mend(rule);
+  const meant = mending && (restricts || !mending.widens) ? mending.texts : [];
   const parsed = meant.map((text) => parseRule(text, rule.source, rule.reason));
   return [rule, ...parsed.flatMap((other) => ("problem" in other ? [] : [other]))];
 }

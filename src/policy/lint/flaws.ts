@@ -28,7 +28,8 @@ export function ruleFlaw(rule: Rule, verdict: Verdict, list: readonly Rule[]): F
   const mending = mend(rule);
   if (mending) {
     const meant = mending.texts.join(", ");
-    const message = `${text} does not match what it seems to: ${mending.why}. So ${meant} is read as well.`;
+    const outcome = mending.widens && verdict === "allow" ? "it grants nothing" : `${meant} is read as well`;
+    const message = `${text} does not match what it seems to: ${mending.why}. So ${outcome}.`;
     return { kind: "malformed", message, fix: `Write ${meant}.` };
   }
   if (BY_PARAMETER.test(specifier)) {
