@@ -1,7 +1,7 @@
 import { flatten, joinAll, literal, textOf } from "../../model/word";
 import { extended } from "../spec/actions";
 import { shellWith } from "../spec/amend";
-import { hasOption } from "../spec/argv";
+import { hasOption, valuesOf } from "../spec/argv";
 import type { Action, Recogniser } from "../spec/invocation";
 
 /** `@scope/tool@2` and `tool[extra]==2` both start `tool`. */
@@ -38,4 +38,14 @@ export const skipsWord: Recogniser = (base, { specs, operands: [first, ...rest] 
   return extended(base, [
     { kind: "command", argv: [base.reading.program, ...(match[1] ? [literal("-r")] : []), ...rest] },
   ]);
+};
+
+/** Unlike the other managers, npm takes `--help` after a script's name for its own. It may quote a settings file. */
+export const heedsOwnOptions: Recogniser = (base, parsed) => {
+  const onlyHelps = base.rehearses && hasOption(parsed, "--help") && !hasOption(parsed, "--dry-run");
+  const done = base.actions.filter((action) => !(onlyHelps && action.kind === "shell" && action.place));
+  const reads = valuesOf(parsed, "--userconfig", "--globalconfig").map(
+    (path) => ({ kind: "read", path, unsure: true }) as const,
+  );
+  return { ...base, actions: [...done, ...reads] };
 };

@@ -2,7 +2,7 @@ import { does } from "../releases/recognisers";
 import { distrustsDashes, inTurn } from "../spec/amend";
 import { CHANGE, publisher } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
-import { runsPackage, skipsWord } from "./runners";
+import { heedsOwnOptions, runsPackage, skipsWord } from "./runners";
 import {
   bumpsVersion,
   installs,
@@ -134,7 +134,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
     options: {
       "-h|--help|--usage": "help",
       "-C|--prefix=": "chdir",
-      "--userconfig= --cache= --script-shell=": "foreign",
+      "--userconfig= --globalconfig= --cache= --script-shell=": "foreign",
     },
     // npm takes any unambiguous abbreviation of a command.
     subcommands: {
@@ -197,7 +197,7 @@ export const NODE_PACKAGES: BuiltInSpecs = {
       pkg: { subcommands: { get: QUERY, set: { ...CHANGE, recognise: setsScripts } } },
     },
     packageVerbs: verbs("install-test install-t install-te install-tes lin ln edit edi ed"),
-    recognise: inTurn(distrustsDashes, skipsWord),
+    recognise: inTurn(distrustsDashes, skipsWord, heedsOwnOptions),
   },
   "npx|pnpx|bunx": { ...NPX, when: VERSION, loads: NPM_FILES },
   pnpm: {

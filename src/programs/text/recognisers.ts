@@ -1,8 +1,8 @@
 // Text tools with one irregular corner each.
-import { dropPrefix, hole, join, literal, prefixOf, textOf, type Word } from "../../model/word";
+import { dropPrefix, flatten, hole, join, literal, prefixOf, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Surroundings } from "../spec/invocation";
+import type { Invocation, Recogniser, Surroundings } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
 import { excludedNames, readTree } from "../spec/sweeps";
 
@@ -58,3 +58,21 @@ export function recogniseSplit(base: Invocation, parsed: Parsed): Invocation {
   const prefix = (isContext ? valuesOf(parsed, "-f").at(-1) : parsed.operands[1]) ?? literal("x");
   return extended(base, [{ kind: "write", path: join(prefix, hole("…", "name")) }]);
 }
+
+/** An editor shows the file that it opens. */
+export const readsWhatItEdits: Recogniser = (base, { operands }) =>
+  extended(
+    base,
+    operands.map((path) => ({ kind: "read", path, unsure: true })),
+  );
+
+/** sqlite3's `.read FILE`, `.import FILE` and `readfile('FILE')`. */
+export const readsByDotCommand: Recogniser = (base, parsed, { input }) => {
+  const piped = input && "text" in input ? [input.text] : [];
+  const text = [...valuesOf(parsed, "-cmd"), ...parsed.operands.slice(1), ...piped].map(flatten).join("\n");
+  const files = [...text.matchAll(/(?:^\.(?:read|import)(?: +--?\w+)* +|\breadfile\( *)["']?([^\s"')]+)/gim)];
+  return extended(
+    base,
+    files.map(([, name = ""]) => ({ kind: "read", path: unflatten(name), unsure: true })),
+  );
+};

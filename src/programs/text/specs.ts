@@ -1,7 +1,15 @@
 import { ABOUT } from "../spec/common";
 import type { BuiltInSpec, BuiltInSpecs } from "../spec/invocation";
 import { recognisePatch } from "./patch";
-import { expandsResponseFiles, recogniseDiff, recogniseSplit, recogniseTee, respellXxd } from "./recognisers";
+import {
+  expandsResponseFiles,
+  readsByDotCommand,
+  readsWhatItEdits,
+  recogniseDiff,
+  recogniseSplit,
+  recogniseTee,
+  respellXxd,
+} from "./recognisers";
 
 /** Reads its operands, and has no option that writes, runs or reads. */
 const FILTER: BuiltInSpec = { is: "reader", ignore: "*", operands: "read..." };
@@ -180,6 +188,18 @@ export const TEXT_TOOLS: BuiltInSpecs = {
   openssl: { ignore: "*", options: { "-in= -inkey= -key=": "may-read" }, operands: "may-read..." },
   "gpg|gpg2|age|sops|pandoc|delta|difft|colordiff|glow|mlr|csvlook|hexyl": { ignore: "*", operands: "may-read..." },
   // An editor takes commands that write other files and start shells, so it stays foreign.
-  "ed|red": { ignore: "* -p|--prompt=", operands: "write" },
-  "ex|vi|vim|nvim|nano": { ignore: "* -u= -i=", options: { "-c|--cmd=": "code", "-S=": "read" }, operands: "write..." },
+  "ed|red": { ignore: "* -p|--prompt=", operands: "write", recognise: readsWhatItEdits },
+  "ex|vi|vim|nvim|nano": {
+    ignore: "* -u= -i=",
+    options: { "-c|--cmd=": "code", "-S=": "read" },
+    operands: "write...",
+    recognise: readsWhatItEdits,
+  },
+  sqlite3: {
+    ignore: "* -separator= -nullvalue= -newline=",
+    options: { "-init|--init=": "may-read", "-cmd|--cmd=": "text" },
+    operands: "may-read text...",
+    recognise: readsByDotCommand,
+  },
+  ldd: { options: ABOUT, operands: "may-read..." },
 };

@@ -116,7 +116,13 @@ export const TOOLCHAINS: BuiltInSpecs = {
     subcommands: { which: query(), run: { operands: "text command" }, toolchain: { subcommands: { list: query() } } },
   },
   "java|javac": { ignore: "-version|--version", when: { "0 --version": { is: "reader" } } },
-  "tsc|gcc|g++|cc|clang|cmake|ninja|elixir|golangci-lint|mypy": SHOWS_VERSION,
+  "gcc|g++|cc|c++|clang|clang++|cpp": {
+    ...SHOWS_VERSION,
+    ignore: "--version -x= -I= -L= -D= -U= -l= -o=",
+    options: { "--help": "help", "-include= -imacros=": "may-read" },
+    operands: "may-read...",
+  },
+  "tsc|cmake|ninja|elixir|golangci-lint|mypy": SHOWS_VERSION,
   "rustc|rustdoc": { ...SHOWS_VERSION, ignore: "-V|--version -v|--verbose", loads: RUST_TOOLCHAIN_FILES },
   swift: {
     ...SHOWS_VERSION,

@@ -47,6 +47,8 @@ describe("scripts", () =>
     npm rum ship --ignore-scripts -- -f → foreign; shell send "$@" <-f> @package.json:5
     npm t → foreign; shell unit @package.json:3; = npm run test
     npm run test → foreign; shell unit @package.json:3; = npm test
+    npm run ship --help → foreign; rehearses
+    npm --userconfig .env ls → foreign; may-read .env
     npm run constructor → foreign
     npm run → reader
     npm version patch → foreign; shell tags @package.json:9

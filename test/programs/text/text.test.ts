@@ -89,7 +89,11 @@ describe("writers", () => {
     «+++ b/x/y⏎» | patch -d docs → writer; chdir docs; write y; write ./…
     patch a fix.patch → writer; read a; read fix.patch; write a
     patch --dry-run -p1 -i fix.patch → reader; read fix.patch; rehearses
-    ed -s a → foreign; write a`,
+    ed -s a → foreign; write a; may-read a
+    vim .env → foreign; write .env; may-read .env
+    sqlite3 db '.read .env' "select readfile('a.key')" → foreign; may-read db; may-read .env; may-read a.key
+    ldd --version → reader; rehearses
+    ldd a.out → foreign; may-read a.out`,
   );
 });
 

@@ -33,6 +33,8 @@ describe("compilers", () =>
     go test $X → foreign
     go mod tidy → foreign
     go fmt ./... → foreign; write ./…
+    gcc -E -I include .env -o out → foreign; may-read .env
+    gcc --version → reader
     cargo --version → reader
     cargo -C locked tree -d → reader; chdir locked
     cargo -C new tree → foreign; chdir new
