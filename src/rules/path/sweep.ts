@@ -1,4 +1,6 @@
 // Whether a search or a copy of a folder would really open a file that a Read rule names.
+
+import { walkSweep } from "../../effects/sweep";
 import type { PathEffect, Sweep } from "../../model/effect";
 import { baseName, isWithin } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
@@ -8,7 +10,6 @@ import type { MatchContext } from "../grade";
 import type { Rule } from "../rule";
 import { type Placed, placesDenied, spellings, takesIn } from "./match";
 import { foldPath } from "./pattern";
-import { walkSweep } from "./walk";
 
 /** Beyond so many, leaving files out by name is no advice. */
 const MAX_NAMES = 8;
