@@ -20,15 +20,15 @@ export function rulingsOn(
 ): Finding[] {
   const context = matchContext(setting, cwd);
   const isUnattended = layers.some((layer) => layer.unattended);
-  return effects.flatMap((effect) =>
-    layers.flatMap((layer) =>
-      judge(setting.sandbox?.limitsOn(layer, effect) ?? layer.limits, effect, context).map((ruling) => ({
-        ...(isUnattended ? withoutAsking(ruling) : ruling),
-        effect,
-        layer,
-      })),
-    ),
-  );
+  const findings: Finding[] = [];
+  for (const effect of effects) {
+    for (const layer of layers) {
+      for (const ruling of judge(setting.sandbox?.limitsOn(layer, effect) ?? layer.limits, effect, context)) {
+        findings.push({ effect, layer, ...(isUnattended ? withoutAsking(ruling) : ruling) });
+      }
+    }
+  }
+  return findings;
 }
 
 export function modeOf(layer: Layer | undefined, { forcedAudit, mode }: Setting): Mode {
