@@ -3,7 +3,7 @@ import { commandName, type RunEffect } from "../model/effect";
 import { isSystemProgram, resolvePath } from "../model/path";
 import { literal, showWord, textOf, type Word } from "../model/word";
 import { invoke } from "../programs/invoke";
-import type { Action, Invocation, Surroundings } from "../programs/spec/invocation";
+import type { Action, Invocation, RunContext } from "../programs/spec/invocation";
 import { joinCheckouts } from "../shell/checkouts";
 import { dialectOf } from "../shell/dialects";
 import {
@@ -106,7 +106,7 @@ function startLocalFile(recorder: Recorder, name: string, { run, input, frame: o
     : runFile(recorder, program, args, { state: childState(state), frame }, true);
 }
 
-function contextOf(recorder: Recorder, input: Stream | undefined, shell: Shell): Surroundings {
+function contextOf(recorder: Recorder, input: Stream | undefined, shell: Shell): RunContext {
   const file = input && "file" in input ? textOf(input.file) : undefined;
   // rg searches the current folder if its input is /dev/null.
   const isFile = (path: string): boolean => recorder.files.kind(path) === "file";

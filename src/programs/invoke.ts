@@ -10,7 +10,7 @@ import { type Parsed, readArgv } from "./spec/argv";
 import { compiled, findByAlias, startsCommand } from "./spec/compile";
 import type { Specs } from "./spec/format";
 import { interpret, onlyAsksForHelp, onlyRehearses } from "./spec/interpret";
-import type { BuiltInSpec, Invocation, Surroundings } from "./spec/invocation";
+import type { BuiltInSpec, Invocation, RunContext } from "./spec/invocation";
 import { NOWHERE } from "./spec/nowhere";
 import { loadsProjectFile } from "./spec/project-files";
 import { sweepsBehind } from "./spec/sweeps";
@@ -26,10 +26,10 @@ interface Program {
 }
 
 /** What one command line does, by its program's spec. `teamSpecs` are the policy's `programs`. */
-export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSpecs: Specs = {}): Invocation {
+export function invoke(argv: readonly Word[], runContext: RunContext, teamSpecs: Specs = {}): Invocation {
   const { name, spec = NO_SPEC, isRespelled } = programOf(argv[0] ?? [], teamSpecs);
   const parsed = readArgv(argv, spec);
-  const described = recognised(parsed, readingFrom(name, parsed), surroundings);
+  const described = recognised(parsed, readingFrom(name, parsed), runContext);
   // `python -m twine upload` publishes as twine does, and a policy's own spec of gradle does not unsay what gradle does.
   const isRedescribed = spec !== NO_SPEC && spec !== builtInSpec(textOf(name) ?? "");
   const others = [...(described.equivalents ?? []), ...(isRedescribed ? [argv] : [])];
@@ -38,7 +38,7 @@ export function invoke(argv: readonly Word[], surroundings: Surroundings, teamSp
   // A writer is trusted only as far as its writes are judged.
   const isUnaccounted = invocation.role === "writer" && !invocation.actions.some(({ kind }) => kind === "write");
   const isTrusted = invocation.role !== "foreign" || invocation.onlyActs;
-  return isUnaccounted || (isTrusted && loadsProjectFile(invocation, parsed, surroundings))
+  return isUnaccounted || (isTrusted && loadsProjectFile(invocation, parsed, runContext))
     ? { ...asForeign(invocation), onlyActs: undefined }
     : invocation;
 }
@@ -49,13 +49,13 @@ function publishes(argv: readonly Word[]): boolean {
   return recognised(parsed, readingFrom(name, parsed), NOWHERE).publishes === true;
 }
 
-function recognised(parsed: Parsed, reading: Reading, surroundings: Surroundings): Invocation {
+function recognised(parsed: Parsed, reading: Reading, runContext: RunContext): Invocation {
   if (onlyAsksForHelp(parsed)) return { role: "reader", reading, actions: [], rehearses: true };
   const invocation = parsed.specs.reduceRight(
-    (base, { recognise }) => recognise?.(base, parsed, surroundings) ?? base,
-    interpret(parsed, reading, surroundings),
+    (base, { recognise }) => recognise?.(base, parsed, runContext) ?? base,
+    interpret(parsed, reading, runContext),
   );
-  const actions = [...invocation.actions, ...sweepsBehind(invocation.actions, surroundings)];
+  const actions = [...invocation.actions, ...sweepsBehind(invocation.actions, runContext)];
   // BSD's `rm a --help` removes a.
   const ignoresHelp =
     parsed.options.some(({ meaning, isLate }) => meaning === "help" && isLate) &&

@@ -23,7 +23,7 @@ const named = [
 ];
 const many = [...Array.from({ length: 70 }, (_, index) => `many/m${index}.js`), "many/zz.js"];
 
-export const project = scratchProject({
+const project = scratchProject({
   ...Object.fromEntries([...named, ...many].map((name) => [name, "\n"])),
   ".claude/stagefence.json": { version: 1, stages },
 });

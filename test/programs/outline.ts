@@ -19,7 +19,7 @@ export function wordsOf(command) {
   return tokens.map((token) => wordFrom((token.pattern ?? token.op ?? token).split("\0")));
 }
 
-export function surroundingsIn(project, { env = {}, notes = {}, input, ...rest } = {}) {
+export function runContextIn(project, { env = {}, notes = {}, input, ...rest } = {}) {
   const variables = { GIT_CONFIG_NOSYSTEM: "1", ...env };
   return {
     files: DISK,
@@ -64,11 +64,11 @@ export function showActions(actions) {
   return [...new Set(actions.filter(({ key }) => !key?.startsWith("folder ")).map(showAction))];
 }
 
-/** `options` are those of `surroundingsIn`, and a policy's `specs`. */
+/** `options` are those of `runContextIn`, and a policy's `specs`. */
 export function invoked(text, project, { specs, ...options } = {}) {
   const [, input, command] = /^(?:«(.*)» \| )?(.*)$/s.exec(text);
   const piped = input === undefined ? {} : { input: { text: wordFrom(input.split(/\$([A-Z]+)/)) } };
-  return invoke(wordsOf(command), surroundingsIn(project, { ...options, ...piped }), specs);
+  return invoke(wordsOf(command), runContextIn(project, { ...options, ...piped }), specs);
 }
 
 /** One line for an invocation: its role, its actions, `= ` each equivalent, its canonical form and what it prints. */

@@ -1,13 +1,13 @@
 // Programs whose output follows from their arguments.
 import { baseName, parentOf, realPath, resolvePath } from "../../model/path";
 import { hole, joinAll, literal, mayBeMany, textOf, token, type Word } from "../../model/word";
-import type { Surroundings } from "../../programs/spec/invocation";
+import type { RunContext } from "../../programs/spec/invocation";
 import type { Budget } from "../../shell/budget";
 import { lastPart, withoutEnd } from "../../shell/expand/trimming";
 import { isNumeric } from "../../shell/words/values";
 import { hasOnly, type Usage } from "./usage";
 
-export function computedLine(usage: Usage, { cwd, files }: Surroundings, budget: Budget): Word | undefined {
+export function computedLine(usage: Usage, { cwd, files }: RunContext, budget: Budget): Word | undefined {
   const { program, options, operands } = usage;
   if (program === "date") return dateOf(usage);
   if (options.length > 1) return undefined;

@@ -1,7 +1,7 @@
 // Programs that pass on their input, or a known part of it.
 import { resolvePath } from "../../model/path";
 import { hole, join, mayBeMany, textOf, type Word, withoutNewline } from "../../model/word";
-import type { Surroundings } from "../../programs/spec/invocation";
+import type { RunContext } from "../../programs/spec/invocation";
 import type { Stream } from "../../shell/frame";
 import { hasOnly, MATCHING, type Usage } from "./usage";
 
@@ -56,7 +56,7 @@ function cutsAt(usage: Usage, separator: string): boolean {
 }
 
 /** Line numbers: all that `sed -n /x/=` prints, and how each line of `grep -n` starts. */
-export function numberedLines(usage: Usage, { cwd, files }: Surroundings): Stream | undefined {
+export function numberedLines(usage: Usage, { cwd, files }: RunContext): Stream | undefined {
   const { program, options, operands } = usage;
   const script = scriptOf(usage, operands.length);
   const startsWith = (numbered: string): Stream => ({

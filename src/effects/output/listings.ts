@@ -2,7 +2,7 @@
 import type { Files } from "../../model/files";
 import { resolvePath } from "../../model/path";
 import { flatten, hole, join, literal, textOf, type Word } from "../../model/word";
-import type { Surroundings } from "../../programs/spec/invocation";
+import type { RunContext } from "../../programs/spec/invocation";
 import { foundBy, isFoundPath, type Search } from "../../programs/spec/sweeps";
 import type { Shell } from "../../shell/frame";
 import { hasOnly, MATCHING, type Usage } from "./usage";
@@ -21,14 +21,14 @@ const SEARCH_OPTIONS = new RegExp(`^(${MATCHING}|${CHOOSES_FILES}|${NAMES_ONLY.s
 const USES_OUTPUT = /\$\(|<\(|`|\b(xargs|parallel|read|mapfile|readarray)\b/;
 
 /** One hole for each name that is printed, which knows the folders that they lie in. */
-export function listedFiles(usage: Usage, context: Surroundings, shell: Shell): Word | undefined {
+export function listedFiles(usage: Usage, context: RunContext, shell: Shell): Word | undefined {
   const names = plainNames(usage, context, shell);
   const searches = searchesOfUnseen(usage);
   return searches.length > 0 ? foundBy(names ?? hole(""), searches, context) : names;
 }
 
 /** What find prints, once the names on the disk show that none can be taken for an option or split in two. */
-export function withPlainNames(printed: Word, { files }: Surroundings, shell: Shell): Word {
+export function withPlainNames(printed: Word, { files }: RunContext, shell: Shell): Word {
   const [path] = printed;
   if (printed.length > 1 || typeof path !== "object" || !isFoundPath(path) || !isWorthLooking(shell)) return printed;
   const budget = { names: MAX_NAMES };
@@ -56,7 +56,7 @@ function searchesOfUnseen({ program, options, operands }: Usage): Search[] {
   return (operands.length > 0 ? operands : [literal(".")]).map((folder) => ({ folder, sweep }));
 }
 
-function plainNames(usage: Usage, { cwd, files }: Surroundings, shell: Shell): Word | undefined {
+function plainNames(usage: Usage, { cwd, files }: RunContext, shell: Shell): Word | undefined {
   const starts = startsOf(usage)?.map(textOf);
   if (!starts || cwd === undefined || !isWorthLooking(shell)) return undefined;
   const isGit = usage.program.startsWith("git");

@@ -2,7 +2,7 @@
 import type { Machine } from "../../model/files";
 import { repositoryRoot } from "../../model/path";
 import { flatten, hole, join, literal, type Word, withoutNewline } from "../../model/word";
-import type { Invocation, Surroundings } from "../../programs/spec/invocation";
+import type { Invocation, RunContext } from "../../programs/spec/invocation";
 import type { Shell, Stream } from "../../shell/frame";
 import { computedLine } from "./computed";
 import { filtered, numberedLines } from "./filters";
@@ -12,7 +12,7 @@ import type { Usage } from "./usage";
 
 export function outputOf(
   invocation: Invocation,
-  context: Surroundings,
+  context: RunContext,
   shell: Shell,
   machine: Machine,
 ): Stream | undefined {
@@ -43,7 +43,7 @@ export function outputOf(
 function declaredLine(
   { prints, actions }: Invocation,
   { options }: Usage,
-  { cwd, files }: Surroundings,
+  { cwd, files }: RunContext,
 ): Word | undefined {
   const operand = hole("", "operand");
   switch (prints) {

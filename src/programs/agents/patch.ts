@@ -14,8 +14,8 @@ export function patchedFiles(patch: string): string[] {
 }
 
 /** The program that Codex puts on its shell's PATH. The patch is its operand, or its input. */
-export const recogniseApplyPatch: Recogniser = (base, { operands }, surroundings) => {
-  const text = flatten(operands[0] ?? contentOf(literal("-"), surroundings) ?? [HOLE_MARK]);
+export const recogniseApplyPatch: Recogniser = (base, { operands }, runContext) => {
+  const text = flatten(operands[0] ?? contentOf(literal("-"), runContext) ?? [HOLE_MARK]);
   const writes = patchedFiles(text)
     .filter((name) => !name.includes(HOLE_MARK))
     .map((name): Action => ({ kind: "write", path: literal(name) }));

@@ -3,7 +3,7 @@ import type { Sweep } from "../../model/effect";
 import { dropPrefix, flatten, hole, join, literal, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { actionsOf, CURRENT_FOLDER, extended, inside, listedPaths, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { from, kindOf } from "../spec/paths";
 import { anchored, excludedNames, readTree } from "../spec/sweeps";
 
@@ -19,7 +19,7 @@ export function respellTar(argv: readonly Word[]): readonly Word[] {
   return [...argv.slice(0, 1), ...options, ...argv.slice(at)];
 }
 
-export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseTar(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const archives = valuesOf(parsed, "-f").filter((archive) => textOf(archive) !== "-");
   // Each -C is relative to the one before it, and none moves the archive.
   const folders: Word[] = [];
@@ -31,13 +31,13 @@ export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Sur
   const changesArchive = hasOption(parsed, "-c", "-r", "-u", "-A", "--delete");
   const actions: Action[] = archives.map((path) => ({ kind: changesArchive ? "write" : "read", path }));
   const add = (meaning: "read" | "remove" | "write-tree" | "write-inside", paths: readonly Word[]): void => {
-    for (const path of paths) actions.push(...actionsOf(meaning, path, surroundings));
+    for (const path of paths) actions.push(...actionsOf(meaning, path, runContext));
   };
-  const listed = valuesOf(parsed, "-T").flatMap((list) => listedPaths(list, surroundings));
+  const listed = valuesOf(parsed, "-T").flatMap((list) => listedPaths(list, runContext));
   const early = startsBeforeFolder(parsed) ? parsed.operands : [];
   const packed = [...members, ...early, ...placed([...valuesOf(parsed, "--add-file"), ...listed])];
   if (changesArchive || hasOption(parsed, "-d")) {
-    for (const path of packed) actions.push(readTree(path, surroundings, tarSweep(path, parsed)));
+    for (const path of packed) actions.push(readTree(path, runContext, tarSweep(path, parsed)));
   }
   // To bsdtar, `@file` is an archive whose entries are copied, and those may stand for any files.
   const others = parsed.operands.filter((word) => prefixOf(word).startsWith("@"));
@@ -58,8 +58,7 @@ export function recogniseTar(base: Invocation, parsed: Parsed, surroundings: Sur
     else add("write-inside", startsBeforeFolder(parsed) ? [CURRENT_FOLDER, ...folders] : places);
   }
   for (const action of valuesOf(parsed, "--checkpoint-action")) {
-    if (prefixOf(action).startsWith("exec="))
-      actions.push(...actionsOf("command", dropPrefix(action, 5), surroundings));
+    if (prefixOf(action).startsWith("exec=")) actions.push(...actionsOf("command", dropPrefix(action, 5), runContext));
   }
   // `-f host:file` starts a remote shell.
   const isRemote = !hasOption(parsed, "--force-local") && archives.some((archive) => /^[^/]+:/.test(prefixOf(archive)));
@@ -95,7 +94,7 @@ const SUFFIXES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** gzip and its kin replace each file with a packed or an unpacked one, unless they only look or print. */
-export function recogniseCompressor(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseCompressor(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const name = showWord(base.reading.program);
   const files = parsed.operands.filter((file) => textOf(file) !== "-");
   const mode = parsed.options.findLast(({ names }) => /^-[zdtl]$/.test(names[0] ?? ""))?.names[0];
@@ -106,7 +105,7 @@ export function recogniseCompressor(base: Invocation, parsed: Parsed, surroundin
   const suffix = valuesOf(parsed, "-S").at(-1) ?? SUFFIXES.find(([pattern]) => pattern.test(name))?.[1] ?? ".gz";
   const keeps = hasOption(parsed, "-k") || (name.includes("zstd") && !hasOption(parsed, "--rm"));
   const actions = files.flatMap((file): Action[] => {
-    const kind = hasOption(parsed, "-r") ? kindOf(file, surroundings) : "file";
+    const kind = hasOption(parsed, "-r") ? kindOf(file, runContext) : "file";
     const beneath: Action[] = kind === "file" ? [] : [{ kind: "write", path: file, tree: true }];
     if (kind === "folder") return beneath;
     // `gunzip -N` takes the name from the packed file.
@@ -177,17 +176,17 @@ function zipSweep(folder: Word, parsed: Parsed): Partial<Sweep> {
   };
 }
 
-export function recogniseZip(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseZip(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const [archive, ...files] = parsed.operands;
   // The patterns after -x and -i may be followed by more options.
   const role = parsed.rest.some((word) => /^(-(?![xi]$)|\0)/.test(flatten(word))) ? "foreign" : base.role;
   if (!archive || hasOption(parsed, "-sf")) return extended(base, [], role);
   const path = /(\.[^/]*|\0)$/.test(flatten(archive).slice(-256)) ? archive : join(archive, ".zip");
   const removed = hasOption(parsed, "-m") ? files : [];
-  const packed = [...files, ...(hasOption(parsed, "-@") ? listedPaths(literal("-"), surroundings) : [])];
+  const packed = [...files, ...(hasOption(parsed, "-@") ? listedPaths(literal("-"), runContext) : [])];
   const reads = packed.map(
     (file): Action =>
-      hasOption(parsed, "-r") ? readTree(file, surroundings, zipSweep(file, parsed)) : { kind: "read", path: file },
+      hasOption(parsed, "-r") ? readTree(file, runContext, zipSweep(file, parsed)) : { kind: "read", path: file },
   );
   return extended(
     base,

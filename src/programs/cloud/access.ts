@@ -2,7 +2,7 @@
 import { LIMITS } from "../../model/limits";
 import { flatten, hole, joinAll, literal, unflatten, type Word } from "../../model/word";
 import { type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { pathFrom } from "../spec/paths";
 
 /** `local` changes nothing there, but is more than a look: a login, a choice of context, a tunnel. */
@@ -25,21 +25,21 @@ export function accessing(
 export function chosen(
   parsed: Parsed,
   option: string,
-  surroundings: Surroundings,
+  runContext: RunContext,
   ...variables: readonly string[]
 ): Word | undefined {
-  const values = [valuesOf(parsed, option).at(-1), ...variables.map(surroundings.variable)];
+  const values = [valuesOf(parsed, option).at(-1), ...variables.map(runContext.variable)];
   return values.find((value) => value !== undefined && value.length > 0);
 }
 
 /** Tells later clauses of the call that a tool's current setting has changed. */
-export function noteChoice(setting: string, value: Word | undefined, { recall }: Surroundings): Action[] {
+export function noteChoice(setting: string, value: Word | undefined, { recall }: RunContext): Action[] {
   const earlier = recall(setting);
   return value ? [{ kind: "note", key: setting, value: joinAll(earlier ? [earlier, value] : [value], "\n") }] : [];
 }
 
 /** Every value that the call has chosen so far, since any of those clauses may be the last that ran. Else `stored`. */
-export function currentChoices(setting: string, { recall }: Surroundings, stored: () => Word | undefined): Word[] {
+export function currentChoices(setting: string, { recall }: RunContext, stored: () => Word | undefined): Word[] {
   const noted = recall(setting);
   if (noted) return flatten(noted).split("\n").map(unflatten);
   const value = stored();
@@ -47,7 +47,7 @@ export function currentChoices(setting: string, { recall }: Surroundings, stored
 }
 
 /** The text of a tool's settings file: empty if there is none, and nothing if it cannot be known. */
-export function settingsText(path: Word, { cwd, files }: Surroundings): string | undefined {
+export function settingsText(path: Word, { cwd, files }: RunContext): string | undefined {
   const file = pathFrom(cwd, path);
   if (file === undefined) return undefined;
   const text = files.kind(file) === "file" ? files.text(file, 16 * LIMITS.scriptBytes) : "";
@@ -55,8 +55,8 @@ export function settingsText(path: Word, { cwd, files }: Surroundings): string |
 }
 
 /** What the first group of a pattern finds in such a file. */
-export function storedSetting(path: Word, pattern: RegExp, surroundings: Surroundings): Word | undefined {
-  const text = settingsText(path, surroundings);
+export function storedSetting(path: Word, pattern: RegExp, runContext: RunContext): Word | undefined {
+  const text = settingsText(path, runContext);
   if (text === undefined) return UNKNOWN_TARGET;
   const found = pattern.exec(text)?.[1];
   return found === undefined ? undefined : literal(found);

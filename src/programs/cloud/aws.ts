@@ -65,7 +65,7 @@ function filesIn({ options, positionals }: Parsed): Action[] {
   );
 }
 
-const recogniseAws: Recogniser = (base, parsed, surroundings) => {
+const recogniseAws: Recogniser = (base, parsed, runContext) => {
   const words = parsed.positionals.filter(({ place }) => place !== "option-value").map(({ word }) => word);
   const verb = words.slice(0, 2).map(flatten).join(" ");
   const rest = words.slice(2);
@@ -75,12 +75,12 @@ const recogniseAws: Recogniser = (base, parsed, surroundings) => {
   const saved = verb === "s3api get-object" ? parsed.operands.slice(2).filter((word) => rest.includes(word)) : [];
   const invocation = extended(base, [
     ...filesIn(parsed),
-    ...(copy && !base.rehearses ? copyActions(copy, surroundings) : []),
+    ...(copy && !base.rehearses ? copyActions(copy, runContext) : []),
     ...saved.map((path): Action => ({ kind: "write", path })),
-    ...(verb === "eks update-kubeconfig" ? choosesContext(valuesOf(parsed, "--name").at(-1), surroundings) : []),
+    ...(verb === "eks update-kubeconfig" ? choosesContext(valuesOf(parsed, "--name").at(-1), runContext) : []),
   ]);
   const isDownload = copy && onlyDownloads(copy) && parsed.unlisted.length === 0 && !hasOption(parsed, "--delete");
-  const profile = chosen(parsed, "--profile", surroundings, "AWS_VAULT", "AWS_PROFILE", "AWS_DEFAULT_PROFILE");
+  const profile = chosen(parsed, "--profile", runContext, "AWS_VAULT", "AWS_PROFILE", "AWS_DEFAULT_PROFILE");
   return accessing(invocation, isDownload ? "read" : accessOf(verb, rest, parsed), [profile]);
 };
 

@@ -2,7 +2,7 @@
 import { flatten, HOLE_MARK, join, literal, prefixOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { readTree } from "../spec/sweeps";
 import { at, listOf, parseYaml } from "../tasks/yaml";
 import { type Access, accessing, currentChoices, noteChoice, settingsText, UNKNOWN_TARGET } from "./access";
@@ -27,9 +27,9 @@ function accessOf(command: string, parsed: Parsed): Access | undefined {
 }
 
 /** An id stands for its subscription's name too. */
-function subscriptionsOf(parsed: Parsed, surroundings: Surroundings): Word[] {
-  const folder = surroundings.variable("AZURE_CONFIG_DIR") ?? literal(`${surroundings.home}/.azure`);
-  const text = settingsText(join(folder, "/azureProfile.json"), surroundings);
+function subscriptionsOf(parsed: Parsed, runContext: RunContext): Word[] {
+  const folder = runContext.variable("AZURE_CONFIG_DIR") ?? literal(`${runContext.home}/.azure`);
+  const text = settingsText(join(folder, "/azureProfile.json"), runContext);
   const known = listOf(at(parseYaml(text ?? ""), "subscriptions"));
   const nameWhere = (key: string, value: string): Word =>
     literal(
@@ -40,11 +40,11 @@ function subscriptionsOf(parsed: Parsed, surroundings: Surroundings): Word[] {
     );
   const stored = (): Word => (text === undefined ? UNKNOWN_TARGET : nameWhere("isDefault", "true"));
   const given = valuesOf(parsed, "--subscription").at(-1);
-  const names = given ? [given] : currentChoices(SUBSCRIPTION, surroundings, stored);
+  const names = given ? [given] : currentChoices(SUBSCRIPTION, runContext, stored);
   return names.flatMap((name) => [name, nameWhere("id", flatten(name))]);
 }
 
-const recogniseAz: Recogniser = (base, parsed, surroundings) => {
+const recogniseAz: Recogniser = (base, parsed, runContext) => {
   const firstOption = parsed.argv.findIndex(
     (word, index) => index > 1 && prefixOf(word).startsWith("-") && !prefixOf(parsed.argv[1] ?? []).startsWith("-"),
   );
@@ -53,14 +53,14 @@ const recogniseAz: Recogniser = (base, parsed, surroundings) => {
   const [name] = valuesOf(parsed, "--name");
   const uploaded = /upload|secret set/.test(command) ? valuesOf(parsed, "--file", "--source", "-s") : [];
   const invocation = extended(base, [
-    ...uploaded.map((path) => readTree(path, surroundings)),
+    ...uploaded.map((path) => readTree(path, runContext)),
     ...(command === "account set"
-      ? noteChoice(SUBSCRIPTION, valuesOf(parsed, "--subscription", "-s", "--name").at(-1), surroundings)
+      ? noteChoice(SUBSCRIPTION, valuesOf(parsed, "--subscription", "-s", "--name").at(-1), runContext)
       : []),
-    ...(command === "aks get-credentials" ? choosesContext(name, surroundings) : []),
+    ...(command === "aks get-credentials" ? choosesContext(name, runContext) : []),
   ]);
   const groups = [...valuesOf(parsed, "--resource-group"), ...(command.startsWith("group ") ? [name] : [])];
-  return accessing(invocation, accessOf(command, parsed), [...subscriptionsOf(parsed, surroundings), ...groups]);
+  return accessing(invocation, accessOf(command, parsed), [...subscriptionsOf(parsed, runContext), ...groups]);
 };
 
 export const AZ: BuiltInSpec = {

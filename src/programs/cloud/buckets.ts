@@ -3,7 +3,7 @@ import type { Sweep } from "../../model/effect";
 import { flatten, textOf, type Word } from "../../model/word";
 import { isUrl } from "../network/address";
 import { inside } from "../spec/actions";
-import type { Action, Surroundings } from "../spec/invocation";
+import type { Action, RunContext } from "../spec/invocation";
 import { beneath, kindOf, lastName } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 
@@ -20,7 +20,7 @@ export function onlyDownloads({ verb, paths }: Copy): boolean {
   return verb !== "mv" && textOf(destination) !== undefined && !isUrl(destination);
 }
 
-export function copyActions({ verb, paths, isRecursive, sweep }: Copy, surroundings: Surroundings): Action[] {
+export function copyActions({ verb, paths, isRecursive, sweep }: Copy, runContext: RunContext): Action[] {
   const isLocal = (path: Word): boolean => !isUrl(path) && textOf(path) !== "-";
   const isTree = isRecursive || verb.endsWith("sync");
   const sources = paths.slice(0, -1);
@@ -29,14 +29,14 @@ export function copyActions({ verb, paths, isRecursive, sweep }: Copy, surroundi
     .filter(isLocal)
     .flatMap((destination) => {
       if (isTree) return [inside(destination)];
-      const isFolder = kindOf(destination, surroundings) === "folder" || flatten(destination).endsWith("/");
+      const isFolder = kindOf(destination, runContext) === "folder" || flatten(destination).endsWith("/");
       return isFolder ? sources.map((source) => beneath(destination, lastName(source))) : [destination];
     });
   return [
     ...sources
       .filter(isLocal)
       .flatMap((path): Action[] => [
-        isTree ? readTree(path, surroundings, sweep) : { kind: "read", path },
+        isTree ? readTree(path, runContext, sweep) : { kind: "read", path },
         ...(verb === "mv" ? [{ kind: "write", path, tree: isTree, entry: true } as const] : []),
       ]),
     ...arrivals.map((path): Action => ({ kind: "write", path })),

@@ -50,32 +50,31 @@ const inPlainSpelling: Recogniser = (base, parsed) => {
 const CONTEXT = "docker context";
 
 /** The daemon that it speaks to: by option, by variable or by the current context. */
-const accessesDaemon: Recogniser = (base, parsed, surroundings) => {
+const accessesDaemon: Recogniser = (base, parsed, runContext) => {
   const verb = verbOf(parsed);
   const given =
-    chosen(parsed, "--context", surroundings) ??
-    chosen(parsed, "--host", surroundings, "DOCKER_CONTEXT", "DOCKER_HOST");
-  const folder = chosen(parsed, "--config", surroundings, "DOCKER_CONFIG") ?? literal(`${surroundings.home}/.docker`);
+    chosen(parsed, "--context", runContext) ?? chosen(parsed, "--host", runContext, "DOCKER_CONTEXT", "DOCKER_HOST");
+  const folder = chosen(parsed, "--config", runContext, "DOCKER_CONFIG") ?? literal(`${runContext.home}/.docker`);
   const stored = (): Word | undefined =>
-    storedSetting(join(folder, "/config.json"), /"currentContext"\s*:\s*"([^"]*)"/, surroundings);
+    storedSetting(join(folder, "/config.json"), /"currentContext"\s*:\s*"([^"]*)"/, runContext);
   const isQuery = parsed.specs.at(-1)?.is === "reader" && !parsed.strangeSubcommand;
   const changes = !isQuery && !/^(?:context|login|logout|$)/.test(verb);
   const access = base.role === "reader" ? "read" : changes ? "change" : "local";
-  const notes = verb === "context use" ? noteChoice(CONTEXT, parsed.operands[0], surroundings) : [];
-  const targets = given ? [given] : currentChoices(CONTEXT, surroundings, stored);
+  const notes = verb === "context use" ? noteChoice(CONTEXT, parsed.operands[0], runContext) : [];
+  const targets = given ? [given] : currentChoices(CONTEXT, runContext, stored);
   return accessing(extended(base, notes), verb.includes(HOLE_MARK) ? undefined : access, targets);
 };
 
 export const recogniseDocker: Recogniser = inTurn(inPlainSpelling, accessesDaemon);
 
 /** One side of `docker cp` is `container:path`. */
-export const copiesFiles: Recogniser = (base, { operands: [source, target] }, surroundings) => {
+export const copiesFiles: Recogniser = (base, { operands: [source, target] }, runContext) => {
   const isHere = (path: Word | undefined): path is Word =>
     path !== undefined && !/^[^/.][^/]*:|^-$/.test(flatten(path));
-  const isIntoFolder = isHere(target) && kindOf(target, surroundings) === "folder";
+  const isIntoFolder = isHere(target) && kindOf(target, runContext) === "folder";
   const name = lastName(unflatten(flatten(source ?? []).replace(/^[^/]*:/, "")));
   return extended(base, [
-    ...(isHere(source) ? [readTree(source, surroundings)] : []),
+    ...(isHere(source) ? [readTree(source, runContext)] : []),
     ...(isHere(target)
       ? [{ kind: "write", path: isIntoFolder ? beneath(target, name) : target, tree: true } as const]
       : []),
@@ -87,8 +86,8 @@ const COMPOSE_FILES = ["compose", "docker-compose"].flatMap((name) =>
 );
 
 /** `docker compose config` prints each service's `env_file`, and the variables that it takes from `.env`. */
-export const printsComposeFiles: Recogniser = (base, parsed, surroundings) => {
-  const { cwd, files } = surroundings;
+export const printsComposeFiles: Recogniser = (base, parsed, runContext) => {
+  const { cwd, files } = runContext;
   const lists = hasOption(parsed, "-q", "--quiet", "--services", "--volumes", "--profiles", "--images", "--networks");
   if (cwd === undefined || lists) return base;
   const given = valuesOf(parsed, "--file").flatMap((file) => pathFrom(cwd, file) ?? []);
@@ -96,7 +95,7 @@ export const printsComposeFiles: Recogniser = (base, parsed, surroundings) => {
     COMPOSE_FILES.map((name) => resolvePath(folder, name)).filter((path) => files.kind(path)),
   );
   const paths = (given.length > 0 ? given : (usual.find((found) => found.length > 0) ?? [])).flatMap((file) => {
-    const text = settingsText(literal(file), surroundings) ?? "";
+    const text = settingsText(literal(file), runContext) ?? "";
     const services = [...(at(parseYaml(text), "services")?.entries?.values() ?? [])];
     const listed = services.flatMap((service) => listOf(at(service, "env_file")));
     const named = listed

@@ -3,7 +3,7 @@
 import { flatten, HOLE_MARK, join, literal, textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed } from "../spec/argv";
-import type { Action, BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { type Access, accessing, chosen, currentChoices, noteChoice, storedSetting, UNKNOWN_TARGET } from "./access";
 import { type Copy, copyActions, onlyDownloads } from "./buckets";
 import { choosesContext } from "./kubeconfig";
@@ -38,42 +38,42 @@ function accessOf(command: string, verb: string, parsed: Parsed): Access | undef
   return CHANGES_NOTHING.test(command) ? "local" : "change";
 }
 
-function targetsOf(parsed: Parsed, surroundings: Surroundings): Word[] {
-  const project = chosen(parsed, "--project", surroundings, "CLOUDSDK_CORE_PROJECT");
+function targetsOf(parsed: Parsed, runContext: RunContext): Word[] {
+  const project = chosen(parsed, "--project", runContext, "CLOUDSDK_CORE_PROJECT");
   if (project) return [project];
-  const folder = surroundings.variable("CLOUDSDK_CONFIG") ?? literal(`${surroundings.home}/.config/gcloud`);
-  const given = chosen(parsed, "--configuration", surroundings, "CLOUDSDK_ACTIVE_CONFIG_NAME");
-  const active = (): Word => storedSetting(join(folder, "/active_config"), /(\S+)/, surroundings) ?? literal("default");
-  return (given ? [given] : currentChoices(CONFIGURATION, surroundings, active)).flatMap((name) => {
+  const folder = runContext.variable("CLOUDSDK_CONFIG") ?? literal(`${runContext.home}/.config/gcloud`);
+  const given = chosen(parsed, "--configuration", runContext, "CLOUDSDK_ACTIVE_CONFIG_NAME");
+  const active = (): Word => storedSetting(join(folder, "/active_config"), /(\S+)/, runContext) ?? literal("default");
+  return (given ? [given] : currentChoices(CONFIGURATION, runContext, active)).flatMap((name) => {
     const file = join(folder, "/configurations/config_", name);
-    const projects = currentChoices(PROJECT, surroundings, () =>
-      storedSetting(file, /^project\s*=\s*(\S+)/m, surroundings),
+    const projects = currentChoices(PROJECT, runContext, () =>
+      storedSetting(file, /^project\s*=\s*(\S+)/m, runContext),
     );
     return textOf(name) === "default" ? projects : [name, ...projects];
   });
 }
 
-function notesOf(command: string, names: readonly Word[], surroundings: Surroundings): Action[] {
-  if (command === "config configurations activate") return noteChoice(CONFIGURATION, names[0], surroundings);
-  if (command.endsWith("get-credentials")) return choosesContext(names[0] ?? UNKNOWN_TARGET, surroundings);
+function notesOf(command: string, names: readonly Word[], runContext: RunContext): Action[] {
+  if (command === "config configurations activate") return noteChoice(CONFIGURATION, names[0], runContext);
+  if (command.endsWith("get-credentials")) return choosesContext(names[0] ?? UNKNOWN_TARGET, runContext);
   const setsProject = command === "config set" && /^(?:core\/)?project$/.test(textOf(names[0]) ?? "");
-  return setsProject ? noteChoice(PROJECT, names[1], surroundings) : [];
+  return setsProject ? noteChoice(PROJECT, names[1], runContext) : [];
 }
 
 /** `group` is what the program's words follow: gsutil's commands are those of `gcloud storage`. */
 function recogniseIn(...group: readonly string[]): Recogniser {
-  return (base, parsed, surroundings) => {
+  return (base, parsed, runContext) => {
     const words = parsed.positionals.filter(({ place }) => place !== "option-value").map(({ word }) => word);
     const { command, verb, length } = commandOf([...group, ...words.map(flatten)]);
     const names = words.slice(length - group.length);
     const copy: Copy | undefined = /^storage (?:cp|mv|rsync)$/.test(command)
       ? { verb, paths: names, isRecursive: hasOption(parsed, "--recursive") }
       : undefined;
-    const targets = targetsOf(parsed, surroundings);
+    const targets = targetsOf(parsed, runContext);
     // The new context is named after the project too.
     const chosenNames =
       verb === "get-credentials" ? [join(targets.at(-1) ?? "", "_", names[0] ?? UNKNOWN_TARGET)] : names;
-    const actions = [...(copy ? copyActions(copy, surroundings) : []), ...notesOf(command, chosenNames, surroundings)];
+    const actions = [...(copy ? copyActions(copy, runContext) : []), ...notesOf(command, chosenNames, runContext)];
     const isDownload = copy && verb === "cp" && onlyDownloads(copy) && parsed.unlisted.length === 0;
     const named = command.startsWith("projects ") ? names : [];
     return accessing(extended(base, actions), isDownload ? "read" : accessOf(command, verb, parsed), [

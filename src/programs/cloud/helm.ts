@@ -20,17 +20,17 @@ function accessOf({ role }: Invocation, parsed: Parsed): Access | undefined {
   return parsed.specs.at(-1)?.is === "reader" || RENDERS.test(verb) || CHANGES_NOTHING.test(verb) ? "local" : "change";
 }
 
-const recogniseHelm: Recogniser = (base, parsed, surroundings) => {
+const recogniseHelm: Recogniser = (base, parsed, runContext) => {
   const selection = {
     file: valuesOf(parsed, "--kubeconfig").at(-1),
-    context: chosen(parsed, "--kube-context", surroundings, "HELM_KUBECONTEXT"),
-    namespace: chosen(parsed, "--namespace", surroundings, "HELM_NAMESPACE"),
+    context: chosen(parsed, "--kube-context", runContext, "HELM_KUBECONTEXT"),
+    namespace: chosen(parsed, "--namespace", runContext, "HELM_NAMESPACE"),
   };
   const files = valuesOf(parsed, "--set-file")
     .flatMap((pairs) => flatten(pairs).split(","))
     .map((pair): Action => ({ kind: "read", path: unflatten(pair.replace(/^[^=]*=/, "")) }));
   const everywhere = hasOption(parsed, "--all-namespaces") ? [UNKNOWN_TARGET] : [];
-  const targets = [...clusterTargets(selection, surroundings), ...everywhere];
+  const targets = [...clusterTargets(selection, runContext), ...everywhere];
   return accessing(extended(base, files), accessOf(base, parsed), targets);
 };
 

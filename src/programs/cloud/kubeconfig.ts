@@ -1,6 +1,6 @@
 // The context, cluster and namespace that kubectl and helm act on.
 import { flatten, literal, textOf, unflatten, type Word } from "../../model/word";
-import type { Action, Surroundings } from "../spec/invocation";
+import type { Action, RunContext } from "../spec/invocation";
 import { at, listOf, parseYaml } from "../tasks/yaml";
 import { currentChoices, noteChoice, settingsText, UNKNOWN_TARGET } from "./access";
 
@@ -13,42 +13,35 @@ export interface Selection {
   readonly namespace?: Word;
 }
 
-export function choosesContext(name: Word | undefined, surroundings: Surroundings): Action[] {
-  return noteChoice(CONTEXT, name, surroundings);
+export function choosesContext(name: Word | undefined, runContext: RunContext): Action[] {
+  return noteChoice(CONTEXT, name, runContext);
 }
 
-export function choosesNamespace(name: Word | undefined, surroundings: Surroundings): Action[] {
-  return noteChoice(NAMESPACE, name, surroundings);
+export function choosesNamespace(name: Word | undefined, runContext: RunContext): Action[] {
+  return noteChoice(NAMESPACE, name, runContext);
 }
 
 /** Where KUBECONFIG lists several files, the first that has a value gives it. */
-export function clusterTargets(
-  { file, context, namespace }: Selection,
-  surroundings: Surroundings,
-): (Word | undefined)[] {
-  const listed = flatten(surroundings.variable("KUBECONFIG") ?? [])
+export function clusterTargets({ file, context, namespace }: Selection, runContext: RunContext): (Word | undefined)[] {
+  const listed = flatten(runContext.variable("KUBECONFIG") ?? [])
     .split(":")
     .filter(Boolean)
     .map(unflatten);
   const named = file ? [file] : listed;
-  const paths = named.length > 0 ? named : [literal(`${surroundings.home}/.kube/config`)];
-  const texts = paths.map((path) => settingsText(path, surroundings));
+  const paths = named.length > 0 ? named : [literal(`${runContext.home}/.kube/config`)];
+  const texts = paths.map((path) => settingsText(path, runContext));
   const configs = texts.map((text) => parseYaml(text ?? ""));
   const current = (): Word | undefined =>
     texts.includes(undefined)
       ? UNKNOWN_TARGET
       : literal(configs.map((config) => at(config, "current-context")?.text).find(Boolean) ?? "");
-  const contexts = context ? [context] : currentChoices(CONTEXT, surroundings, current);
+  const contexts = context ? [context] : currentChoices(CONTEXT, runContext, current);
   const described = contexts.flatMap((name) => {
     const entry = configs
       .flatMap((config) => listOf(at(config, "contexts")))
       .find((each) => at(each, "name")?.text === textOf(name));
     const own = (key: string): Word => literal(at(entry, "context", key)?.text ?? "");
-    return [
-      name,
-      own("cluster"),
-      ...(namespace ? [] : currentChoices(NAMESPACE, surroundings, () => own("namespace"))),
-    ];
+    return [name, own("cluster"), ...(namespace ? [] : currentChoices(NAMESPACE, runContext, () => own("namespace")))];
   });
   // With one file to a cluster, the contexts are often all called `default`.
   const fileName = named.length === 1 ? textOf(named[0])?.replace(/.*\//, "") : undefined;

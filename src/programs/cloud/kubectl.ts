@@ -3,7 +3,7 @@ import { dropPrefix, flatten, HOLE_MARK, prefixOf, textOf, unflatten, type Word 
 import { extended } from "../spec/actions";
 import { asForeign, distrustsDashes, inTurn } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, BuiltInSpec, BuiltInSpecs, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, BuiltInSpec, BuiltInSpecs, Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { contentOf } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 import { type Access, accessing, UNKNOWN_TARGET, verbOf } from "./access";
@@ -32,9 +32,9 @@ function accessOf({ role }: Invocation, parsed: Parsed): Access | undefined {
 }
 
 /** Namespaces that the command names itself: `delete ns/prod`, `-A`, or in a manifest. */
-function namedNamespaces(parsed: Parsed, surroundings: Surroundings): Word[] {
+function namedNamespaces(parsed: Parsed, runContext: RunContext): Word[] {
   const [kind = [], ...names] = parsed.operands;
-  const manifests = valuesOf(parsed, "--filename").map((file) => flatten(contentOf(file, surroundings) ?? []));
+  const manifests = valuesOf(parsed, "--filename").map((file) => flatten(contentOf(file, runContext) ?? []));
   return [
     ...(/^(?:ns|namespaces?)$/.test(flatten(kind)) ? names : []),
     ...parsed.operands.flatMap(
@@ -48,7 +48,7 @@ function namedNamespaces(parsed: Parsed, surroundings: Surroundings): Word[] {
 }
 
 /** `-o jsonpath-file=F` prints F as its template, and `--from-file=key=F` uploads it. */
-function namedFiles(parsed: Parsed, surroundings: Surroundings): Action[] {
+function namedFiles(parsed: Parsed, runContext: RunContext): Action[] {
   const after = (start: RegExp) => (word: Word) =>
     start.exec(prefixOf(word))?.map((text) => dropPrefix(word, text.length)) ?? [];
   const formats = valuesOf(parsed, "--output");
@@ -60,10 +60,10 @@ function namedFiles(parsed: Parsed, surroundings: Surroundings): Action[] {
     ...(isFromFile ? valuesOf(parsed, "--template") : []),
     ...valuesOf(parsed, "--from-file").flatMap(after(/^(?:[^=/]*=)?/)),
     ...copied,
-  ].map((path) => readTree(path, surroundings));
+  ].map((path) => readTree(path, runContext));
 }
 
-const recogniseKubectl: Recogniser = (base, parsed, surroundings) => {
+const recogniseKubectl: Recogniser = (base, parsed, runContext) => {
   const verb = verbOf(parsed);
   const [file, context, namespace, cluster, server] = [
     "--kubeconfig",
@@ -72,16 +72,16 @@ const recogniseKubectl: Recogniser = (base, parsed, surroundings) => {
     "--cluster",
     "--server",
   ].map((name) => valuesOf(parsed, name).at(-1));
-  const targets = [...clusterTargets({ file, context, namespace }, surroundings), cluster, server];
+  const targets = [...clusterTargets({ file, context, namespace }, runContext), cluster, server];
   const access = accessOf(base, parsed);
   const copiesHere = verb === "cp" && parsed.operands.slice(1).filter((path) => !prefixOf(path).includes(":"));
   const invocation = extended(access === "secret" ? asForeign(base) : base, [
-    ...namedFiles(parsed, surroundings),
+    ...namedFiles(parsed, runContext),
     ...(copiesHere || []).map((path): Action => ({ kind: "write", path, tree: true })),
-    ...(verb === "config use-context" ? choosesContext(parsed.operands[0], surroundings) : []),
-    ...(verb === "config set-context" ? choosesNamespace(namespace, surroundings) : []),
+    ...(verb === "config use-context" ? choosesContext(parsed.operands[0], runContext) : []),
+    ...(verb === "config set-context" ? choosesNamespace(namespace, runContext) : []),
   ]);
-  return accessing(invocation, access, [...targets, ...namedNamespaces(parsed, surroundings)]);
+  return accessing(invocation, access, [...targets, ...namedNamespaces(parsed, runContext)]);
 };
 
 /** A kubeconfig may name a program to run for credentials, and a kuberc may add any option. */
@@ -107,10 +107,8 @@ const CHANGES =
 
 /** With no name given, or `-` for the last one, the choice is not known. */
 function choosing(note: typeof choosesContext): BuiltInSpec {
-  const recognise: Recogniser = (base, { operands: [name], options }, surroundings) =>
-    options.length > 0
-      ? base
-      : extended(base, note(!name || textOf(name) === "-" ? UNKNOWN_TARGET : name, surroundings));
+  const recognise: Recogniser = (base, { operands: [name], options }, runContext) =>
+    options.length > 0 ? base : extended(base, note(!name || textOf(name) === "-" ? UNKNOWN_TARGET : name, runContext));
   return { operands: "text...", recognise };
 }
 

@@ -6,7 +6,7 @@ import { formats } from "../formatters/rewrites";
 import { extended } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
 import { CHANGE, query } from "../spec/common";
-import type { BuiltInSpec, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { folderOf } from "../spec/places";
 import { ifItMentions } from "../spec/project-files";
 import { type Access, accessing, currentChoices, noteChoice, storedSetting, UNKNOWN_TARGET, verbOf } from "./access";
@@ -32,18 +32,18 @@ function accessOf({ role }: Invocation, parsed: Parsed): Access | undefined {
 }
 
 /** Teams that use no workspaces tell their environments apart by folder, by variables or by the cloud's profile. */
-function targetsOf(base: Invocation, parsed: Parsed, surroundings: Surroundings): (Word | undefined)[] {
-  const { variable, files } = surroundings;
-  const folder = folderOf(base, surroundings);
+function targetsOf(base: Invocation, parsed: Parsed, runContext: RunContext): (Word | undefined)[] {
+  const { variable, files } = runContext;
+  const folder = folderOf(base, runContext);
   const stored = (): Word | undefined =>
     storedSetting(join(variable("TF_DATA_DIR") ?? ".terraform", "/environment"), /(\S+)/, {
-      ...surroundings,
+      ...runContext,
       cwd: folder,
     });
   const fixed = variable("TF_WORKSPACE");
   const settings = valuesOf(parsed, "-var").map(flatten);
   return [
-    ...(fixed?.length ? [fixed] : currentChoices(WORKSPACE, surroundings, stored)),
+    ...(fixed?.length ? [fixed] : currentChoices(WORKSPACE, runContext, stored)),
     ...(verbOf(parsed).startsWith("workspace") ? parsed.operands : []),
     ...valuesOf(parsed, "-var-file"),
     ...settings.flatMap((text) => /^(?:env|environment|stage)=(.*)/.exec(text)?.slice(1).map(unflatten) ?? []),
@@ -54,10 +54,10 @@ function targetsOf(base: Invocation, parsed: Parsed, surroundings: Surroundings)
   ];
 }
 
-const recogniseTerraform: Recogniser = (base, parsed, surroundings) => {
+const recogniseTerraform: Recogniser = (base, parsed, runContext) => {
   const selects = /^workspace (?:select|new)$/.test(verbOf(parsed));
-  const notes = selects ? noteChoice(WORKSPACE, parsed.operands.at(-1), surroundings) : [];
-  return accessing(extended(base, notes), accessOf(base, parsed), targetsOf(base, parsed, surroundings));
+  const notes = selects ? noteChoice(WORKSPACE, parsed.operands.at(-1), runContext) : [];
+  return accessing(extended(base, notes), accessOf(base, parsed), targetsOf(base, parsed, runContext));
 };
 
 /** `-check` turns writing off. Of two values the last counts, so only plain ones are believed. */

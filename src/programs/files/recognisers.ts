@@ -3,7 +3,7 @@ import { parentOf, resolvePath } from "../../model/path";
 import { dropPrefix, flatten, join, literal, maySpill, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended, inside, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { beneath, from, kindOf, noteFolder } from "../spec/paths";
 import { substitute } from "../spec/split";
 
@@ -19,14 +19,14 @@ export function respellChmod(argv: readonly Word[]): readonly Word[] {
   return argv.map((word) => (/^-[rwxXst][-+=,rwxXstugoa]*$/.test(textOf(word) ?? "") ? join("a", word) : word));
 }
 
-export function recogniseMkdir(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseMkdir(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const made = parsed.operands.flatMap((path) => {
     const names = hasOption(parsed, "-p") ? (textOf(path)?.split("/", 32) ?? []) : [];
     return [path, ...names.slice(1).map((_, count) => literal(names.slice(0, count + 1).join("/") || "/"))];
   });
   return extended(
     base,
-    made.flatMap((path) => noteFolder(path, surroundings)),
+    made.flatMap((path) => noteFolder(path, runContext)),
   );
 }
 
@@ -40,10 +40,10 @@ function surelySucceeds(parsed: Parsed): boolean {
   return isValid && more.length === 0 && suffixes.every((suffix) => /^[\w.-]{1,40}$/.test(suffix ?? ""));
 }
 
-export function recogniseMktemp(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseMktemp(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const [template] = parsed.operands;
   const isInTemp = !template || hasOption(parsed, "-t", "--tmpdir");
-  const temp = surroundings.variable("TMPDIR");
+  const temp = runContext.variable("TMPDIR");
   const folder =
     valuesOf(parsed, "-p", "--tmpdir").at(-1) ?? (isInTemp ? (temp?.length ? temp : literal("/tmp")) : undefined);
   // The hole stands for the suffix too, so that no text can follow it: a failed mktemp prints nothing.
@@ -78,10 +78,10 @@ export function recogniseDd(base: Invocation, { operands }: Parsed): Invocation 
 }
 
 /** `tree -R` writes a page into each folder. With --gitignore or --info, it takes a file operand for its patterns. */
-export function recogniseTree(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseTree(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const paths = parsed.operands.length > 0 ? parsed.operands : [CURRENT_FOLDER];
   const files = hasOption(parsed, "--gitignore", "--info")
-    ? paths.filter((path) => kindOf(path, surroundings) === "file")
+    ? paths.filter((path) => kindOf(path, runContext) === "file")
     : [];
   const pages = hasOption(parsed, "-R") ? paths.map((folder) => beneath(inside(folder), "00Tree.html")) : [];
   return extended(base, [

@@ -3,7 +3,7 @@ import type { Sweep } from "../../model/effect";
 import { flatten, hole, join, literal, mayBeMany, textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { beneath, from, kindOf, lastName, noteFolder, pathFrom } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 
@@ -15,12 +15,12 @@ interface Transfer {
   readonly target: Word;
 }
 
-export function recogniseCp(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseCp(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const isRecursive = hasOption(parsed, "-r", "-a");
-  const actions = transfers(parsed, surroundings).flatMap((transfer) => {
+  const actions = transfers(parsed, runContext).flatMap((transfer) => {
     if (hasOption(parsed, "-s")) return symlink(transfer.target, transfer.source);
     return [
-      ...copy(transfer, isRecursive, surroundings, { followsLinks: hasOption(parsed, "-L") }),
+      ...copy(transfer, isRecursive, runContext, { followsLinks: hasOption(parsed, "-L") }),
       ...(hasOption(parsed, "-l") ? [hardLink(transfer)] : []),
     ];
   });
@@ -28,43 +28,41 @@ export function recogniseCp(base: Invocation, parsed: Parsed, surroundings: Surr
   const destination = valuesOf(parsed, "-t").at(-1) ?? parsed.operands.at(-1) ?? [];
   const spilled = parsed.operands
     .slice(0, -1)
-    .filter(
-      (source) => isRecursive && /[^.]\/$/.test(flatten(source)) && kindOf(destination, surroundings) === "folder",
-    )
-    .flatMap((source) => entries(source, destination, surroundings) ?? [])
-    .flatMap((transfer) => copy(transfer, true, surroundings));
+    .filter((source) => isRecursive && /[^.]\/$/.test(flatten(source)) && kindOf(destination, runContext) === "folder")
+    .flatMap((source) => entries(source, destination, runContext) ?? [])
+    .flatMap((transfer) => copy(transfer, true, runContext));
   return extended(base, [...withBackups(actions, parsed), ...spilled]);
 }
 
-export function recogniseMv(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const moves = transfers(parsed, surroundings);
-  const arrivals = moves.flatMap((transfer) => copy(transfer, true, surroundings));
+export function recogniseMv(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
+  const moves = transfers(parsed, runContext);
+  const arrivals = moves.flatMap((transfer) => copy(transfer, true, runContext));
   const removals = [...new Set(moves.map(({ source }) => source))].map(
-    (path): Action => ({ kind: "write", path, tree: kindOf(path, surroundings) !== "file", entry: true }),
+    (path): Action => ({ kind: "write", path, tree: kindOf(path, runContext) !== "file", entry: true }),
   );
   return extended(base, [...withBackups(arrivals, parsed), ...removals]);
 }
 
-export function recogniseLn(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseLn(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const isAlone = parsed.operands.length === 1 && !hasOption(parsed, "-t");
   const line = isAlone ? { ...parsed, operands: [...parsed.operands, literal("./")] } : parsed;
-  const cwd = surroundings.cwd === undefined ? hole("$PWD", "operand") : literal(surroundings.cwd);
-  const actions = transfers(line, surroundings).flatMap((transfer) => {
+  const cwd = runContext.cwd === undefined ? hole("$PWD", "operand") : literal(runContext.cwd);
+  const actions = transfers(line, runContext).flatMap((transfer) => {
     const { source, target } = transfer;
     if (hasOption(parsed, "-s")) return symlink(target, hasOption(parsed, "-r") ? from(cwd, source) : source);
-    return [...copy(transfer, false, surroundings), hardLink(transfer)];
+    return [...copy(transfer, false, runContext), hardLink(transfer)];
   });
   return extended(base, withBackups(actions, parsed));
 }
 
-export function recogniseInstall(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseInstall(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const actions = hasOption(parsed, "-d")
-    ? parsed.operands.flatMap((path): Action[] => [{ kind: "write", path }, ...noteFolder(path, surroundings)])
-    : transfers(parsed, surroundings).flatMap((transfer) => copy(transfer, false, surroundings));
+    ? parsed.operands.flatMap((path): Action[] => [{ kind: "write", path }, ...noteFolder(path, runContext)])
+    : transfers(parsed, runContext).flatMap((transfer) => copy(transfer, false, runContext));
   return extended(base, withBackups(actions, parsed));
 }
 
-function transfers(parsed: Parsed, surroundings: Surroundings): Transfer[] {
+function transfers(parsed: Parsed, runContext: RunContext): Transfer[] {
   const folder = valuesOf(parsed, "-t").at(-1);
   const destination = folder ?? parsed.operands.at(-1);
   if (!destination) return [];
@@ -75,9 +73,9 @@ function transfers(parsed: Parsed, surroundings: Surroundings): Transfer[] {
     const named = /^\.\.?$/.test(textOf(name) ?? "") ? destination : beneath(destination, name);
     if (folder) return [{ source, target: named }];
     if (hasOption(parsed, "-T")) return [{ source, target: destination }];
-    const targets = new Set(targetsOf(named, destination, sources, surroundings));
+    const targets = new Set(targetsOf(named, destination, sources, runContext));
     // `ln -n` replaces a symlink to a folder instead of entering it.
-    const isLink = surroundings.files.linkTarget(pathFrom(surroundings.cwd, destination) ?? "/") !== undefined;
+    const isLink = runContext.files.linkTarget(pathFrom(runContext.cwd, destination) ?? "/") !== undefined;
     if (isLink && hasOption(parsed, "--no-dereference"))
       return [
         { source, target: destination },
@@ -88,44 +86,39 @@ function transfers(parsed: Parsed, surroundings: Surroundings): Transfer[] {
 }
 
 /** The path inside the destination if that is a folder, the destination itself if not, and both when in doubt. */
-export function targetsOf(
-  named: Word,
-  destination: Word,
-  sources: readonly Word[],
-  surroundings: Surroundings,
-): Word[] {
-  const kind = kindOf(destination, surroundings);
+export function targetsOf(named: Word, destination: Word, sources: readonly Word[], runContext: RunContext): Word[] {
+  const kind = kindOf(destination, runContext);
   if (kind === "folder" || (sources.length > 1 && !mayBeMany(destination))) return [named];
-  const needsFolder = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], surroundings) === "file";
+  const needsFolder = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], runContext) === "file";
   if (kind === "unknown") return needsFolder ? [named] : [destination, named];
   // `mv src new/` renames a folder, and `cp a new/` needs one that an earlier clause made.
-  const isInside = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], surroundings) !== "folder";
+  const isInside = flatten(destination).endsWith("/") && kindOf(sources[0] ?? [], runContext) !== "folder";
   return [isInside || sources.some(mayBeMany) ? named : destination];
 }
 
 export function copy(
   transfer: Transfer,
   isRecursive: boolean,
-  surroundings: Surroundings,
+  runContext: RunContext,
   sweep: Partial<Sweep> = {},
 ): Action[] {
   const { source, target } = transfer;
-  const tree = isRecursive && kindOf(source, surroundings) !== "file";
+  const tree = isRecursive && kindOf(source, runContext) !== "file";
   // Copying `template/.` into the project changes only the names that the template has.
-  const merged = tree && kindOf(target, surroundings) === "folder" ? entries(source, target, surroundings) : undefined;
+  const merged = tree && kindOf(target, runContext) === "folder" ? entries(source, target, runContext) : undefined;
   const writes = (merged ?? [transfer]).flatMap((one): Action[] => {
-    const isTree = isRecursive && kindOf(one.source, surroundings) !== "file";
+    const isTree = isRecursive && kindOf(one.source, runContext) !== "file";
     return [
       { kind: "write", path: one.target, tree: isTree, becomes: { copyOf: one.source } },
-      ...(isTree ? noteFolder(one.target, surroundings) : []),
+      ...(isTree ? noteFolder(one.target, runContext) : []),
     ];
   });
-  return [tree ? readTree(source, surroundings, sweep) : { kind: "read", path: source }, ...writes];
+  return [tree ? readTree(source, runContext, sweep) : { kind: "read", path: source }, ...writes];
 }
 
-function entries(source: Word, target: Word, surroundings: Surroundings): Transfer[] | undefined {
-  const folder = pathFrom(surroundings.cwd, source);
-  const names = folder === undefined ? [] : surroundings.files.list(folder);
+function entries(source: Word, target: Word, runContext: RunContext): Transfer[] | undefined {
+  const folder = pathFrom(runContext.cwd, source);
+  const names = folder === undefined ? [] : runContext.files.list(folder);
   if (names.length === 0 || names.length > MAX_ENTRIES) return undefined;
   return names.map((name) => ({ source: beneath(source, name), target: beneath(target, name) }));
 }

@@ -7,13 +7,13 @@ import { folderOf, someFileOf } from "../spec/places";
 
 /** For a formatter: in the modes where `rewrites` holds, it changes its operands, or else the current folder. */
 export function formats(rewrites: (parsed: Parsed) => boolean, operandsArePaths = true): Recogniser {
-  return (base, parsed, surroundings) => {
+  return (base, parsed, runContext) => {
     if (!rewrites(parsed) || hasOption(parsed, "--version", "--help")) return base;
-    const folder = folderOf(base, surroundings);
+    const folder = folderOf(base, runContext);
     const paths = operandsArePaths && parsed.operands.length > 0 ? parsed.operands : [CURRENT_FOLDER];
     const writes = paths
       .filter((path) => textOf(path) !== "-" && !prefixOf(path).startsWith("!"))
-      .map((path): Action => ({ kind: "write", path: someFileOf(path, folder, surroundings) }));
+      .map((path): Action => ({ kind: "write", path: someFileOf(path, folder, runContext) }));
     return extended(asForeign(base), writes);
   };
 }

@@ -14,7 +14,7 @@ import {
 import { hostOfUrl, reach, UNKNOWN_HOST } from "../network/address";
 import { extended, unknown } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { contentOf, isStdin } from "../spec/paths";
 import { disguiseOf, type Endpoint, readEndpoint, routeOf } from "./endpoint";
 import { type Document, readGraphql } from "./graphql";
@@ -32,7 +32,7 @@ const READING_METHOD = /^(?:GET|HEAD)$/;
 const VERB = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|QUERY|MUTATION)$/;
 
 /** Reduces `gh api` to `gh api METHOD endpoint`, so that no appended option can ride on a grant. */
-export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
+export const recogniseApi: Recogniser = (base, parsed, runContext) => {
   const fields = fieldsOf(parsed);
   const files = [...fields.flatMap(({ file }) => (file ? [file] : [])), ...valuesOf(parsed, "--input")];
   const reads = files.filter((path) => textOf(path) !== "-").map((path): Action => ({ kind: "read", path }));
@@ -47,7 +47,7 @@ export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
   if (extra || isOpenRule || !method || VERB.test(textOf(operand) ?? "")) return lost(request, doubt);
   const endpoint = readEndpoint(operand ?? []);
   const operation = /^\/(?:api\/)?graphql$/i.test(routeOf(endpoint))
-    ? readOperation(endpoint, fields, parsed, surroundings)
+    ? readOperation(endpoint, fields, parsed, runContext)
     : undefined;
   const canonical = [...["gh", "api", operation?.verb ?? method].map(literal), ...(operand ? [endpoint.path] : [])];
   const onlyReads = operation ? operation.verb === "QUERY" : READING_METHOD.test(method);
@@ -60,7 +60,7 @@ export const recogniseApi: Recogniser = (base, parsed, surroundings) => {
   const sent: Invocation = { ...extended(request, elsewhere), role, canonical, equivalents: [canonical] };
   const known = operation
     ? withMutations(sent, operation.documents)
-    : withRestRequest(sent, method, routeOf(endpoint), bodiesOf(fields, parsed, surroundings));
+    : withRestRequest(sent, method, routeOf(endpoint), bodiesOf(fields, parsed, runContext));
   return lost(known, doubt ?? (onlyReads ? undefined : redirectionOf(endpoint, fields, parsed)));
 };
 
@@ -115,10 +115,10 @@ function redirectionOf(endpoint: Endpoint, fields: readonly Field[], parsed: Par
 }
 
 /** The fields, and the JSON that `--input` holds. */
-function bodiesOf(fields: readonly Field[], parsed: Parsed, surroundings: Surroundings): Word[] {
+function bodiesOf(fields: readonly Field[], parsed: Parsed, runContext: RunContext): Word[] {
   return [
     ...fields.map(({ key, value }) => (key === undefined ? UNSEEN_BODY : join(key, "=", value))),
-    ...valuesOf(parsed, "--input").map((file) => contentOf(file, surroundings) ?? UNSEEN_BODY),
+    ...valuesOf(parsed, "--input").map((file) => contentOf(file, runContext) ?? UNSEEN_BODY),
   ];
 }
 
@@ -127,7 +127,7 @@ function readOperation(
   endpoint: Endpoint,
   fields: readonly Field[],
   parsed: Parsed,
-  surroundings: Surroundings,
+  runContext: RunContext,
 ): { verb: string; documents: Document[] } {
   let isKnown = endpoint.query === "" && fields.every(({ key }) => key !== undefined && !key.startsWith("query["));
   const fromWord = (word: Word): string => {
@@ -135,8 +135,8 @@ function readOperation(
     return flatten(word).replaceAll("\0", "0");
   };
   const fromFile = (name: Word): string => {
-    if (!isStdin(name) || !surroundings.input || "file" in surroundings.input) isKnown = false;
-    return fromWord(contentOf(name, surroundings) ?? []);
+    if (!isStdin(name) || !runContext.input || "file" in runContext.input) isKnown = false;
+    return fromWord(contentOf(name, runContext) ?? []);
   };
   const fromBody = (name: Word): string => {
     const body = fromFile(name);

@@ -9,15 +9,15 @@ import type { Action, Recogniser } from "../spec/invocation";
 import { printsField } from "./output";
 
 /** `gh co` is an alias that every new install has. */
-export const recogniseGh: Recogniser = (base, parsed, surroundings) => {
+export const recogniseGh: Recogniser = (base, parsed, runContext) => {
   const { specs, operands } = parsed;
   const isCheckout = specs.length === 1 && textOf(operands[0]) === "co";
-  return isCheckout ? amountsTo(leavesBranch(base, parsed, surroundings), "gh pr checkout", operands.slice(1)) : base;
+  return isCheckout ? amountsTo(leavesBranch(base, parsed, runContext), "gh pr checkout", operands.slice(1)) : base;
 };
 
 /** A hole is not taken to hide `--web`: at worst it opens a page. */
-export const recogniseView: Recogniser = (base, parsed, surroundings) =>
-  hasOption(parsed, "--web") ? asForeign(base) : printsField(base, parsed, surroundings);
+export const recogniseView: Recogniser = (base, parsed, runContext) =>
+  hasOption(parsed, "--web") ? asForeign(base) : printsField(base, parsed, runContext);
 
 export const downloadsHere: Recogniser = (base, parsed) => {
   const output = valuesOf(parsed, "--output").at(-1);
@@ -27,14 +27,14 @@ export const downloadsHere: Recogniser = (base, parsed) => {
 
 const pushesCurrent = pushesBranches((_, current) => [current]);
 
-export const createsRepository: Recogniser = (base, parsed, surroundings) =>
-  hasOption(parsed, "--push") ? pushesCurrent(base, parsed, surroundings) : base;
+export const createsRepository: Recogniser = (base, parsed, runContext) =>
+  hasOption(parsed, "--push") ? pushesCurrent(base, parsed, runContext) : base;
 
 const pushesNamed = pushesBranches((parsed) => [valuesOf(parsed, "--branch").at(-1) ?? UNKNOWN_BRANCH]);
 
 /** With a repository named it updates a branch there. With none it only pulls. */
-export const syncsRepository: Recogniser = (base, parsed, surroundings) =>
-  parsed.operands.length > 0 ? { ...pushesNamed(base, parsed, surroundings), publishes: true } : base;
+export const syncsRepository: Recogniser = (base, parsed, runContext) =>
+  parsed.operands.length > 0 ? { ...pushesNamed(base, parsed, runContext), publishes: true } : base;
 
 /** `-F name=@file` sends the file. */
 export const sendsFields: Recogniser = (base, parsed) => {

@@ -15,8 +15,8 @@ const PUBLISHES: BuiltInSpec = { publishes: true };
 const pushesSource = pushesBranches((parsed, current) => [valuesOf(parsed, "--source-branch").at(-1) ?? current]);
 
 /** `--fill` turns `--push` on. */
-const createsRequest: Recogniser = (base, parsed, surroundings) =>
-  hasOption(parsed, "--push", "--fill") ? pushesSource(base, parsed, surroundings) : base;
+const createsRequest: Recogniser = (base, parsed, runContext) =>
+  hasOption(parsed, "--push", "--fill") ? pushesSource(base, parsed, runContext) : base;
 
 const mergesWhenGreen: Recogniser = (base, parsed) =>
   hasOption(parsed, "--auto-merge") ? amountsTo({ ...base, publishes: true }, "glab mr merge") : base;

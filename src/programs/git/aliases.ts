@@ -3,7 +3,7 @@ import { dropPrefix, flatten, join, joinAll, literal, type Piece, prefixOf, text
 import { shellWith } from "../spec/amend";
 import { type Parsed, readArgv } from "../spec/argv";
 import { findByAlias } from "../spec/compile";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { workTree } from "./repository";
 import { notedSettings, readConfiguration, settingsInOptions } from "./settings";
 
@@ -20,23 +20,23 @@ const OTHER_COMMANDS =
 const NOT_EVERYWHERE = /^(?:repo|refs|last-modified|subtree|lfs|svn|flow|town)$/;
 
 /** Turns `git st` into the command that it stands for. Gives nothing if the subcommand is no alias. */
-export function resolveAlias(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
+export function resolveAlias(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation | undefined {
   const [root] = parsed.specs;
-  if (parsed.specs.length === 1) return expandAlias(base, parsed, surroundings);
+  if (parsed.specs.length === 1) return expandAlias(base, parsed, runContext);
   if (!NOT_EVERYWHERE.test(flatten(parsed.positionals[0]?.word ?? []))) return undefined;
-  const expanded = expandAlias(base, readArgv(parsed.argv, { ...root, subcommands: {} }), surroundings);
+  const expanded = expandAlias(base, readArgv(parsed.argv, { ...root, subcommands: {} }), runContext);
   return expanded && { ...expanded, role: base.role };
 }
 
-function expandAlias(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
+function expandAlias(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation | undefined {
   const [word, ...args] = parsed.operands;
   const name = textOf(word)?.toLowerCase();
   const isOwn = (command: string): boolean =>
     OTHER_COMMANDS.includes(` ${command} `) || findByAlias(parsed.specs[0]?.subcommands ?? {}, command) !== undefined;
   if (!word || !name || isOwn(flatten(word))) return undefined;
-  const { settings, isComplete } = readConfiguration(parsed, surroundings);
+  const { settings, isComplete } = readConfiguration(parsed, runContext);
   const meaningsOf = (alias: string): Word[] =>
-    possibleValues(`alias.${alias}`, [...settings, ...notedSettings(`alias.${alias}`, surroundings)]).filter(
+    possibleValues(`alias.${alias}`, [...settings, ...notedSettings(`alias.${alias}`, runContext)]).filter(
       (meaning) => meaning !== undefined,
     );
   const meanings = meaningsOf(name);
@@ -47,8 +47,8 @@ function expandAlias(base: Invocation, parsed: Parsed, surroundings: Surrounding
       const argv = [parsed.argv[0] ?? [], ...globalWords(parsed), ...splitAlias(meaning), ...args];
       return [{ kind: "command", argv, ...inner }];
     }
-    const shell = { ...shellWith(dropPrefix(meaning, 1), args), ...inner, cwd: workTree(parsed, surroundings) };
-    return [...otherAliases(name, parsed, surroundings), shell];
+    const shell = { ...shellWith(dropPrefix(meaning, 1), args), ...inner, cwd: workTree(parsed, runContext) };
+    return [...otherAliases(name, parsed, runContext), shell];
   });
   // Where a file could not be read, it may hold another meaning.
   return { ...base, role: isComplete ? "plumbing" : "foreign", actions: [...base.actions, ...actions] };
@@ -79,8 +79,8 @@ function globalWords({ options }: Parsed): Word[] {
 }
 
 /** git hands the aliases that `-c` defines down to the shell that it starts. */
-function otherAliases(name: string, parsed: Parsed, surroundings: Surroundings): Action[] {
-  const pairs = settingsInOptions(parsed, surroundings)
+function otherAliases(name: string, parsed: Parsed, runContext: RunContext): Action[] {
+  const pairs = settingsInOptions(parsed, runContext)
     .filter(({ key }) => key?.startsWith("alias.") && key !== `alias.${name}`)
     .map(({ key, value }) => join(`'${key}'='`, value, "'"));
   return pairs.length === 0 ? [] : [{ kind: "env", name: "GIT_CONFIG_PARAMETERS", value: joinAll(pairs, " ") }];

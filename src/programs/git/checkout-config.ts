@@ -2,7 +2,7 @@
 import { parseGitConfig } from "../../git/config-file";
 import { LIMITS } from "../../model/limits";
 import type { Parsed } from "../spec/argv";
-import type { Surroundings } from "../spec/invocation";
+import type { RunContext } from "../spec/invocation";
 import { repositoryOf } from "./repository";
 
 /** What `git init --bare` and `git clone --mirror` write. */
@@ -10,9 +10,9 @@ const USUAL_KEY =
   /^(?:core\.(?:repositoryformatversion|filemode|bare|ignorecase|precomposeunicode|symlinks|logallrefupdates)|remote\..*\.(?:url|fetch|mirror|tagopt)|branch\..*\.(?:remote|merge)|user\.(?:name|email)|extensions\.(?:objectformat|refstorage))$/;
 
 /** Whether git would use a repository that may have come with the checkout, and that can make it run something. */
-export function obeysCheckout(parsed: Parsed, surroundings: Surroundings): boolean {
-  const { files } = surroundings;
-  const repository = repositoryOf(parsed, surroundings);
+export function obeysCheckout(parsed: Parsed, runContext: RunContext): boolean {
+  const { files } = runContext;
+  const repository = repositoryOf(parsed, runContext);
   if (typeof repository !== "object") return false;
   const isMadeByGit = (folder: string): boolean => /\/\.git(?:\/|$)/.test(folder);
   if (!isMadeByGit(repository.own) && files.kind(`${repository.own}/config.worktree`)) return true;

@@ -3,7 +3,7 @@ import { dropPrefix, join, literal, prefixOf, textOf } from "../../model/word";
 import { extended, inside, unknown } from "../spec/actions";
 import { amountsTo, asForeign, shellWith, UNSEEN_ARGUMENTS } from "../spec/amend";
 import { hasOption, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../spec/invocation";
 import { resolveAlias } from "./aliases";
 import { obeysCheckout } from "./checkout-config";
 import { settingsInOptions } from "./settings";
@@ -30,12 +30,12 @@ const COMMAND_KEY =
   /^(?:core\.(?:editor|sshcommand|askpass|fsmonitor|gitproxy)|sequence\.editor|diff\.external|credential\.(?:.*\.)?helper|.*\.(?:command|cmd|textconv|clean|smudge|process|driver|program|uploadpack|receivepack))$/;
 
 /** What is true of every git command: `-c`, `--exec-path`, `-h` and aliases. */
-export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
-  const settings = settingsInOptions(parsed, surroundings);
-  const actions = settings.flatMap((setting) => [...fileActions(setting, surroundings), ...settingActions(setting)]);
+export const recogniseGit: Recogniser = (base, parsed, runContext) => {
+  const settings = settingsInOptions(parsed, runContext);
+  const actions = settings.flatMap((setting) => [...fileActions(setting, runContext), ...settingActions(setting)]);
   if (valuesOf(parsed, "--exec-path").length > 0) actions.push(unknown("`--exec-path` changes what git runs"));
   const isMisled =
-    (base.role === "reader" || base.access) && parsed.specs.length > 1 && obeysCheckout(parsed, surroundings);
+    (base.role === "reader" || base.access) && parsed.specs.length > 1 && obeysCheckout(parsed, runContext);
   if (isMisled) actions.push(unknown("git would obey the settings and hooks of a bare repository"));
   let invocation = extended(isMisled ? { ...asForeign(base), access: undefined } : base, actions);
   const subcommand = parsed.positionals[0]?.word;
@@ -45,10 +45,10 @@ export const recogniseGit: Recogniser = (base, parsed, surroundings) => {
   const isHelp = parsed.argv.length === 3 && textOf(parsed.argv[2]) === "-h";
   if (isHelp && parsed.specs.length === 2)
     return { role: "reader", reading: base.reading, actions: [], rehearses: true };
-  return resolveAlias(invocation, parsed, surroundings) ?? invocation;
+  return resolveAlias(invocation, parsed, runContext) ?? invocation;
 };
 
-function fileActions({ key = "", value }: Setting, { home }: Surroundings): Action[] {
+function fileActions({ key = "", value }: Setting, { home }: RunContext): Action[] {
   const path = prefixOf(value).startsWith("~/") ? join(home, dropPrefix(value, 1)) : value;
   if (key === "format.outputdirectory") return [{ kind: "write", path: inside(path) }];
   return FILE_KEY.test(key) && value.length > 0 ? [{ kind: "read", path, unsure: true }] : [];

@@ -33,10 +33,10 @@ const LFS: BuiltInSpec = {
 const FLOW_BRANCH: BuiltInSpec = { subcommands: { publish: PUSHES_CURRENT } };
 
 /** git-review pushes to Gerrit's `refs/for/`, which is no branch, unless it is asked to fetch or list. */
-const submitsForReview: Recogniser = (base, parsed, surroundings) =>
+const submitsForReview: Recogniser = (base, parsed, runContext) =>
   hasOption(parsed, "--download", "--cherrypick", "--compare", "--list", "--setup")
     ? base
-    : pushesBranches(() => [])(base, parsed, surroundings);
+    : pushesBranches(() => [])(base, parsed, runContext);
 
 /** Subcommands of git that are programs of their own. */
 export const GIT_EXTENSIONS: BuiltInSpecs = {

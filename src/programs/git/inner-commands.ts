@@ -24,14 +24,14 @@ function runningIn(base: Invocation, cwd: Word): Invocation {
 }
 
 /** `rebase --exec` and its kin run at the top of the work tree, wherever git was started. */
-export const runsAtTop: Recogniser = (base, parsed, surroundings) => runningIn(base, workTree(parsed, surroundings));
+export const runsAtTop: Recogniser = (base, parsed, runContext) => runningIn(base, workTree(parsed, runContext));
 
 /** The first word is a line of shell and the others are its arguments; a plain word is simply a program. */
-export const runsInSubmodules: Recogniser = (base, parsed, surroundings) => {
+export const runsInSubmodules: Recogniser = (base, parsed, runContext) => {
   const [first, ...args] = parsed.operands;
   const isLine = first !== undefined && (args.length === 0 || /[^\w./+-]/.test(flatten(first)));
   const actions = base.actions.map((action) => (isLine && action.kind === "command" ? shellWith(first, args) : action));
-  return runningIn({ ...base, actions }, inside(workTree(parsed, surroundings)));
+  return runningIn({ ...base, actions }, inside(workTree(parsed, runContext)));
 };
 
 export const runsInEachRepository: Recogniser = (base, { operands }) =>

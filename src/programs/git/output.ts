@@ -82,10 +82,10 @@ const ASKS_FOR_BRANCH =
   /^(?:branch --show-current|rev-parse --abbrev-ref (?:HEAD|@)|symbolic-ref (?:-q )?--short (?:-q )?HEAD)$/;
 
 /** So that `git push origin "$(git branch --show-current)"` is a push of a known branch. */
-export const printsCurrentBranch: Recogniser = (base, parsed, surroundings) => {
+export const printsCurrentBranch: Recogniser = (base, parsed, runContext) => {
   const words = [parsed.positionals[0]?.word ?? [], ...ownOptions(parsed).map(literal), ...parsed.operands];
   if (!base.prints || !ASKS_FOR_BRANCH.test(words.map(flatten).join(" "))) return base;
-  const { branch } = new View(parsed, surroundings);
+  const { branch } = new View(parsed, runContext);
   // Whoever opens a pull request may name its branch `-x`.
   return /^\w/.test(textOf(branch) ?? "") ? { ...base, printsText: branch } : base;
 };

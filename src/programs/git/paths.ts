@@ -3,7 +3,7 @@ import { dropPrefix, flatten, HOLE_MARK, hole, join, literal, prefixOf, textOf, 
 import { CURRENT_FOLDER, extended, inside } from "../spec/actions";
 import { amountsTo, asForeign } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { beneath, contentOf, lastName, pathFrom } from "../spec/paths";
 import { someFileOf } from "../spec/places";
 import { patchedFiles } from "../text/patch";
@@ -21,15 +21,15 @@ class Pathspecs {
 
   constructor(
     private readonly parsed: Parsed,
-    private readonly surroundings: Surroundings,
+    private readonly runContext: RunContext,
   ) {
-    this.folder = gitFolder(parsed, surroundings);
-    this.top = workTree(parsed, surroundings);
+    this.folder = gitFolder(parsed, runContext);
+    this.top = workTree(parsed, runContext);
   }
 
   kindOf(path: Word): string | undefined {
     const absolute = pathFrom(this.folder, path);
-    return absolute && this.surroundings.files.kind(absolute);
+    return absolute && this.runContext.files.kind(absolute);
   }
 
   anywhere(): Action[] {
@@ -53,32 +53,32 @@ class Pathspecs {
     const rest = dropPrefix(pathspec, magic?.[0].length ?? 0);
     const startsOutside = folder !== undefined && !isWithin(folder, textOf(top) ?? "/");
     const isFromTop = /top|\//.test(words) || (startsOutside && !prefixOf(rest).startsWith("/"));
-    return someFileOf(isFromTop ? join(top, "/", rest) : rest, folder, this.surroundings);
+    return someFileOf(isFromTop ? join(top, "/", rest) : rest, folder, this.runContext);
   }
 }
 
-function changing(writes: (paths: Pathspecs, parsed: Parsed, surroundings: Surroundings) => Action[]): Recogniser {
-  return (base, parsed, surroundings) =>
-    base.role === "reader" ? base : extended(base, writes(new Pathspecs(parsed, surroundings), parsed, surroundings));
+function changing(writes: (paths: Pathspecs, parsed: Parsed, runContext: RunContext) => Action[]): Recogniser {
+  return (base, parsed, runContext) =>
+    base.role === "reader" ? base : extended(base, writes(new Pathspecs(parsed, runContext), parsed, runContext));
 }
 
 export const recogniseRm: Recogniser = changing((paths, parsed) =>
   hasOption(parsed, "--cached") && !hasOption(parsed, "--no-cached") ? [] : paths.writes(parsed.operands),
 );
 
-export const recogniseRestore: Recogniser = (base, parsed, surroundings) => {
+export const recogniseRestore: Recogniser = (base, parsed, runContext) => {
   if (hasOption(parsed, "--staged") && !hasOption(parsed, "--worktree")) return base;
-  const writes = new Pathspecs(parsed, surroundings).writes(parsed.operands);
+  const writes = new Pathspecs(parsed, runContext).writes(parsed.operands);
   return amountsTo(extended(base, writes), "git checkout --", parsed.operands);
 };
 
 /** `clean.requireForce` may be off, so it needs no `--force` to delete. */
-export const recogniseClean: Recogniser = (base, parsed, surroundings) => {
+export const recogniseClean: Recogniser = (base, parsed, runContext) => {
   if (base.role === "reader") return base;
   const { operands } = parsed;
   const invocation = extended(
     base,
-    new Pathspecs(parsed, surroundings).writes(operands[0] ? operands : [CURRENT_FOLDER]),
+    new Pathspecs(parsed, runContext).writes(operands[0] ? operands : [CURRENT_FOLDER]),
   );
   return hasOption(parsed, "--force", "--dry-run") ? invocation : amountsTo(invocation, "git clean --force", operands);
 };
@@ -92,9 +92,9 @@ const MOVED_FILE = /^(?:rename (?:from|to)|copy to) ([^\t\r\n]+)/gm;
 const MAX_PATCHED_FILES = 200;
 
 /** `apply` and `am` may change any file. Those that a readable patch names are listed too, for deny rules. */
-export const appliesPatch: Recogniser = changing((paths, parsed, surroundings) => {
+export const appliesPatch: Recogniser = changing((paths, parsed, runContext) => {
   if (hasOption(parsed, "--cached")) return [];
-  const there = { ...surroundings, cwd: paths.folder };
+  const there = { ...runContext, cwd: paths.folder };
   const patches = (parsed.operands[0] ? parsed.operands : [literal("-")]).slice(0, MAX_PATCHED_FILES);
   const text = patches.map((patch) => flatten(contentOf(patch, there) ?? [])).join("\n");
   const names = new Set([
@@ -118,23 +118,23 @@ export const recogniseMv: Recogniser = changing((paths, { operands }) => {
 });
 
 /** `git checkout x` switches to a branch or overwrites a file. As in git, a branch of that name wins. */
-export const recogniseCheckout: Recogniser = (base, parsed, surroundings) => {
+export const recogniseCheckout: Recogniser = (base, parsed, runContext) => {
   const { operands, beforeDashes } = parsed;
-  const paths = new Pathspecs(parsed, surroundings);
+  const paths = new Pathspecs(parsed, runContext);
   const isPath = (word: Word): boolean =>
     /^:(?!\/.)|[*?[]/.test(flatten(word)) ||
-    (paths.kindOf(word) !== undefined && !new View(parsed, surroundings).has(`refs/heads/${textOf(word)}`));
+    (paths.kindOf(word) !== undefined && !new View(parsed, runContext).has(`refs/heads/${textOf(word)}`));
   const switches = hasOption(parsed, "-b", "-B", "--orphan", "--detach");
   const takesSide = hasOption(parsed, "--ours", "--theirs");
   const first = beforeDashes ?? (takesSide || (operands[0] && isPath(operands[0])) ? 0 : 1);
   const pathspecs = switches ? [] : operands.slice(first);
   const writes = paths.writes(pathspecs);
   if (writes.length > 0) return amountsTo(extended(base, writes), "git checkout --", pathspecs);
-  return hasOption(parsed, "--patch") ? base : extended(base, switchActions(parsed, surroundings));
+  return hasOption(parsed, "--patch") ? base : extended(base, switchActions(parsed, runContext));
 };
 
 /** `HEAD:.env` names a file from the top of the work tree, and `HEAD:./.env` from the current folder. */
-export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
+export const readsBlobs: Recogniser = (base, parsed, runContext) => {
   let top: Word | undefined;
   const reads = parsed.operands.flatMap((operand): Action[] => {
     const index = operand.findIndex((piece) => typeof piece === "string" && piece.includes(":"));
@@ -142,7 +142,7 @@ export const readsBlobs: Recogniser = (base, parsed, surroundings) => {
     if (typeof piece !== "string") return [];
     const path = join(piece.replace(/^(?::\d(?=:))?[^:]*:/, ""), operand.slice(index + 1));
     const isRelative = /^\.\.?\//.test(prefixOf(path));
-    top ??= workTree(parsed, surroundings);
+    top ??= workTree(parsed, runContext);
     return [{ kind: "read", path: isRelative ? path : join(top, "/", path), unsure: true }];
   });
   return extended(base, reads);

@@ -19,7 +19,7 @@ import type { Action, Invocation, Recogniser } from "../spec/invocation";
 import { reachesRemotes } from "./remotes";
 import { View } from "./view";
 
-export function pushTo(branch: Word, deletes = false): Action {
+function pushTo(branch: Word, deletes = false): Action {
   return { kind: "push", branch, deletes };
 }
 
@@ -60,14 +60,14 @@ function updatesOf(parsed: Parsed, request: PushRequest, view: View): Update[] {
   return [...pushedBranches(request, view), ...(isOpen ? [{ branch: UNKNOWN_BRANCH, deletes: false }] : [])];
 }
 
-export const recognisePush: Recogniser = (base, parsed, surroundings) => {
-  const view = new View(parsed, surroundings);
+export const recognisePush: Recogniser = (base, parsed, runContext) => {
+  const view = new View(parsed, runContext);
   const isPorcelain = textOf(parsed.positionals[0]?.word) === "push";
   const given = requestOf(parsed);
   // With no refspec, send-pack updates every branch that both sides have.
   const request = isPorcelain || given.refspecs.length > 0 ? given : { ...given, all: true };
   const remotes = request.remote ? [request.remote] : usualRemotes(view, "push");
-  const reaches = reachesRemotes(remotes, "push", view, surroundings);
+  const reaches = reachesRemotes(remotes, "push", view, runContext);
   const invocation = inPlainSpelling(extended(base, reaches), parsed, remotes, view);
   const updates = updatesOf(parsed, request, view);
   const isOnlyBranches =
@@ -115,20 +115,20 @@ function destination(refspec: Word): Word {
   return dropPrefix(target, /^\+?(?:refs\/heads\/)?/.exec(prefixOf(target))?.[0].length ?? 0);
 }
 
-export const pushesSubtree: Recogniser = (base, parsed, surroundings) => {
+export const pushesSubtree: Recogniser = (base, parsed, runContext) => {
   const { operands } = parsed;
   const forces = operands.some((word) => prefixOf(word).startsWith("+"));
-  const reaches = reachesRemotes(operands.slice(0, 1), "push", new View(parsed, surroundings), surroundings);
+  const reaches = reachesRemotes(operands.slice(0, 1), "push", new View(parsed, runContext), runContext);
   const pushes = extended(base, [...reaches, pushTo(destination(operands[1] ?? UNKNOWN_BRANCH))]);
   return amountsTo(pushes, forces ? "git push --force" : "git push", operands.map(destination));
 };
 
 /** For another tool's command that pushes. `branches` says which, from its command line and the current branch. */
 export function pushesBranches(branches: (parsed: Parsed, current: Word) => readonly Word[]): Recogniser {
-  return (base, parsed, surroundings) => {
-    const view = new View(parsed, surroundings);
+  return (base, parsed, runContext) => {
+    const view = new View(parsed, runContext);
     const pushes = branches(parsed, view.branch ?? UNKNOWN_BRANCH).map((branch) => pushTo(branch));
-    const reaches = reachesRemotes(usualRemotes(view, "push"), "push", view, surroundings);
+    const reaches = reachesRemotes(usualRemotes(view, "push"), "push", view, runContext);
     const force = hasOption(parsed, "--force") ? [literal("--force")] : [];
     return amountsTo(extended(base, [...reaches, ...pushes]), "git push", force);
   };

@@ -5,7 +5,7 @@ import { hostOfUrl, isUrl, reach, remotePathHost, UNKNOWN_HOST } from "../networ
 import { sshHosts } from "../network/ssh-config";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../spec/invocation";
 import { noteSetting } from "./settings";
 import { noteRefs, View } from "./view";
 
@@ -16,20 +16,20 @@ export function reachesRemotes(
   remotes: readonly Word[],
   direction: Direction,
   view: View,
-  surroundings: Surroundings,
+  runContext: RunContext,
 ): Action[] {
-  const hosts = remotes.flatMap((remote) => hostsOf(remote, direction, view, surroundings));
+  const hosts = remotes.flatMap((remote) => hostsOf(remote, direction, view, runContext));
   return reach(hosts, direction === "fetch" && remotes.every((remote) => textOf(remote) !== undefined));
 }
 
-function hostsOf(remote: Word, direction: Direction, view: View, surroundings: Surroundings): Word[] {
+function hostsOf(remote: Word, direction: Direction, view: View, runContext: RunContext): Word[] {
   return addressesOf(remote, direction, view).flatMap((given) => {
     const address = rewritten(given, direction, view);
     if (/^\w+::/.test(prefixOf(address))) return [UNKNOWN_HOST];
     const isSsh = !isUrl(address) || /^[^:]*ssh/i.test(prefixOf(address));
     const host = isUrl(address) ? hostOfUrl(address) : remotePathHost(address);
     if (!host) return typeof address[0] === "object" ? [UNKNOWN_HOST] : [];
-    return isSsh ? sshHosts(host, surroundings) : [host];
+    return isSsh ? sshHosts(host, runContext) : [host];
   });
 }
 
@@ -66,34 +66,34 @@ function fetchedRemotes(parsed: Parsed, view: View): readonly Word[] {
 }
 
 /** For a command whose first operand is a remote. */
-export const fetches: Recogniser = (base, parsed, surroundings) => {
+export const fetches: Recogniser = (base, parsed, runContext) => {
   if (hasOption(parsed, "--get-url")) return base;
-  const view = new View(parsed, surroundings);
-  return extended(base, reachesRemotes(fetchedRemotes(parsed, view), "fetch", view, surroundings));
+  const view = new View(parsed, runContext);
+  return extended(base, reachesRemotes(fetchedRemotes(parsed, view), "fetch", view, runContext));
 };
 
 /** `git remote show` and its kin ask each remote named. `update` with none asks them all. */
-export const asksRemotes: Recogniser = (base, parsed, surroundings) => {
-  const view = new View(parsed, surroundings);
+export const asksRemotes: Recogniser = (base, parsed, runContext) => {
+  const view = new View(parsed, runContext);
   const asksAll = parsed.operands.length === 0 && textOf(parsed.positionals[1]?.word) === "update";
   const remotes = asksAll ? view.remotes.map(literal) : parsed.operands;
-  return extended(base, reachesRemotes(remotes, "fetch", view, surroundings));
+  return extended(base, reachesRemotes(remotes, "fetch", view, runContext));
 };
 
 /** `git archive --remote`. */
-export const asksNamedRemote: Recogniser = (base, parsed, surroundings) => {
+export const asksNamedRemote: Recogniser = (base, parsed, runContext) => {
   const remotes = valuesOf(parsed, "--remote");
   if (remotes.length === 0) return base;
-  return extended(base, reachesRemotes(remotes, "fetch", new View(parsed, surroundings), surroundings));
+  return extended(base, reachesRemotes(remotes, "fetch", new View(parsed, runContext), runContext));
 };
 
 /** Submodules are fetched from where `.gitmodules` says, or from beside the project's own remote. */
-export const fetchesSubmodules: Recogniser = (base, parsed, surroundings) => {
-  const view = new View(parsed, surroundings);
+export const fetchesSubmodules: Recogniser = (base, parsed, runContext) => {
+  const view = new View(parsed, runContext);
   const addresses = [...view.settings, ...view.submoduleSettings()]
     .filter(({ key }) => /^submodule\..*\.url$/.test(key ?? ""))
     .flatMap(({ value }) => (prefixOf(value).startsWith(".") ? usualRemotes(view, "fetch") : [value]));
-  return extended(base, reachesRemotes(addresses, "fetch", view, surroundings));
+  return extended(base, reachesRemotes(addresses, "fetch", view, runContext));
 };
 
 /** A ref that is not the user's own work: what a remote has, or a pull request's head. */
@@ -108,15 +108,15 @@ function destinationOf(refspec: Word): Word | undefined {
 }
 
 /** A fetch only reads if it asks the project's own hosts, and changes no branch, tag or setting of the user's. */
-export const recogniseFetch: Recogniser = (base, parsed, surroundings) => {
-  const view = new View(parsed, surroundings);
+export const recogniseFetch: Recogniser = (base, parsed, runContext) => {
+  const view = new View(parsed, runContext);
   const remotes = fetchedRemotes(parsed, view);
   const given = hasOption(parsed, "--multiple") ? [] : parsed.operands.slice(1);
   const configured = remotes.flatMap((remote) => view.all(`remote.${textOf(remote)}.fetch`));
   const isOwnWork = (ref: Word): boolean => ref.length > 0 && !COPY_OF_REMOTE.test(prefixOf(ref));
   const changed = [...given, ...configured].flatMap((refspec) => [destinationOf(refspec) ?? []]).filter(isOwnWork);
   const hostsIn = (names: readonly Word[]): string[] =>
-    names.flatMap((name) => hostsOf(name, "fetch", view, surroundings)).map(flatten);
+    names.flatMap((name) => hostsOf(name, "fetch", view, runContext)).map(flatten);
   const isOwnHost = (remote: Word): boolean =>
     /^[\w.-]+$/.test(flatten(remote)) ||
     (textOf(remote) !== undefined &&
@@ -130,19 +130,19 @@ export const recogniseFetch: Recogniser = (base, parsed, surroundings) => {
     given.every((refspec) => holesOf(refspec).every(({ shape }) => shape !== "any")) &&
     remotes.every(isOwnHost);
   const refs = changed.map((name) => (prefixOf(name).startsWith("refs/") ? name : join("refs/heads/", name)));
-  const actions = [...reachesRemotes(remotes, "fetch", view, surroundings), ...noteRefs(refs, surroundings)];
+  const actions = [...reachesRemotes(remotes, "fetch", view, runContext), ...noteRefs(refs, runContext)];
   return { ...extended(base, actions), access: literal(onlyReads ? "read" : "local") };
 };
 
 /** `git remote add` and `set-url`, for a later clause that uses the remote. */
-export const setsRemote: Recogniser = (base, parsed, surroundings) => {
+export const setsRemote: Recogniser = (base, parsed, runContext) => {
   const [remote, address] = parsed.operands;
   const name = textOf(remote);
   if (name === undefined || !address) return base;
-  const view = new View(parsed, surroundings);
+  const view = new View(parsed, runContext);
   return extended(base, [
     noteSetting(`remote.${name}.${hasOption(parsed, "--push") ? "pushurl" : "url"}`, address),
     ...(hasOption(parsed, "--mirror") ? [noteSetting(`remote.${name}.mirror`, literal("true"))] : []),
-    ...(hasOption(parsed, "--fetch") ? reachesRemotes([address], "fetch", view, surroundings) : []),
+    ...(hasOption(parsed, "--fetch") ? reachesRemotes([address], "fetch", view, runContext) : []),
   ]);
 };

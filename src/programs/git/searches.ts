@@ -3,7 +3,7 @@ import type { Sweep } from "../../model/effect";
 import { flatten, HOLE_MARK, join, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 import { gitFolder, workTree } from "./repository";
@@ -18,13 +18,8 @@ function asGlob(pathspec: string): string {
   return /^\*[^/]*$/.test(pathspec) ? pathspec : `/${pathspec.replace(/^\.\//, "")}`;
 }
 
-function sweepsOf(
-  pathspecs: readonly Word[],
-  sweep: Partial<Sweep>,
-  parsed: Parsed,
-  surroundings: Surroundings,
-): Action[] {
-  const there = { ...surroundings, cwd: gitFolder(parsed, surroundings) };
+function sweepsOf(pathspecs: readonly Word[], sweep: Partial<Sweep>, parsed: Parsed, runContext: RunContext): Action[] {
+  const there = { ...runContext, cwd: gitFolder(parsed, runContext) };
   const exclude = pathspecs
     .map(flatten)
     .filter((text) => EXCLUSION.test(text) && !text.includes(HOLE_MARK))
@@ -32,7 +27,7 @@ function sweepsOf(
   const chosen = pathspecs.filter((pathspec) => !EXCLUSION.test(prefixOf(pathspec)));
   return (chosen.length > 0 ? chosen : [CURRENT_FOLDER]).flatMap((pathspec) => {
     const text = textOf(pathspec) ?? "";
-    if (text.startsWith(":")) return [readTree(workTree(parsed, surroundings), there, sweep)];
+    if (text.startsWith(":")) return [readTree(workTree(parsed, runContext), there, sweep)];
     const glob = text.search(/[*?[]/);
     if (glob < 0 && kindOf(pathspec, there) === "file") return [];
     const folder = glob < 0 ? pathspec : literal(text.slice(0, text.lastIndexOf("/", glob) + 1) || ".");
@@ -44,27 +39,27 @@ function sweepsOf(
 }
 
 /** Before `--` a word may be a revision, so it only narrows the search if it is on disk or has a wildcard. */
-function pathspecsOf(words: readonly Word[], parsed: Parsed, surroundings: Surroundings): readonly Word[] {
-  const there = { ...surroundings, cwd: gitFolder(parsed, surroundings) };
+function pathspecsOf(words: readonly Word[], parsed: Parsed, runContext: RunContext): readonly Word[] {
+  const there = { ...runContext, cwd: gitFolder(parsed, runContext) };
   const afterDashes = parsed.operands.slice(parsed.beforeDashes ?? parsed.operands.length);
   const isPath = (word: Word): boolean => /^:|[*?[]/.test(flatten(word)) || /file|folder/.test(kindOf(word, there));
   return words.filter((word) => afterDashes.includes(word) || isPath(word));
 }
 
-export const searchesFiles: Recogniser = (base, parsed, surroundings) => {
+export const searchesFiles: Recogniser = (base, parsed, runContext) => {
   const words = hasOption(parsed, "-e", "-f") ? parsed.operands : parsed.operands.slice(1);
   const isUntracked = hasOption(parsed, "--no-index", "--untracked");
   const seesIgnored =
     hasOption(parsed, "--no-exclude-standard") ||
     (hasOption(parsed, "--no-index") && !hasOption(parsed, "--exclude-standard"));
   const sweep = { skipsIgnored: !(isUntracked && seesIgnored), ...TRACKED };
-  return extended(base, sweepsOf(pathspecsOf(words, parsed, surroundings), sweep, parsed, surroundings));
+  return extended(base, sweepsOf(pathspecsOf(words, parsed, runContext), sweep, parsed, runContext));
 };
 
-export const archivesFiles: Recogniser = (base, parsed, surroundings) => {
+export const archivesFiles: Recogniser = (base, parsed, runContext) => {
   if (hasOption(parsed, "--remote", "--list")) return base;
   const sweep = { skipsIgnored: true, ...TRACKED };
-  return extended(base, sweepsOf(parsed.operands.slice(1), sweep, parsed, surroundings));
+  return extended(base, sweepsOf(parsed.operands.slice(1), sweep, parsed, runContext));
 };
 
 /** `git log -L 1,9:file` shows the file's lines. */

@@ -3,7 +3,7 @@ import { resolvePath } from "../../model/path";
 import { literal, textOf } from "../../model/word";
 import { type Parsed, readArgv } from "../spec/argv";
 import { interpret } from "../spec/interpret";
-import type { BuiltInSpec, Invocation, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Invocation, RunContext } from "../spec/invocation";
 
 const JSON_TOOL: BuiltInSpec = {
   is: "reader",
@@ -12,14 +12,14 @@ const JSON_TOOL: BuiltInSpec = {
 };
 
 /** What the command does, if it is plain `python -m json.tool …` and the module is surely Python's own. */
-export function asJsonTool(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation | undefined {
+export function asJsonTool(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation | undefined {
   const [module, ...others] = parsed.options;
-  if (textOf(module?.value) !== "json.tool" || others.length > 0 || mayShadowModules(surroundings)) return undefined;
-  return interpret(readArgv([literal("json.tool"), ...parsed.rest], JSON_TOOL), base.reading, surroundings);
+  if (textOf(module?.value) !== "json.tool" || others.length > 0 || mayShadowModules(runContext)) return undefined;
+  return interpret(readArgv([literal("json.tool"), ...parsed.rest], JSON_TOOL), base.reading, runContext);
 }
 
 /** With -m, Python looks for every import in the current folder first. */
-function mayShadowModules({ cwd, files }: Surroundings): boolean {
+function mayShadowModules({ cwd, files }: RunContext): boolean {
   if (cwd === undefined) return true;
   const isModule = (name: string): boolean => /\.(?:py[cdw]?|so)$/i.test(name);
   const isPackage = (name: string): boolean =>

@@ -2,7 +2,7 @@
 import { literal, mayHideOption, prefixOf, showWord, textOf, type Word } from "../../model/word";
 import { codeActions, extended, unknown } from "../spec/actions";
 import type { Parsed } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { isStdin } from "../spec/paths";
 import { splitLines, substitute } from "../spec/split";
 
@@ -19,7 +19,7 @@ interface ShellLine {
   readonly operands: readonly Word[];
 }
 
-export function recogniseShell(base: Invocation, { argv }: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseShell(base: Invocation, { argv }: Parsed, runContext: RunContext): Invocation {
   if (argv.length === 2 && /^--(version|help)$/.test(textOf(argv[1]) ?? "")) {
     return { ...base, role: "reader", actions: [] };
   }
@@ -40,8 +40,8 @@ export function recogniseShell(base: Invocation, { argv }: Parsed, surroundings:
     const via = `${showWord(base.reading.program)} -c`;
     return add(first ? [{ kind: "shell", text: first, word: first, args: args.length > 0 ? args : [name], via }] : []);
   }
-  if (letters.has("s") || !first) return add(inputAsScript(surroundings, [name, ...operands]));
-  if (isStdin(first)) return add(inputAsScript(surroundings, operands));
+  if (letters.has("s") || !first) return add(inputAsScript(runContext, [name, ...operands]));
+  if (isStdin(first)) return add(inputAsScript(runContext, operands));
   return add([{ kind: "script", path: first, args, word: first }]);
 }
 
@@ -81,7 +81,7 @@ function readShellLine(argv: readonly Word[]): ShellLine {
 }
 
 /** What a shell does that reads its commands from stdin. `args` start with `$0`. */
-export function inputAsScript({ input }: Surroundings, args: readonly Word[] = [], remote = false): Action[] {
+export function inputAsScript({ input }: RunContext, args: readonly Word[] = [], remote = false): Action[] {
   if (!input) return [unknown("the shell runs its input, which is only known at run time")];
   return "text" in input
     ? [{ kind: "shell", text: input.text, args, remote, keepsInput: false }]
@@ -89,10 +89,10 @@ export function inputAsScript({ input }: Surroundings, args: readonly Word[] = [
 }
 
 /** fish, csh and PowerShell are never parsed. Deny rules still see each plain command of their text. */
-export function recogniseOtherShell(base: Invocation, { argv }: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseOtherShell(base: Invocation, { argv }: Parsed, runContext: RunContext): Invocation {
   const flag = argv.findIndex((word) => /^(-[a-z]{0,2}c|--?command|\/c)$/i.test(textOf(word) ?? ""));
   const inline = flag < 0 ? [] : argv.slice(flag + 1).filter((word) => !isStdin(word));
-  const piped = codeActions(undefined, surroundings).flatMap((action) => (action.kind === "code" ? [action.text] : []));
+  const piped = codeActions(undefined, runContext).flatMap((action) => (action.kind === "code" ? [action.text] : []));
   const texts = inline.length > 0 ? inline : piped;
   if (texts.length === 0) return base;
   const text = texts.flatMap((word) => [...substitute(word, /[;|&(){}]/, literal("\n")), " "]);

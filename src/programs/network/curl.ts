@@ -2,7 +2,7 @@
 import { dropPrefix, flatten, literal, prefixOf, unflatten, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { contentOf, from } from "../spec/paths";
 import { hostOfUrl, UNKNOWN_HOST } from "./address";
 import { hasOnly, isFile, methodOf, type Request, remoteName, withRequest } from "./http";
@@ -37,9 +37,9 @@ const OTHERS = `-J|--remote-header-name -c|--cookie-jar= --trace|--trace-ascii= 
   --sigalgs= --socks5-gssapi-service= --tftp-blksize= --tlsauthtype= --trace-config= --upload-flags= --vlan-priority=
   -V|--version -h|--help -M|--manual`;
 
-const recogniseCurl: Recogniser = (base, parsed, surroundings) => {
+const recogniseCurl: Recogniser = (base, parsed, runContext) => {
   const urls = [...parsed.operands, ...valuesOf(parsed, "--url")];
-  return withRequest(extended(base, localFiles(urls, parsed)), requestOf(urls, parsed, surroundings), parsed);
+  return withRequest(extended(base, localFiles(urls, parsed)), requestOf(urls, parsed, runContext), parsed);
 };
 
 export const CURL: BuiltInSpec = {
@@ -54,7 +54,7 @@ export const CURL: BuiltInSpec = {
   recognise: recogniseCurl,
 };
 
-function requestOf(urls: readonly Word[], parsed: Parsed, surroundings: Surroundings): Request {
+function requestOf(urls: readonly Word[], parsed: Parsed, runContext: RunContext): Request {
   const data = valuesOf(parsed, "-d", "--data-raw", "--data-urlencode");
   const isQuery = hasOption(parsed, "--get");
   const posts = (data.length > 0 && !isQuery) || hasOption(parsed, "-F", "--form-string");
@@ -72,7 +72,7 @@ function requestOf(urls: readonly Word[], parsed: Parsed, surroundings: Surround
     detours: isOpen ? [...detours, UNKNOWN_HOST] : detours,
     method: methodOf(valuesOf(parsed, "-X").at(-1), implied),
     headers: valuesOf(parsed, "-H"),
-    bodies: data.map((value) => after(value, /^@/).map((file) => contentOf(file, surroundings))[0] ?? value),
+    bodies: data.map((value) => after(value, /^@/).map((file) => contentOf(file, runContext))[0] ?? value),
     hasPlainOptions:
       hasOnly(isQuery ? `${PLAIN} ${DATA}` : PLAIN, parsed) &&
       sentFiles(parsed).length === 0 &&

@@ -3,28 +3,28 @@ import { flatten, HOLE_MARK, hole, join, prefixOf, unflatten, type Word } from "
 import { copy, targetsOf } from "../files/transfer";
 import { extended, inside } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { beneath, from, kindOf, lastName } from "../spec/paths";
 import { readTree } from "../spec/sweeps";
 import { hostOfUrl, isUrl, reach, remotePathHost } from "./address";
 import { connectsTo } from "./ssh";
 import { sshHosts } from "./ssh-config";
 
-export const recogniseRsync: Recogniser = (base, parsed, surroundings) => {
+export const recogniseRsync: Recogniser = (base, parsed, runContext) => {
   // `host::module` and `rsync://` speak to a daemon, and the rest go through ssh.
   const hosts = parsed.operands.flatMap((path) => {
     const host = hostOf(path);
     if (!host) return [];
-    return /^[^/]*::|^rsync:/.test(prefixOf(path)) ? [host] : sshHosts(host, surroundings);
+    return /^[^/]*::|^rsync:/.test(prefixOf(path)) ? [host] : sshHosts(host, runContext);
   });
-  return extended(transferring(base, parsed, filtersOf(parsed), surroundings), reach(hosts, false));
+  return extended(transferring(base, parsed, filtersOf(parsed), runContext), reach(hosts, false));
 };
 
-export const recogniseScp: Recogniser = (base, parsed, surroundings) => {
+export const recogniseScp: Recogniser = (base, parsed, runContext) => {
   const hosts = parsed.operands.map(hostOf).filter((host) => host !== undefined);
   return extended(
-    transferring(base, parsed, { followsLinks: true }, surroundings),
-    connectsTo(hosts, parsed, surroundings),
+    transferring(base, parsed, { followsLinks: true }, runContext),
+    connectsTo(hosts, parsed, runContext),
   );
 };
 
@@ -61,7 +61,7 @@ function filtersOf(parsed: Parsed): Partial<Sweep> {
 }
 
 /** A `host:` before a path puts it on another machine, which makes the command foreign. */
-function transferring(base: Invocation, parsed: Parsed, sweep: Partial<Sweep>, surroundings: Surroundings): Invocation {
+function transferring(base: Invocation, parsed: Parsed, sweep: Partial<Sweep>, runContext: RunContext): Invocation {
   const role = parsed.operands.some(isRemote) || hasOption(parsed, "--files-from") ? "foreign" : base.role;
   const sources = parsed.operands.slice(0, -1);
   const destination = parsed.operands.at(-1);
@@ -80,26 +80,26 @@ function transferring(base: Invocation, parsed: Parsed, sweep: Partial<Sweep>, s
       hasOption(parsed, "--remove-source-files") && local === source
         ? [{ kind: "write", path: source, tree: true, entry: true }]
         : [];
-    const read: Action = isRecursive ? readTree(source, surroundings, sweep) : { kind: "read", path: source };
+    const read: Action = isRecursive ? readTree(source, runContext, sweep) : { kind: "read", path: source };
     const reads = local === source ? [read] : [];
     if (isRemote(destination)) return [...reads, ...removal];
     const isContents = /\/\.?$/.test(flatten(source));
     const named = beneath(destination, hasOption(parsed, "--relative") ? local : lastName(local));
-    const isFolder = kindOf(source, surroundings) === "folder";
+    const isFolder = kindOf(source, runContext) === "folder";
     const targets = isContents
       ? [destination]
       : isFolder
         ? [named]
-        : targetsOf(named, destination, sources, surroundings);
+        : targetsOf(named, destination, sources, runContext);
     const pruned: Action[] = hasOption(parsed, "--delete")
       ? targets.map((path) => ({ kind: "write", path, tree: true }))
       : [];
-    const copies = targets.flatMap((target) => copy({ source: local, target }, isRecursive, surroundings));
+    const copies = targets.flatMap((target) => copy({ source: local, target }, isRecursive, runContext));
     return [...reads, ...copies.filter(({ kind }) => kind !== "read"), ...pruned, ...removal];
   });
   // These folders count from the destination, or from the folder that holds it if it is a file.
   const isIntoFolder =
-    sources.length > 1 || flatten(destination).endsWith("/") || kindOf(destination, surroundings) === "folder";
+    sources.length > 1 || flatten(destination).endsWith("/") || kindOf(destination, runContext) === "folder";
   const starts = isIntoFolder ? [destination] : [destination, unflatten(flatten(destination).replace(/[^/]*$/, "."))];
   const asides = (isRemote(destination) ? [] : valuesOf(parsed, "--backup-dir", "--partial-dir", "--temp-dir")).flatMap(
     (folder) => starts.map((start): Action => ({ kind: "write", path: inside(from(start, folder)) })),

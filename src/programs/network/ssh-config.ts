@@ -3,7 +3,7 @@ import { LIMITS } from "../../model/limits";
 import { baseName, parentOf, resolvePath, withHome } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
 import { dropPrefix, flatten, literal, prefixOf, textOf, unflatten, type Word } from "../../model/word";
-import type { Surroundings } from "../spec/invocation";
+import type { RunContext } from "../spec/invocation";
 import { pathFrom } from "../spec/paths";
 import { hostOfLogin, UNKNOWN_HOST } from "./address";
 
@@ -22,16 +22,11 @@ export function sshSetting(line: Word): SshSetting {
 }
 
 /** The host itself and each that it is reached through. As in ssh, the first value of a setting counts. */
-export function sshHosts(
-  host: Word,
-  surroundings: Surroundings,
-  given: readonly SshSetting[] = [],
-  file?: Word,
-): Word[] {
+export function sshHosts(host: Word, runContext: RunContext, given: readonly SshSetting[] = [], file?: Word): Word[] {
   const alias = textOf(host);
-  const path = file ? pathFrom(surroundings.cwd, file) : `${surroundings.home}/.ssh/config`;
+  const path = file ? pathFrom(runContext.cwd, file) : `${runContext.home}/.ssh/config`;
   if (alias === undefined || path === undefined || given.some(({ name }) => name === "")) return [UNKNOWN_HOST];
-  const settings = [...given, ...settingsFor(alias, path, surroundings)];
+  const settings = [...given, ...settingsFor(alias, path, runContext)];
   const first = (wanted: string): string | undefined => {
     const found = settings.find(({ name }) => name === wanted);
     return found && flatten(found.value);
@@ -39,7 +34,7 @@ export function sshHosts(
   const jumps = (first("proxyjump") ?? "none").split(",").filter((jump) => jump !== "none");
   const hostName = (name: string): string => name.replaceAll("%h", () => alias);
   const realName = (jump: Word): Word => {
-    const own = settingsFor(flatten(jump), path, surroundings).find(({ name }) => name === "hostname");
+    const own = settingsFor(flatten(jump), path, runContext).find(({ name }) => name === "hostname");
     return own ? hostOfLogin(own.value) : jump;
   };
   return [
@@ -49,7 +44,7 @@ export function sshHosts(
 }
 
 /** A `Match` block is passed over: its conditions may run commands. */
-function settingsFor(alias: string, path: string, { files, home }: Surroundings): SshSetting[] {
+function settingsFor(alias: string, path: string, { files, home }: RunContext): SshSetting[] {
   const settings: SshSetting[] = [];
   let opened = 0;
   const fits = (pattern: string): boolean => matchesWildcard(pattern.toLowerCase().replaceAll("?", "*"), alias);

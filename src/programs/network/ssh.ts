@@ -2,13 +2,13 @@ import { flatten, join, prefixOf, unflatten, type Word } from "../../model/word"
 import { inputAsScript } from "../interpreters/shells";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../spec/invocation";
 import { startsCommand } from "../wrappers/launchers";
 import { hostOfLogin, isUrl, reach, remotePathHost, UNKNOWN_HOST } from "./address";
 import { sshHosts, sshSetting } from "./ssh-config";
 
 /** What ssh, scp and sftp do to reach these hosts, given `-o`, `-J` and `-F`. */
-export function connectsTo(hosts: readonly Word[], parsed: Parsed, surroundings: Surroundings): Action[] {
+export function connectsTo(hosts: readonly Word[], parsed: Parsed, runContext: RunContext): Action[] {
   const jumps = valuesOf(parsed, "-J").map((jump) => join("ProxyJump=", jump));
   const lines = [...jumps, ...valuesOf(parsed, "-o")];
   const commands = lines.flatMap((word): Action[] => {
@@ -17,18 +17,18 @@ export function connectsTo(hosts: readonly Word[], parsed: Parsed, surroundings:
     return [{ kind: "shell", text: value, word, remote: name === "remotecommand", keepsInput: false }];
   });
   const file = valuesOf(parsed, "-F").at(-1);
-  const reached = hosts.flatMap((host) => sshHosts(host, surroundings, lines.map(sshSetting), file));
+  const reached = hosts.flatMap((host) => sshHosts(host, runContext, lines.map(sshSetting), file));
   return [...commands, ...reach(reached, false)];
 }
 
-export const recogniseSsh: Recogniser = (base, parsed, surroundings) => {
+export const recogniseSsh: Recogniser = (base, parsed, runContext) => {
   // These only print a version, a configuration or a list.
   const logins = hasOption(parsed, "-V", "-G", "-Q") ? [] : parsed.operands.slice(0, 1);
-  const runsInput = !startsCommand(base) && surroundings.input && "text" in surroundings.input;
+  const runsInput = !startsCommand(base) && runContext.input && "text" in runContext.input;
   return extended(base, [
-    ...connectsTo(logins.map(hostOfLogin), parsed, surroundings),
+    ...connectsTo(logins.map(hostOfLogin), parsed, runContext),
     ...reach(forwardedHosts(parsed), false),
-    ...(runsInput ? inputAsScript(surroundings, [], true) : []),
+    ...(runsInput ? inputAsScript(runContext, [], true) : []),
   ]);
 };
 
@@ -40,11 +40,11 @@ function forwardedHosts(parsed: Parsed): Word[] {
     .map((host) => hostOfLogin(unflatten(host)));
 }
 
-export const recogniseSftp: Recogniser = (base, parsed, surroundings) => {
+export const recogniseSftp: Recogniser = (base, parsed, runContext) => {
   const hosts = parsed.operands
     .slice(0, 1)
     .map((login) => (!isUrl(login) && remotePathHost(login)) || hostOfLogin(login));
-  return extended(base, connectsTo(hosts, parsed, surroundings));
+  return extended(base, connectsTo(hosts, parsed, runContext));
 };
 
 /** nc, telnet and their kin take the host first. One that listens talks to whoever calls. */

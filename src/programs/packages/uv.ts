@@ -20,8 +20,8 @@ export const UV_FILES: readonly ProjectFile[] = [
 ];
 
 /** `uv python find ./x` runs x to see whether it is a Python. */
-export const runsRequestedPython: Recogniser = (base, { operands: [request] }, surroundings) => {
-  if (!request || (PYTHON_REQUEST.test(flatten(request)) && kindOf(request, surroundings) === "missing")) return base;
+export const runsRequestedPython: Recogniser = (base, { operands: [request] }, runContext) => {
+  if (!request || (PYTHON_REQUEST.test(flatten(request)) && kindOf(request, runContext) === "missing")) return base;
   const argv = [request, UNSEEN_ARGUMENTS];
   return extended(asForeign(base), [{ kind: "command", argv, word: request, keepsInput: false }]);
 };

@@ -2,14 +2,14 @@
 import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../spec/actions";
 import { optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { type AwkToken, awkTokens, isMark } from "./awk-tokens";
 import { programActions } from "./embedded";
 
 const STATEMENT_ENDS = [";", "\n", "{", "}"];
 const BUILT_COMMAND: Action = { kind: "unknown", reason: "the awk program builds a command at run time" };
 
-export function recogniseAwk(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseAwk(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const sources = valuesOf(parsed, "-e");
   const programFiles = valuesOf(parsed, "-f", "-E");
   const hasProgram = sources.length + programFiles.length > 0;
@@ -17,8 +17,8 @@ export function recogniseAwk(base: Invocation, parsed: Parsed, surroundings: Sur
   const isInPlace = includes.some((name) => /^inplace(\.awk)?$/.test(name ?? ""));
   const files = parsed.operands.slice(hasProgram ? 0 : 1).filter((word) => !/^[A-Za-z_]\w*=/.test(prefixOf(word)));
   const actions = [
-    ...programActions(hasProgram ? sources : parsed.operands.slice(0, 1), programFiles, surroundings, scanAwk),
-    ...files.flatMap((file) => (isSocket(file) ? [readOf(file)] : actionsOf("read", file, surroundings))),
+    ...programActions(hasProgram ? sources : parsed.operands.slice(0, 1), programFiles, runContext, scanAwk),
+    ...files.flatMap((file) => (isSocket(file) ? [readOf(file)] : actionsOf("read", file, runContext))),
     // With no file named, gawk's reports go to one of its own choice.
     ...optionsNamed(parsed, "-o", "-p", "-d").flatMap(({ names, value }): Action[] =>
       value ? [] : [{ kind: "write", path: [names[0] === "-d" ? "awkvars.out" : "awkprof.out"] }],
@@ -31,7 +31,7 @@ export function recogniseAwk(base: Invocation, parsed: Parsed, surroundings: Sur
   return extended(base, actions, isForeign ? "foreign" : isInPlace ? "writer" : "reader");
 }
 
-export function scanAwk(program: string): Action[] {
+function scanAwk(program: string): Action[] {
   const tokens = awkTokens(program);
   const actions: Action[] = [];
   let depth = 0;

@@ -2,17 +2,17 @@ import { flatten, hole, holesOf, join, prefixOf, textOf, type Word } from "../..
 import { CURRENT_FOLDER, extended, unknown } from "../spec/actions";
 import { asForeign } from "../spec/amend";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Surroundings } from "../spec/invocation";
+import type { Invocation, RunContext } from "../spec/invocation";
 import { beneath } from "../spec/paths";
 import { folderOf } from "../spec/places";
 import { substitute } from "../spec/split";
 import { excludedNames, foundBy, includedNames, type Search } from "../spec/sweeps";
 
 /** `fd PATTERN FOLDER -x COMMAND…`. The paths that it fills in start with their folder, or with `./`. */
-export function recogniseFd(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseFd(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const folders = [...parsed.operands.slice(1), ...valuesOf(parsed, "--search-path")];
   const searches = (folders.length > 0 ? folders : [CURRENT_FOLDER]).map((folder) => searchOf(folder, parsed));
-  const there = { ...surroundings, cwd: folderOf(base, surroundings) };
+  const there = { ...runContext, cwd: folderOf(base, runContext) };
   const [program] = valuesOf(parsed, "-x", "-X");
   if (!program) return { ...base, printsText: join(foundBy(hole(""), searches, there), "\n") };
   const end = parsed.rest.findIndex((word) => textOf(word) === ";");

@@ -1,6 +1,6 @@
 // What the tests of a find expression tell of the files that reach an action.
 import { hole, joinAll, literal, textOf, type Word } from "../../model/word";
-import type { Surroundings } from "../spec/invocation";
+import type { RunContext } from "../spec/invocation";
 import { beneath, kindOf } from "../spec/paths";
 import { anchored, excludedNames, includedNames, type Search } from "../spec/sweeps";
 
@@ -124,12 +124,12 @@ function namePattern(pattern: string): Word {
 }
 
 /** The paths that `{}` may stand for beneath one start point. `depth` is the hole for the folders between. */
-export function matchedPaths(start: Word, { names }: Facts, depth: Word, surroundings: Surroundings): Word[] {
-  if (kindOf(start, surroundings) === "file") return [start];
+export function matchedPaths(start: Word, { names }: Facts, depth: Word, runContext: RunContext): Word[] {
+  if (kindOf(start, runContext) === "file") return [start];
   const deep = beneath(start, depth);
   if (!names) return [deep];
   // A file right under the start point has no folder for the hole to stand for.
-  const direct = names.map((name) => beneath(start, name)).filter((path) => kindOf(path, surroundings) !== "missing");
+  const direct = names.map((name) => beneath(start, name)).filter((path) => kindOf(path, runContext) !== "missing");
   return [...direct.filter((path) => textOf(path) !== undefined), ...names.map((name) => beneath(deep, name))];
 }
 

@@ -3,7 +3,7 @@ import { hole, join, mayHideOption, maySpill, prefixOf, showWord, textOf, type W
 import { actionsOf, CURRENT_FOLDER, inside, unknown } from "../spec/actions";
 import type { Parsed } from "../spec/argv";
 import { compiled, type OptionSpec } from "../spec/compile";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { asMany, substitute } from "../spec/split";
 import { foundBy, type Search } from "../spec/sweeps";
 import { type Facts, MAX_APART, Matches, matchedPaths, searchOf } from "./find-matches";
@@ -15,15 +15,15 @@ const ACTS = /^-(exec|ok|delete|fprint|fls)/;
 const LEADING = /^-([HLPEXdsx]+|O\d+|-)$/;
 const NEWER: OptionSpec = { names: [], takes: "value", meaning: "text" };
 
-export function recogniseFind(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  const reader = new FindReader(parsed, surroundings);
+export function recogniseFind(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
+  const reader = new FindReader(parsed, runContext);
   const actions = reader.read();
   const texts = parsed.argv.map((word) => textOf(word) ?? "");
   // Names that end in NUL start with their start point, so none can pass for an option.
   const printsPaths = actions.length === 0 && texts.includes("-print0") && !texts.some(printsOtherText);
   const isBare = actions.length === 0 && !texts.some((text) => !/^-print0?$/.test(text) && printsOtherText(text));
   const searches = reader.printed.map((search) => (isBare ? search : { ...search, printsAs: undefined }));
-  const printed = foundBy(hole("", printsPaths ? "operand" : "any"), searches, surroundings);
+  const printed = foundBy(hole("", printsPaths ? "operand" : "any"), searches, runContext);
   return {
     ...base,
     role: "reader",
@@ -50,7 +50,7 @@ class FindReader {
 
   constructor(
     private readonly parsed: Parsed,
-    private readonly surroundings: Surroundings,
+    private readonly runContext: RunContext,
   ) {
     this.argv = parsed.argv;
     this.followsLinks = this.argv.some((word) => /^-([HPEXdsx]*L[HLPEXdsx]*|follow)$/.test(textOf(word) ?? ""));
@@ -71,7 +71,7 @@ class FindReader {
 
   private print(facts: Facts): void {
     for (const start of this.starts) {
-      const beneath = matchedPaths(start, facts, this.depth, this.surroundings);
+      const beneath = matchedPaths(start, facts, this.depth, this.runContext);
       const printsAs = facts.names || facts.notFolder ? beneath : [start, ...beneath];
       this.printed.push({ ...this.search(start, facts), printsAs: this.followsLinks ? undefined : printsAs });
     }
@@ -120,12 +120,12 @@ class FindReader {
     for (const value of values.filter(maySpill)) this.doubt(value);
     if (/^-print[0f]?$/.test(name)) this.print(this.matches.facts);
     if (name === "-delete") this.delete();
-    else if (values[0]) this.actions.push(...actionsOf(option.meaning, values[0], this.surroundings));
+    else if (values[0]) this.actions.push(...actionsOf(option.meaning, values[0], this.runContext));
     this.matches.primary(name, values[0]);
   }
 
   private paths(start: Word): Word[] {
-    return matchedPaths(start, this.matches.facts, this.depth, this.surroundings);
+    return matchedPaths(start, this.matches.facts, this.depth, this.runContext);
   }
 
   private delete(): void {
@@ -145,7 +145,7 @@ class FindReader {
     };
     const { names = [this.depth], notFolder } = this.matches.facts;
     for (const start of this.starts) {
-      const found = (path: Word): Word => foundBy(path, [this.search(start, this.matches.facts)], this.surroundings);
+      const found = (path: Word): Word => foundBy(path, [this.search(start, this.matches.facts)], this.runContext);
       if (!name.endsWith("dir")) for (const path of usesPath ? this.paths(start) : [start]) run(found(path));
       // For the start point itself, the command runs in the folder above it.
       else for (const file of names) run(found(join("./", file)), notFolder ? inside(start) : hole("…", "operand"));

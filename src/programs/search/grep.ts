@@ -3,7 +3,7 @@ import type { Sweep } from "../../model/effect";
 import { dropPrefix, mayBeMany, prefixOf, textOf, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended } from "../spec/actions";
 import { hasOption, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { excludedNames, includedNames, mayOverlap, readTree } from "../spec/sweeps";
 
 function searchedPaths(parsed: Parsed): readonly Word[] {
@@ -14,10 +14,10 @@ function searchedPaths(parsed: Parsed): readonly Word[] {
 function sweeping(
   base: Invocation,
   paths: readonly Word[],
-  surroundings: Surroundings,
+  runContext: RunContext,
   sweepOf: (folder: Word) => Partial<Sweep>,
 ): Invocation {
-  const swept = (path: Word) => readTree(path, surroundings, sweepOf(path));
+  const swept = (path: Word) => readTree(path, runContext, sweepOf(path));
   if (paths.length === 0) return extended(base, [swept(CURRENT_FOLDER)]);
   const searched = new Set(paths);
   const actions = base.actions.map((action) =>
@@ -30,7 +30,7 @@ function sweeping(
 const UGREP_ONLY = /^(--(filter|pager|view|save-config|config|query)|-Q|---)/;
 const KEEPS_A_BARE_COUNT = /^-[ceEFGPiwxvsah]$/;
 
-export const recogniseGrep: Recogniser = (base, parsed, surroundings) => {
+export const recogniseGrep: Recogniser = (base, parsed, runContext) => {
   const names = parsed.options.map((option) => option.names[0] ?? "");
   const role = names.some((name) => UGREP_ONLY.test(name)) ? "foreign" : base.role;
   const paths = searchedPaths(parsed);
@@ -38,7 +38,7 @@ export const recogniseGrep: Recogniser = (base, parsed, surroundings) => {
     textOf(base.reading.program) === "rgrep" ||
     hasOption(parsed, "-r", "-R") ||
     valuesOf(parsed, "-d").some((action) => "recurse".startsWith(prefixOf(action)));
-  if (isRecursive) return sweeping({ ...base, role }, paths, surroundings, () => grepSweep(parsed));
+  if (isRecursive) return sweeping({ ...base, role }, paths, runContext, () => grepSweep(parsed));
   const isOneFile = paths.length <= 1 && !paths.some(mayBeMany) && parsed.doubtful.length === 0;
   const counts = isOneFile && names.includes("-c") && names.every((name) => KEEPS_A_BARE_COUNT.test(name));
   return { ...base, role, prints: counts ? "number" : undefined };
@@ -95,14 +95,14 @@ export function globsOfTypes(types: readonly string[]): string[] {
   return types.flatMap((type) => TYPES[type]?.split(" ") ?? []).map((ending) => `*.${ending}`);
 }
 
-export const recogniseRipgrep: Recogniser = (base, parsed, surroundings) => {
+export const recogniseRipgrep: Recogniser = (base, parsed, runContext) => {
   const paths = searchedPaths(parsed);
   const searchesNothing = hasOption(parsed, "--files", "--type-list", "--version", "--help", "--generate");
-  if (searchesNothing || (paths.length === 0 && readsInput(surroundings))) return base;
-  return sweeping(base, paths, surroundings, (folder) => ripgrepSweep(parsed, folder));
+  if (searchesNothing || (paths.length === 0 && readsInput(runContext))) return base;
+  return sweeping(base, paths, runContext, (folder) => ripgrepSweep(parsed, folder));
 };
 
-function readsInput({ input, isPiped }: Surroundings): boolean {
+function readsInput({ input, isPiped }: RunContext): boolean {
   return input !== undefined || isPiped === true;
 }
 
@@ -136,16 +136,16 @@ function ripgrepSweep(parsed: Parsed, folder: Word): Partial<Sweep> {
   };
 }
 
-export const recogniseAg: Recogniser = (base, parsed, surroundings) => {
+export const recogniseAg: Recogniser = (base, parsed, runContext) => {
   const paths = parsed.operands.slice(1);
   if (
     parsed.operands.length === 0 ||
     (hasOption(parsed, "-g") && parsed.options.length === 1) ||
-    (paths.length === 0 && readsInput(surroundings))
+    (paths.length === 0 && readsInput(runContext))
   ) {
     return base;
   }
-  return sweeping(base, paths, surroundings, () => ({
+  return sweeping(base, paths, runContext, () => ({
     exclude: hasOption(parsed, "-u") ? [] : excludedNames(valuesOf(parsed, "--ignore", "--ignore-dir")),
     skipsIgnored: !hasOption(parsed, "-u", "-U", "-a", "-t"),
     skipsHidden: !hasOption(parsed, "-u", "--hidden"),
@@ -154,9 +154,9 @@ export const recogniseAg: Recogniser = (base, parsed, surroundings) => {
   }));
 };
 
-export const recogniseAck: Recogniser = (base, parsed, surroundings) => {
+export const recogniseAck: Recogniser = (base, parsed, runContext) => {
   const paths = parsed.operands.slice(1);
-  if (parsed.operands.length === 0 || (paths.length === 0 && readsInput(surroundings))) return base;
+  if (parsed.operands.length === 0 || (paths.length === 0 && readsInput(runContext))) return base;
   const exclude = excludedNames(valuesOf(parsed, "--ignore-dir")).map((name) => `${name}/`);
-  return sweeping(base, paths, surroundings, () => ({ exclude }));
+  return sweeping(base, paths, runContext, () => ({ exclude }));
 };

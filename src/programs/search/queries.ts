@@ -2,19 +2,15 @@
 import { flatten, literal, unflatten, type Word } from "../../model/word";
 import { CURRENT_FOLDER, extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../spec/invocation";
 import { contentOf, from } from "../spec/paths";
 
 /** Each way of giving the program. yq takes a first operand that ends in `.yq` for a file that holds it. */
-function programText(parsed: Parsed, surroundings: Surroundings): string {
+function programText(parsed: Parsed, runContext: RunContext): string {
   const [first = []] = parsed.operands;
   const isFile = hasOption(parsed, "-f") || flatten(first).endsWith(".yq");
   const files = [...valuesOf(parsed, "--from-file"), ...(isFile ? [first] : [])];
-  const texts = [
-    first,
-    ...valuesOf(parsed, "--expression"),
-    ...files.map((file) => contentOf(file, surroundings) ?? []),
-  ];
+  const texts = [first, ...valuesOf(parsed, "--expression"), ...files.map((file) => contentOf(file, runContext) ?? [])];
   return texts.map(flatten).join("\n");
 }
 
@@ -32,14 +28,14 @@ function imports(program: string, parsed: Parsed): Action[] {
 
 const MAX_NAMED = 32;
 
-export const recogniseJq: Recogniser = (base, parsed, surroundings) =>
-  extended(base, imports(programText(parsed, surroundings), parsed));
+export const recogniseJq: Recogniser = (base, parsed, runContext) =>
+  extended(base, imports(programText(parsed, runContext), parsed));
 
 /** An operator that opens a file, or runs text as a program. Its argument may be computed. */
 const LOADS = /(?<![\w.$])(?:(?:str|xml)?_?load\w*|eval)\s*\(\s*(?:"([^"\\\0]*)"\s*\))?/g;
 
-export const recogniseYq: Recogniser = (base, parsed, surroundings) => {
-  const program = programText(parsed, surroundings);
+export const recogniseYq: Recogniser = (base, parsed, runContext) => {
+  const program = programText(parsed, runContext);
   const paths = [...program.matchAll(LOADS)].map(([call, path]): Word | undefined =>
     path === undefined || call.startsWith("eval") ? undefined : literal(path),
   );

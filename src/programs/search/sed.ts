@@ -1,11 +1,11 @@
 import { hole, join, prefixOf, showWord, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended, unknown } from "../spec/actions";
 import { optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { programActions } from "./embedded";
 import { type SedFinding, scanSed } from "./sed-script";
 
-export function recogniseSed(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseSed(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const expressions = valuesOf(parsed, "-e");
   const scriptFiles = valuesOf(parsed, "-f");
   const hasScript = expressions.length + scriptFiles.length > 0;
@@ -21,9 +21,9 @@ export function recogniseSed(base: Invocation, parsed: Parsed, surroundings: Sur
   const scriptAt = parsed.argv.findIndex((word) => /^-(?:-|[A-Za-z]*)[ef]/.test(prefixOf(word)));
   const isEarly = hasScript && bsdScript && parsed.argv.indexOf(bsdScript) < scriptAt;
   const actions = [
-    ...programActions(script, scriptFiles, surroundings, scan),
-    ...(isEarly ? earlyScriptActions(programActions([bsdScript], [], surroundings, scan), bsdScript) : []),
-    ...files.flatMap((file) => actionsOf("read", file, surroundings)),
+    ...programActions(script, scriptFiles, runContext, scan),
+    ...(isEarly ? earlyScriptActions(programActions([bsdScript], [], runContext, scan), bsdScript) : []),
+    ...files.flatMap((file) => actionsOf("read", file, runContext)),
     ...(inPlace ? files.flatMap((file) => inPlaceWrites(file, isApart ? first : inPlace.value)) : []),
   ];
   // BSD's -l takes no value, so there the word after it is the script or another option.

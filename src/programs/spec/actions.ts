@@ -12,7 +12,7 @@ import {
 } from "../../model/word";
 import { isAssignment } from "./argv";
 import type { Slot } from "./compile";
-import type { Action, Invocation, Surroundings } from "./invocation";
+import type { Action, Invocation, RunContext } from "./invocation";
 import { GRAVITY, type Meaning, namesPath } from "./meanings";
 import { contentOf } from "./paths";
 import { splitLines } from "./split";
@@ -35,7 +35,7 @@ export function extended(base: Invocation, actions: readonly Action[], role = ba
 }
 
 /** What one value with a given meaning makes a program do. As an option's value, `command` is a line of shell. */
-export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundings): Action[] {
+export function actionsOf(meaning: Meaning, value: Word, runContext: RunContext): Action[] {
   const isStream = textOf(value) === "-";
   switch (meaning) {
     case "text":
@@ -48,11 +48,11 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "may-read":
       return isStream ? [] : [{ kind: "read", path: value, unsure: meaning === "may-read" }];
     case "read-tree":
-      return isStream ? [] : [readTree(value, surroundings)];
+      return isStream ? [] : [readTree(value, runContext)];
     case "read-list":
       return [
-        ...actionsOf("read", value, surroundings),
-        ...listedPaths(value, surroundings).map((path) => readTree(path, surroundings)),
+        ...actionsOf("read", value, runContext),
+        ...listedPaths(value, runContext).map((path) => readTree(path, runContext)),
       ];
     case "output":
       return isStream ? [] : [{ kind: "write", path: value }];
@@ -81,19 +81,19 @@ export function actionsOf(meaning: Meaning, value: Word, surroundings: Surroundi
     case "script":
       return [{ kind: "script", path: value, args: [], word: value }];
     case "code":
-      return codeActions(isStream ? undefined : value, surroundings);
+      return codeActions(isStream ? undefined : value, runContext);
     case "unknown":
       return [unknown(`\`${showWord(value)}\` may change what the program writes or runs`)];
   }
 }
 
 /** The paths in a file or on stdin, one to a line. Names that end in NUL are known only where a search printed them. */
-export function listedPaths(list: Word, surroundings: Surroundings): Word[] {
-  return splitLines(contentOf(list, surroundings) ?? [], "\r\n", false).flat();
+export function listedPaths(list: Word, runContext: RunContext): Word[] {
+  return splitLines(contentOf(list, runContext) ?? [], "\r\n", false).flat();
 }
 
 /** Inline code; with no text, the code on stdin. */
-export function codeActions(text: Word | undefined, { input }: Surroundings): Action[] {
+export function codeActions(text: Word | undefined, { input }: RunContext): Action[] {
   const code = text ?? (input && "text" in input ? input.text : undefined);
   return code ? [{ kind: "code", text: code }] : [];
 }
@@ -102,7 +102,7 @@ export function codeActions(text: Word | undefined, { input }: Surroundings): Ac
 export function operandActions(
   slots: readonly Slot[],
   operands: readonly Word[],
-  surroundings: Surroundings,
+  runContext: RunContext,
 ): Action[] | undefined {
   const actions: Action[] = [];
   let next = 0;
@@ -114,11 +114,11 @@ export function operandActions(
     }
     const count = repeats ? repeatCount(meaning, rest, slots.length - index - 1) : 1;
     for (const operand of rest.slice(0, count)) {
-      actions.push(...actionsOf(meaning, operand, surroundings));
+      actions.push(...actionsOf(meaning, operand, runContext));
       if (repeats || !mayBeMany(operand)) continue;
       // `uniq $files` may fill the slot after its own, which writes.
       for (const later of slots.slice(index + 1)) {
-        if (namesPath(later.meaning)) actions.push(...actionsOf(later.meaning, operand, surroundings));
+        if (namesPath(later.meaning)) actions.push(...actionsOf(later.meaning, operand, runContext));
       }
     }
     next += count;

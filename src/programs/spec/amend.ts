@@ -35,6 +35,6 @@ export function shellWith(text: Word, args: readonly Word[]): ShellAction {
 
 /** One recogniser that applies several, in order. */
 export function inTurn(...recognisers: readonly Recogniser[]): Recogniser {
-  return (base, parsed, surroundings) =>
-    recognisers.reduce((invocation, recognise) => recognise(invocation, parsed, surroundings), base);
+  return (base, parsed, runContext) =>
+    recognisers.reduce((invocation, recognise) => recognise(invocation, parsed, runContext), base);
 }

@@ -4,18 +4,15 @@ import { dropPrefix, flatten, join, mayBeMany, prefixOf, showWord, textOf } from
 import { actionsOf, CURRENT_FOLDER, operandActions, unknown } from "./actions";
 import { hasOption, type Parsed, type ParsedOption } from "./argv";
 import { type Compiled, type Condition, compiled, type Mode, startsCommand } from "./compile";
-import type { Action, Invocation, Surroundings } from "./invocation";
+import type { Action, Invocation, RunContext } from "./invocation";
 import { acts, type Meaning, namesPath } from "./meanings";
 
-export function interpret(parsed: Parsed, reading: Reading, surroundings: Surroundings): Invocation {
+export function interpret(parsed: Parsed, reading: Reading, runContext: RunContext): Invocation {
   const { options, operands, unlisted, doubtful, strangeSubcommand } = parsed;
   const mode = modeOf(parsed);
   const slots = mode.slots ?? [];
-  const fromOperands = strangeSubcommand ? undefined : operandActions(slots, operands, surroundings);
-  const actions = [
-    ...options.flatMap((option) => optionActions(option, parsed, surroundings)),
-    ...(fromOperands ?? []),
-  ];
+  const fromOperands = strangeSubcommand ? undefined : operandActions(slots, operands, runContext);
+  const actions = [...options.flatMap((option) => optionActions(option, parsed, runContext)), ...(fromOperands ?? [])];
   const isBeyondSpec =
     fromOperands === undefined ||
     unlisted.length > 0 ||
@@ -44,14 +41,14 @@ export function interpret(parsed: Parsed, reading: Reading, surroundings: Surrou
   };
 }
 
-function optionActions(option: ParsedOption, { specs }: Parsed, surroundings: Surroundings): Action[] {
+function optionActions(option: ParsedOption, { specs }: Parsed, runContext: RunContext): Action[] {
   const { meaning, names, value, second } = option;
   if (!meaning) return [];
   const subject = meaning === "unknown" ? join(names[0] ?? "") : (second ?? value ?? CURRENT_FOLDER);
   // `-o=x` names the file `=x` to getopt, and `x` to most other parsers.
   const isAmbiguous = !specs[0]?.grammar && namesPath(meaning) && /^=./.test(flatten(subject));
   const subjects = isAmbiguous ? [subject, dropPrefix(subject, 1)] : [subject];
-  return subjects.flatMap((word) => actionsOf(meaning, word, surroundings));
+  return subjects.flatMap((word) => actionsOf(meaning, word, runContext));
 }
 
 function innermost({ specs }: Parsed): Compiled {

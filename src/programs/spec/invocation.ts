@@ -87,8 +87,8 @@ export interface Invocation {
   readonly canonical?: readonly Word[];
 }
 
-/** What a recogniser may ask about the command's surroundings. */
-export interface Surroundings {
+/** What a recogniser may ask about where and how the command runs. */
+export interface RunContext {
   /** Shows files that earlier clauses of the call wrote, too. */
   readonly files: Files;
   /** Absent when a `cd` lost track of it, or on another machine. */
@@ -109,7 +109,7 @@ export interface Surroundings {
  * Code for what data cannot say: sed's and awk's programs, find's expression, git's aliases. It gets what the spec
  * alone gives, and returns the whole truth.
  */
-export type Recogniser = (base: Invocation, parsed: Parsed, surroundings: Surroundings) => Invocation;
+export type Recogniser = (base: Invocation, parsed: Parsed, runContext: RunContext) => Invocation;
 
 /** Built-in specs may name a recogniser. Those of a command and its subcommands all run, innermost first. */
 export interface BuiltInSpec extends Spec {

@@ -1,7 +1,7 @@
-import type { Surroundings } from "./invocation";
+import type { RunContext } from "./invocation";
 
 /** For reading a command line with no machine behind it, such as a rule's. */
-export const NOWHERE: Surroundings = {
+export const NOWHERE: RunContext = {
   files: {
     kind: () => undefined,
     bytes: () => undefined,

@@ -3,7 +3,7 @@ import type { FileKind } from "../../model/files";
 import { LIMITS } from "../../model/limits";
 import { isStandardInput, resolvePath } from "../../model/path";
 import { flatten, hole, join, literal, textOf, type Word } from "../../model/word";
-import type { Action, Surroundings } from "./invocation";
+import type { Action, RunContext } from "./invocation";
 
 export function isStdin(path: Word | undefined): boolean {
   return textOf(path) === "-" || isStandardInput(textOf(path));
@@ -16,18 +16,18 @@ export function pathFrom(folder: string | undefined, path: Word): string | undef
   return base === undefined || text === undefined ? undefined : resolvePath(base, text);
 }
 
-export function kindOf(path: Word, surroundings: Surroundings): FileKind | "missing" | "unknown" {
-  const resolved = pathFrom(surroundings.cwd, path);
+export function kindOf(path: Word, runContext: RunContext): FileKind | "missing" | "unknown" {
+  const resolved = pathFrom(runContext.cwd, path);
   if (resolved === undefined) return "unknown";
   // The clause that makes the folder may fail, or be skipped.
-  if (surroundings.recall(folderKey(resolved))) return "unknown";
-  return surroundings.files.kind(resolved) ?? "missing";
+  if (runContext.recall(folderKey(resolved))) return "unknown";
+  return runContext.files.kind(resolved) ?? "missing";
 }
 
 /** Tells later clauses that a folder may be there by then: `mkdir out && cp a out`. */
-export function noteFolder(path: Word, surroundings: Surroundings): Action[] {
-  const resolved = pathFrom(surroundings.cwd, path);
-  if (resolved === undefined || surroundings.files.kind(resolved) === "folder") return [];
+export function noteFolder(path: Word, runContext: RunContext): Action[] {
+  const resolved = pathFrom(runContext.cwd, path);
+  if (resolved === undefined || runContext.files.kind(resolved) === "folder") return [];
   return [{ kind: "note", key: folderKey(resolved), value: path }];
 }
 
@@ -36,11 +36,11 @@ function folderKey(path: string): string {
 }
 
 /** The text of a small file, or of stdin, when it is known. */
-export function contentOf(path: Word, surroundings: Surroundings): Word | undefined {
-  const { input, files } = surroundings;
+export function contentOf(path: Word, runContext: RunContext): Word | undefined {
+  const { input, files } = runContext;
   if (isStdin(path) && input && "text" in input) return input.text;
   const file = isStdin(path) ? input && "file" in input && input.file : path;
-  const resolved = file ? pathFrom(surroundings.cwd, file) : undefined;
+  const resolved = file ? pathFrom(runContext.cwd, file) : undefined;
   const text = resolved === undefined ? undefined : files.text(resolved, LIMITS.scriptBytes);
   return text === undefined || text.includes("\0") ? undefined : literal(text);
 }

@@ -4,16 +4,16 @@ import { LIMITS } from "../../model/limits";
 import { foldersUpFrom, isWithin, resolvePath } from "../../model/path";
 import type { Parsed } from "./argv";
 import type { ProjectFile } from "./format";
-import type { Invocation, Surroundings } from "./invocation";
+import type { Invocation, RunContext } from "./invocation";
 import { pathFrom } from "./paths";
 import { folderOf } from "./places";
 
 /** Whether the program may find one of the files that its spec `loads`, in a folder that it works in or above. */
-export function loadsProjectFile(invocation: Invocation, parsed: Parsed, surroundings: Surroundings): boolean {
+export function loadsProjectFile(invocation: Invocation, parsed: Parsed, runContext: RunContext): boolean {
   const wanted = parsed.specs.flatMap(({ loads = [] }) => loads);
   if (wanted.length === 0) return false;
-  const { cwd, home, files } = surroundings;
-  const folder = folderOf(invocation, surroundings);
+  const { cwd, home, files } = runContext;
+  const folder = folderOf(invocation, runContext);
   const projects = parsed.options.flatMap(({ meaning, value }) =>
     meaning === "project" && value ? [pathFrom(folder, value)] : [],
   );

@@ -1,14 +1,14 @@
 // Which files beneath a folder a program reads. A pattern that is not understood must only ever widen a sweep.
 import type { Sweep } from "../../model/effect";
 import { type Hole, holesOf, literal, textOf, type Word } from "../../model/word";
-import type { Action, Surroundings } from "./invocation";
+import type { Action, RunContext } from "./invocation";
 import { kindOf, pathFrom } from "./paths";
 
 const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
 
 /** A read of a path and, unless that is known to be a file, of the files beneath it. */
-export function readTree(path: Word, surroundings: Surroundings, sweep: Partial<Sweep> = {}): Action {
-  const isFile = kindOf(path, surroundings) === "file";
+export function readTree(path: Word, runContext: RunContext, sweep: Partial<Sweep> = {}): Action {
+  const isFile = kindOf(path, runContext) === "file";
   return isFile ? { kind: "read", path } : { kind: "read", path, sweep: { ...EVERY_FILE, ...sweep } };
 }
 
@@ -62,7 +62,7 @@ interface FoundPath extends Hole {
   readonly searches: readonly Search[];
 }
 
-export function foundBy(word: Word, searches: readonly Search[], { cwd }: Surroundings): Word {
+export function foundBy(word: Word, searches: readonly Search[], { cwd }: RunContext): Word {
   const placed = searches.map((search) => {
     const absolute = pathFrom(cwd, search.folder);
     return absolute === undefined ? search : { ...search, folder: literal(absolute) };
@@ -77,7 +77,7 @@ export function isFoundPath(piece: Hole): piece is FoundPath {
 }
 
 /** To read what a search found is to sweep where it searched. */
-export function sweepsBehind(actions: readonly Action[], surroundings: Surroundings): Action[] {
+export function sweepsBehind(actions: readonly Action[], runContext: RunContext): Action[] {
   return actions.flatMap((action) => {
     if (action.kind !== "read") return [];
     const searches = new Set(holesOf(action.path).flatMap((piece) => (isFoundPath(piece) ? piece.searches : [])));
@@ -87,7 +87,7 @@ export function sweepsBehind(actions: readonly Action[], surroundings: Surroundi
       const inner = goesOn && sweep.include?.length ? sweep.include.map((name) => `**/${name}/**`) : undefined;
       const own = finds === "folders" ? [] : [sweep];
       const beneath = goesOn ? [{ ...action.sweep, ...(inner && { include: inner }), narrowing: undefined }] : [];
-      return [...own, ...beneath].map((each) => readTree(folder, surroundings, each));
+      return [...own, ...beneath].map((each) => readTree(folder, runContext, each));
     });
   });
 }

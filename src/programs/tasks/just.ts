@@ -4,7 +4,7 @@ import { parentOf, resolvePath } from "../../model/path";
 import { flatten, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, isAssignment, optionsNamed, type Parsed, valuesOf } from "../spec/argv";
-import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { pathFrom } from "../spec/paths";
 import { type Justfile, type Recipe, readJustfile, STRING } from "./justfile";
 import { NOT_PLAIN, nearestFile, plainText, Steps } from "./steps";
@@ -16,7 +16,7 @@ const MAX_DEPTH = 20;
 
 type Scope = ReadonlyMap<string, string>;
 
-const followsJustfile: Recogniser = (base, parsed, surroundings) => {
+const followsJustfile: Recogniser = (base, parsed, runContext) => {
   const [command] = valuesOf(parsed, "--command");
   if (command) return extended(base, [{ kind: "command", argv: [command, ...parsed.rest] }]);
   if (hasOption(parsed, ...QUERIES, "--dry-run", "--version", "--help", "--fmt", "--init")) return base;
@@ -24,12 +24,12 @@ const followsJustfile: Recogniser = (base, parsed, surroundings) => {
   const words = firstName < 0 ? [] : parsed.operands.slice(firstName);
   // `just tools/deploy` looks in tools.
   const [, folder = ".", name = ""] = /^(.*\/)?(.*)$/s.exec(flatten(words[0] ?? [])) ?? [];
-  const given = valuesOf(parsed, "--justfile").at(-1) ?? surroundings.variable("JUST_JUSTFILE");
-  const start = surroundings.cwd && resolvePath(surroundings.cwd, folder);
-  const path = given ? pathFrom(surroundings.cwd, given) : start && nearestFile(NAMES, start, surroundings);
+  const given = valuesOf(parsed, "--justfile").at(-1) ?? runContext.variable("JUST_JUSTFILE");
+  const start = runContext.cwd && resolvePath(runContext.cwd, folder);
+  const path = given ? pathFrom(runContext.cwd, given) : start && nearestFile(NAMES, start, runContext);
   if (!path) return base;
-  const run = new Run(parsed, surroundings);
-  run.start(readJustfile(path, surroundings), name === "" ? [] : [name, ...words.slice(1).map(plainText)], words);
+  const run = new Run(parsed, runContext);
+  run.start(readJustfile(path, runContext), name === "" ? [] : [name, ...words.slice(1).map(plainText)], words);
   return extended(base, run.steps.actions);
 };
 
@@ -55,7 +55,7 @@ class Run {
 
   constructor(
     private readonly parsed: Parsed,
-    private readonly surroundings: Surroundings,
+    private readonly runContext: RunContext,
   ) {
     const assigned = parsed.operands.filter(isAssignment).map((word) => plainText(word).split(/=(.*)/s));
     const set = optionsNamed(parsed, "--set").map(({ value = [], second = [] }) => [value, second].map(plainText));
@@ -87,7 +87,7 @@ class Run {
     const [name = "", ...rest] = (justfile.aliases.get(path) ?? path).split("::");
     const module = justfile.modules.get(name);
     if (module !== undefined && depth < MAX_DEPTH) {
-      return this.find(readJustfile(module, this.surroundings), rest.join("::"), depth + 1);
+      return this.find(readJustfile(module, this.runContext), rest.join("::"), depth + 1);
     }
     const usual = justfile.recipes.find(({ attributes }) => /\bdefault\b/.test(attributes)) ?? justfile.recipes[0];
     const recipes = justfile.recipes.filter((recipe) => recipe.name === (name || usual?.name));
@@ -136,7 +136,7 @@ class Run {
   }
 
   private folderOf(justfile: Justfile, attributes: string): string {
-    const { cwd } = this.surroundings;
+    const { cwd } = this.runContext;
     if (attributes.includes("no-cd")) return cwd ?? NOT_PLAIN;
     const given = valuesOf(this.parsed, "--working-directory").at(-1);
     const base = given ? (pathFrom(cwd, given) ?? NOT_PLAIN) : parentOf(justfile.path);

@@ -1,6 +1,6 @@
 // Reads a justfile as far as following its recipes needs.
 import { parentOf, resolvePath } from "../../model/path";
-import type { ScriptPlace, Surroundings } from "../spec/invocation";
+import type { RunContext, ScriptPlace } from "../spec/invocation";
 import { readTaskFile } from "./steps";
 
 export interface Parameter {
@@ -39,7 +39,7 @@ const DEPENDENCY = new RegExp(`\\(((?:${STRING}|[^()"'\`])*)\\)|[\\w:-]+|#.*`, "
 const ARGUMENT = new RegExp(`${STRING}|[\\w:-]+`, "g");
 const MAX_IMPORTS = 20;
 
-export function readJustfile(path: string, surroundings: Surroundings): Justfile {
+export function readJustfile(path: string, runContext: RunContext): Justfile {
   const justfile: Justfile = {
     path,
     recipes: [],
@@ -50,19 +50,19 @@ export function readJustfile(path: string, surroundings: Surroundings): Justfile
   };
   const sources = new Set([path]);
   for (const file of sources) {
-    const imports = readInto(justfile, file, surroundings);
+    const imports = readInto(justfile, file, runContext);
     for (const imported of sources.size < MAX_IMPORTS ? imports : []) sources.add(imported);
   }
   return justfile;
 }
 
 /** Gives the files that this one imports. */
-function readInto(justfile: Justfile, file: string, surroundings: Surroundings): string[] {
+function readInto(justfile: Justfile, file: string, runContext: RunContext): string[] {
   const imports: string[] = [];
   let recipe: Recipe | undefined;
   let attributes = "";
   let line = 1;
-  for (const whole of readTaskFile(file, surroundings).split(/(?<!\\)\n/)) {
+  for (const whole of readTaskFile(file, runContext).split(/(?<!\\)\n/)) {
     const place = { file, line };
     line += whole.split("\n").length;
     if (/^\s|^$/.test(whole)) {
@@ -75,7 +75,7 @@ function readInto(justfile: Justfile, file: string, surroundings: Surroundings):
     recipe = undefined;
     if (text.startsWith("[")) attributes += text;
     else if (link === "import") imports.push(resolvePath(parentOf(file), target ?? ""));
-    else if (link) justfile.modules.set(module, moduleFile(parentOf(file), module, target, surroundings));
+    else if (link) justfile.modules.set(module, moduleFile(parentOf(file), module, target, runContext));
     else if (keyword === "set") justfile.settings.set(name, value ?? "true");
     else if (keyword === "alias") justfile.aliases.set(name, value?.split(/\s/)[0] ?? "");
     else if (value !== undefined) justfile.variables.set(name, { expression: value, place });
@@ -86,7 +86,7 @@ function readInto(justfile: Justfile, file: string, surroundings: Surroundings):
   return imports;
 }
 
-function moduleFile(folder: string, name: string, given: string | undefined, { files }: Surroundings): string {
+function moduleFile(folder: string, name: string, given: string | undefined, { files }: RunContext): string {
   const base = resolvePath(folder, given ?? name);
   const candidates = [
     `${base}.just`,

@@ -8,7 +8,7 @@ import { textOf, type Word } from "../../model/word";
 import { extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
 import { query } from "../spec/common";
-import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { folderOf } from "../spec/places";
 import { ifItMentions } from "../spec/project-files";
 import { NOT_PLAIN, plainText, readTaskFile, Steps } from "./steps";
@@ -37,9 +37,9 @@ interface Task {
 }
 
 /** `-E ci` adds mise.ci.toml and its kin, which go before the usual files. Of several, the last goes first. */
-function configsOf(parsed: Parsed, surroundings: Surroundings): string[] {
+function configsOf(parsed: Parsed, runContext: RunContext): string[] {
   const given = valuesOf(parsed, "--env");
-  const names = (given.length > 0 ? given : [surroundings.variable("MISE_ENV") ?? []]).flatMap(
+  const names = (given.length > 0 ? given : [runContext.variable("MISE_ENV") ?? []]).flatMap(
     (word) => textOf(word)?.match(/[^,]+/g) ?? [],
   );
   const added = names
@@ -49,8 +49,8 @@ function configsOf(parsed: Parsed, surroundings: Surroundings): string[] {
 }
 
 /** `mise run a x ::: b`, and `mise a` where a is no command of mise's. */
-const followsMiseTasks: Recogniser = (base, parsed, surroundings) => {
-  const folder = folderOf(base, surroundings);
+const followsMiseTasks: Recogniser = (base, parsed, runContext) => {
+  const folder = folderOf(base, runContext);
   const isBare = parsed.specs.length === 1 && parsed.operands.length === 0;
   if (folder === undefined || isBare || hasOption(parsed, "--dry-run")) return base;
   const calls: Word[][] = [[]];
@@ -58,7 +58,7 @@ const followsMiseTasks: Recogniser = (base, parsed, surroundings) => {
     if (textOf(word) === ":::") calls.push([]);
     else if (textOf(word) !== "--") calls.at(-1)?.push(word);
   }
-  const run = new Run(foldersUpFrom(folder), configsOf(parsed, surroundings), surroundings);
+  const run = new Run(foldersUpFrom(folder), configsOf(parsed, runContext), runContext);
   for (const [name, ...args] of calls) {
     run.steps.word = name;
     run.visit(name ? plainText(name) : "default", args.map(plainText));
@@ -67,8 +67,8 @@ const followsMiseTasks: Recogniser = (base, parsed, surroundings) => {
 };
 
 /** For mise itself, whose listed subcommands are no tasks. */
-const followsBareTask: Recogniser = (base, parsed, surroundings) =>
-  parsed.specs.length === 1 ? followsMiseTasks(base, parsed, surroundings) : base;
+const followsBareTask: Recogniser = (base, parsed, runContext) =>
+  parsed.specs.length === 1 ? followsMiseTasks(base, parsed, runContext) : base;
 
 /** `mise exec node@20 -- COMMAND`: what stands before `--` names tools. */
 const runsAfterDashes: Recogniser = (base, { operands, beforeDashes }) => {
@@ -129,8 +129,8 @@ function tableOf(value: unknown): Table {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Table) : { run: value };
 }
 
-function tasksIn(file: string, root: string, surroundings: Surroundings): Task[] {
-  const source = readTaskFile(file, surroundings);
+function tasksIn(file: string, root: string, runContext: RunContext): Task[] {
+  const source = readTaskFile(file, runContext);
   try {
     return Object.entries(tableOf(parse(source).tasks ?? {})).map(([name, task]) => {
       const start = Math.max(source.indexOf(name, source.indexOf("[tasks")), 0);
@@ -151,10 +151,10 @@ class Run {
   constructor(
     private readonly folders: readonly string[],
     configs: readonly string[],
-    private readonly surroundings: Surroundings,
+    private readonly runContext: RunContext,
   ) {
     this.tasks = folders.flatMap((root) =>
-      configs.flatMap((name) => tasksIn(resolvePath(root, name), root, surroundings)),
+      configs.flatMap((name) => tasksIn(resolvePath(root, name), root, runContext)),
     );
   }
 
@@ -171,9 +171,9 @@ class Run {
       TASK_FOLDERS.flatMap((folder) =>
         ["", ".sh"].map((end) => resolvePath(root, `${folder}/${name.replaceAll(":", "/")}${end}`)),
       )
-        .filter((file) => this.surroundings.files.kind(file) === "file")
+        .filter((file) => this.runContext.files.kind(file) === "file")
         .map((file) => {
-          const listed = /^# ?\[?MISE\]? depends=(.*)/m.exec(readTaskFile(file, this.surroundings))?.[1] ?? "";
+          const listed = /^# ?\[?MISE\]? depends=(.*)/m.exec(readTaskFile(file, this.runContext))?.[1] ?? "";
           return { name, file, root, line: 1, table: { file, depends: listed.match(/[\w:*.-]+/g) ?? [] } };
         }),
     );

@@ -2,7 +2,7 @@
 import { LIMITS } from "../../model/limits";
 import { foldersUpFrom, resolvePath } from "../../model/path";
 import { flatten, HOLE_MARK, hole, literal, type Word } from "../../model/word";
-import type { Action, ScriptPlace, Surroundings } from "../spec/invocation";
+import type { Action, RunContext, ScriptPlace } from "../spec/invocation";
 
 /** Stands in a line for what is not known: the first argument of the shell that runs it, which is a hole. */
 export const NOT_PLAIN = "${1}";
@@ -17,13 +17,13 @@ export function plainText(word: Word): string {
 }
 
 /** The first of these names, in the nearest folder that has one. */
-export function nearestFile(names: readonly string[], start: string, { files }: Surroundings): string | undefined {
+export function nearestFile(names: readonly string[], start: string, { files }: RunContext): string | undefined {
   return foldersUpFrom(start)
     .flatMap((folder) => names.map((name) => resolvePath(folder, name)))
     .find((path) => files.kind(path) === "file");
 }
 
-export function readTaskFile(path: string, { files }: Surroundings): string {
+export function readTaskFile(path: string, { files }: RunContext): string {
   return (files.text(path, LIMITS.scriptBytes) ?? "").replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 

@@ -4,7 +4,7 @@ import { parentOf, resolvePath } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
 import { extended } from "../spec/actions";
 import { hasOption, isAssignment, valuesOf } from "../spec/argv";
-import type { BuiltInSpec, Recogniser, Surroundings } from "../spec/invocation";
+import type { BuiltInSpec, Recogniser, RunContext } from "../spec/invocation";
 import { pathFrom } from "../spec/paths";
 import { folderOf } from "../spec/places";
 import { NOT_PLAIN, nearestFile, plainText, readTaskFile, Steps } from "./steps";
@@ -24,19 +24,19 @@ interface Taskfile {
   readonly folder: string;
 }
 
-const followsTaskfile: Recogniser = (base, parsed, surroundings) => {
-  const folder = hasOption(parsed, "--global") ? surroundings.home : folderOf(base, surroundings);
+const followsTaskfile: Recogniser = (base, parsed, runContext) => {
+  const folder = hasOption(parsed, "--global") ? runContext.home : folderOf(base, runContext);
   if (folder === undefined || hasOption(parsed, "--version", "--help", "--init")) return base;
   const given = valuesOf(parsed, "--taskfile").at(-1);
-  const file = fileAt(given ? pathFrom(folder, given) : folder, surroundings);
+  const file = fileAt(given ? pathFrom(folder, given) : folder, runContext);
   if (file === undefined) return base;
   const words = parsed.operands.slice(0, parsed.beforeDashes);
   const scope = new Map(
     words.filter(isAssignment).map((word) => plainText(word).split(/=(.*)/s, 2) as [string, string]),
   );
   scope.set("CLI_ARGS", parsed.operands.slice(words.length).map(plainText).join(" "));
-  const top = open(file, given && hasOption(parsed, "--dir") ? folder : parentOf(file), surroundings);
-  const run = new Run(top, scope, hasOption(parsed, "--dry", "--summary", "--status"), surroundings);
+  const top = open(file, given && hasOption(parsed, "--dir") ? folder : parentOf(file), runContext);
+  const run = new Run(top, scope, hasOption(parsed, "--dry", "--summary", "--status"), runContext);
   const names = words.filter((word) => !isAssignment(word));
   if (names.length === 0 && !hasOption(parsed, "--list", "--list-all")) run.visit(top, "default", new Map());
   for (const name of names) {
@@ -58,12 +58,12 @@ export const TASK: BuiltInSpec = {
   recognise: followsTaskfile,
 };
 
-function fileAt(path: string | undefined, surroundings: Surroundings): string | undefined {
-  return path === undefined || surroundings.files.kind(path) === "file" ? path : nearestFile(NAMES, path, surroundings);
+function fileAt(path: string | undefined, runContext: RunContext): string | undefined {
+  return path === undefined || runContext.files.kind(path) === "file" ? path : nearestFile(NAMES, path, runContext);
 }
 
-function open(file: string, folder: string, surroundings: Surroundings): Taskfile {
-  return { file, folder, root: parseYaml(readTaskFile(file, surroundings)) };
+function open(file: string, folder: string, runContext: RunContext): Taskfile {
+  return { file, folder, root: parseYaml(readTaskFile(file, runContext)) };
 }
 
 /** `{{.NAME}}`, perhaps with a default. Any other template is not known. */
@@ -82,7 +82,7 @@ class Run {
     private readonly top: Taskfile,
     private readonly given: Scope,
     private readonly isDry: boolean,
-    private readonly surroundings: Surroundings,
+    private readonly runContext: RunContext,
   ) {}
 
   visit(taskfile: Taskfile, name: string, passed: Scope, depth = 0): void {
@@ -103,11 +103,11 @@ class Run {
       const space = spaces.find((each) => `${name}:`.startsWith(`${each}:`));
       const path = include.text ?? at(include, "taskfile")?.text;
       if (path === undefined || (space === undefined && at(include, "flatten")?.text !== "true")) continue;
-      const found = fileAt(resolvePath(parentOf(file), path), this.surroundings);
+      const found = fileAt(resolvePath(parentOf(file), path), this.runContext);
       const dir = at(include, "dir")?.text;
       const inner = space === undefined ? name : name.slice(space.length + 1) || "default";
       const there = dir === undefined ? folder : resolvePath(parentOf(file), dir);
-      if (found) this.visit(open(found, there, this.surroundings), inner, passed, depth + 1);
+      if (found) this.visit(open(found, there, this.runContext), inner, passed, depth + 1);
     }
   }
 

@@ -13,12 +13,12 @@ export function patchedFiles(diff: string): string[] {
 }
 
 /** The files that a diff names are evidence for deny rules. It may still change any file beneath the folder. */
-export const recognisePatch: Recogniser = (base, parsed, surroundings) => {
+export const recognisePatch: Recogniser = (base, parsed, runContext) => {
   const [original, patchFile] = parsed.operands;
   if (hasOption(parsed, "--dry-run")) return extended(base, [], "reader");
   if (original) return extended(base, hasOption(parsed, "-o") ? [] : [{ kind: "write", path: original }]);
   const source = patchFile ?? valuesOf(parsed, "-i").at(-1);
-  const diff = contentOf(source ? from(valuesOf(parsed, "-d").at(-1), source) : literal("-"), surroundings) ?? [];
+  const diff = contentOf(source ? from(valuesOf(parsed, "-d").at(-1), source) : literal("-"), runContext) ?? [];
   const strip = valuesOf(parsed, "-p").at(-1);
   const paths = patchedFiles(flatten(diff))
     .map((name) =>

@@ -2,7 +2,7 @@
 import { dropPrefix, flatten, hole, join, literal, prefixOf, textOf, unflatten, type Word } from "../../model/word";
 import { actionsOf, extended } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Recogniser, Surroundings } from "../spec/invocation";
+import type { Invocation, Recogniser, RunContext } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
 import { excludedNames, readTree } from "../spec/sweeps";
 
@@ -25,22 +25,22 @@ export function respellXxd(argv: readonly Word[]): readonly Word[] {
 }
 
 /** Given folders, diff compares the files in them, and with -r those beneath. */
-export function recogniseDiff(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
+export function recogniseDiff(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
   const compared = new Set([...parsed.operands, ...valuesOf(parsed, "--from-file", "--to-file")]);
   const exclude = [...excludedNames(valuesOf(parsed, "--exclude")), ...(hasOption(parsed, "-r") ? [] : ["*/"])];
   const sweep = { exclude, followsLinks: true, narrowing: "--exclude={}" };
   const actions = base.actions.map((action) =>
-    action.kind === "read" && compared.has(action.path) && kindOf(action.path, surroundings) !== "missing"
-      ? readTree(action.path, surroundings, sweep)
+    action.kind === "read" && compared.has(action.path) && kindOf(action.path, runContext) !== "missing"
+      ? readTree(action.path, runContext, sweep)
       : action,
   );
   return { ...base, actions };
 }
 
 /** The programs of binutils put the words of a file in the place of `@file`, and those may be options too. */
-export function expandsResponseFiles(base: Invocation, { argv }: Parsed, surroundings: Surroundings): Invocation {
+export function expandsResponseFiles(base: Invocation, { argv }: Parsed, runContext: RunContext): Invocation {
   const files = argv.filter((word) => prefixOf(word).startsWith("@")).map((word) => dropPrefix(word, 1));
-  const reads = files.flatMap((file) => actionsOf("read-list", file, surroundings));
+  const reads = files.flatMap((file) => actionsOf("read-list", file, runContext));
   return files.length > 0 ? extended(base, reads, "foreign") : base;
 }
 

@@ -33,11 +33,11 @@ export function withoutToolchain(argv: readonly Word[]): readonly Word[] {
 }
 
 /** Resolving dependencies creates Cargo.lock where there is none. */
-export const needsLockfile: Recogniser = (base, parsed, surroundings) => {
+export const needsLockfile: Recogniser = (base, parsed, runContext) => {
   if (hasOption(parsed, "--locked", "--frozen", "--no-deps")) return base;
-  const folder = hasOption(parsed, "--manifest-path") ? undefined : folderOf(base, surroundings);
+  const folder = hasOption(parsed, "--manifest-path") ? undefined : folderOf(base, runContext);
   const has = (name: string): boolean =>
-    foldersUpFrom(folder ?? "/").some((candidate) => surroundings.files.kind(resolvePath(candidate, name)));
+    foldersUpFrom(folder ?? "/").some((candidate) => runContext.files.kind(resolvePath(candidate, name)));
   return folder !== undefined && (has("Cargo.lock") || !has("Cargo.toml")) ? base : asForeign(base);
 };
 

@@ -3,7 +3,7 @@ import { flatten, literal, prefixOf, textOf, type Word } from "../../model/word"
 import { inputAsScript } from "../interpreters/shells";
 import { extended, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Invocation, Surroundings } from "../spec/invocation";
+import type { Invocation, RunContext } from "../spec/invocation";
 import { kindOf } from "../spec/paths";
 import { splitAtBlanks } from "../spec/split";
 
@@ -34,14 +34,14 @@ export function respellScript(argv: readonly Word[]): readonly Word[] {
 }
 
 /** A lock file that exists is only opened. */
-export function recogniseFlock(base: Invocation, _parsed: Parsed, surroundings: Surroundings): Invocation {
-  const exists = (path: Word): boolean => /^(file|folder)$/.test(kindOf(path, surroundings));
+export function recogniseFlock(base: Invocation, _parsed: Parsed, runContext: RunContext): Invocation {
+  const exists = (path: Word): boolean => /^(file|folder)$/.test(kindOf(path, runContext));
   return { ...base, actions: base.actions.filter((action) => action.kind !== "write" || !exists(action.path)) };
 }
 
 /** Given no command, the program starts a shell, which runs what is piped in: `echo 'git push' | sudo -s`. */
-export function recogniseLogin(base: Invocation, _parsed: Parsed, surroundings: Surroundings): Invocation {
-  return startsCommand(base) || !surroundings.input ? base : extended(base, inputAsScript(surroundings));
+export function recogniseLogin(base: Invocation, _parsed: Parsed, runContext: RunContext): Invocation {
+  return startsCommand(base) || !runContext.input ? base : extended(base, inputAsScript(runContext));
 }
 
 export function startsCommand({ actions }: Invocation): boolean {
@@ -49,8 +49,8 @@ export function startsCommand({ actions }: Invocation): boolean {
 }
 
 /** `sudo -S true` reads a password, and `sudo -l` nothing. */
-export function recogniseSudo(base: Invocation, parsed: Parsed, surroundings: Surroundings): Invocation {
-  return hasOption(parsed, "-s", "-i") ? recogniseLogin(base, parsed, surroundings) : base;
+export function recogniseSudo(base: Invocation, parsed: Parsed, runContext: RunContext): Invocation {
+  return hasOption(parsed, "-s", "-i") ? recogniseLogin(base, parsed, runContext) : base;
 }
 
 /** Each operand is a line of shell of its own. */

@@ -170,8 +170,8 @@ export const WRAPPERS: BuiltInSpecs = {
     ignore: "-m -M -v -q= -t= -l -c -r|-d -V",
     options: { "-f=": "script" },
     operands: "text...",
-    recognise: (base, parsed, surroundings) =>
-      hasOption(parsed, "-f", "-l", "-c", "-r", "-V") ? base : extended(base, inputAsScript(surroundings)),
+    recognise: (base, parsed, runContext) =>
+      hasOption(parsed, "-f", "-l", "-c", "-r", "-V") ? base : extended(base, inputAsScript(runContext)),
   },
   sshpass: { ...LAUNCHER, ignore: "-e -v -p= -d= -P=", options: { "-f=": "read" } },
 };

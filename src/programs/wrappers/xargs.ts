@@ -2,14 +2,14 @@
 import { hole, holesOf, join, joinAll, literal, textOf, type Word } from "../../model/word";
 import { extended, unknown } from "../spec/actions";
 import { hasOption, type Parsed, valuesOf } from "../spec/argv";
-import type { Action, Invocation, Surroundings } from "../spec/invocation";
+import type { Action, Invocation, RunContext } from "../spec/invocation";
 import { asMany, splitLines, substitute } from "../spec/split";
 
 /** With more command lines or items than these, the input counts as unknown. */
 const MAX_RUNS = 64;
 const MAX_ITEMS = 2000;
 
-export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: Surroundings): Invocation {
+export function recogniseXargs(base: Invocation, parsed: Parsed, { input }: RunContext): Invocation {
   const template = parsed.operands.length > 0 ? parsed.operands : [literal("echo")];
   const replacing = parsed.options.findLast(({ names }) => /^-[IiJ]$/.test(names[0] ?? ""));
   const placeholder = replacing && textOf(replacing.value ?? literal("{}"));
@@ -93,7 +93,7 @@ function trimStart(item: Word): Word {
 const PARALLEL_PLACEHOLDER = /\{\d*(?:\.|\/|\/\/|\/\.|#|%)?\}/;
 
 /** GNU parallel joins its words into a line of shell. With no command, each item is one. */
-export function recogniseParallel(base: Invocation, parsed: Parsed, { input }: Surroundings): Invocation {
+export function recogniseParallel(base: Invocation, parsed: Parsed, { input }: RunContext): Invocation {
   const isMark = (word: Word): boolean => /^::::?\+?$/.test(textOf(word) ?? "");
   const marks = parsed.operands.filter(isMark).map(textOf);
   const end = marks.length > 0 ? parsed.operands.findIndex(isMark) : parsed.operands.length;

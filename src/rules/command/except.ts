@@ -3,11 +3,11 @@
 import type { RunEffect } from "../../model/effect";
 import { literal, prefixOf, type Word } from "../../model/word";
 import { invoke, readingOf } from "../../programs/invoke";
-import type { Surroundings } from "../../programs/spec/invocation";
+import type { RunContext } from "../../programs/spec/invocation";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import type { MatchContext } from "../grade";
 import type { Rule } from "../rule";
-import { surroundingsOf } from "./hints";
+import { runContextOf } from "./hints";
 import { gradeWords, grantsCommand, ruleReading } from "./match";
 import { type CommandPattern, withWords } from "./pattern";
 
@@ -42,7 +42,7 @@ export function withoutSpelling(
     if (values.some((value) => isSpared(prefixOf(value)))) continue;
     const argv = before.argv.filter((word) => !isSpared(prefixOf(word)));
     if (argv.length === before.argv.length) continue;
-    const shorter = rerun(run, argv, context, surroundingsOf(run, context));
+    const shorter = rerun(run, argv, context, runContextOf(run, context));
     const words = exception.pattern.words.filter((word) => !isSpared(word));
     const saysNoMore = exception.pattern.isPrefix && words.every((word) => denied.words.includes(word));
     if (saysNoMore || grantsCommand(withWords(exception.pattern, words), shorter, context))
@@ -71,13 +71,8 @@ function sparedOptions(
   return gradeWords(denied, rest, context) === "never" ? added.map(optionName) : [];
 }
 
-function rerun(
-  run: RunEffect,
-  argv: readonly Word[],
-  { programs }: MatchContext,
-  surroundings: Surroundings,
-): RunEffect {
-  const { reading, equivalents = [], canonical } = invoke(argv, surroundings, programs);
+function rerun(run: RunEffect, argv: readonly Word[], { programs }: MatchContext, runContext: RunContext): RunEffect {
+  const { reading, equivalents = [], canonical } = invoke(argv, runContext, programs);
   return {
     ...run,
     argv,

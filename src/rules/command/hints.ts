@@ -3,7 +3,7 @@ import { branchAt } from "../../git/refs";
 import type { Effect, RunEffect } from "../../model/effect";
 import { literal, textOf, unflatten, type Word } from "../../model/word";
 import { invoke, specFor } from "../../programs/invoke";
-import type { Surroundings } from "../../programs/spec/invocation";
+import type { RunContext } from "../../programs/spec/invocation";
 import { NOWHERE } from "../../programs/spec/nowhere";
 import type { MatchContext } from "../grade";
 
@@ -22,13 +22,13 @@ export function startsCommand(words: readonly string[], index: number): boolean 
 /** The pushes, connections and publishing of the commands in a run's hints. */
 export function* hintedActs(run: RunEffect, context: MatchContext): Generator<Effect> {
   const { origin } = run;
-  const surroundings = surroundingsOf(run, context);
+  const runContext = runContextOf(run, context);
   for (const words of run.hints) {
     for (const [index, word] of words.entries()) {
       const isStart = startsCommand(words, index);
       if (!specFor(literal(word), context.programs)) continue;
       const argv = hintedCommand(words, index);
-      const { actions, reading, publishes, rehearses } = invoke(argv, surroundings, context.programs);
+      const { actions, reading, publishes, rehearses } = invoke(argv, runContext, context.programs);
       // With its subcommand, a program is two words of evidence.
       const isVerb = reading.positionals[0]?.place === "subcommand" || (publishes && reading.positionals.length > 0);
       if (rehearses || !(isStart || isVerb)) continue;
@@ -40,7 +40,7 @@ export function* hintedActs(run: RunEffect, context: MatchContext): Generator<Ef
 }
 
 /** For reading another command line where this one runs. */
-export function surroundingsOf({ origin }: RunEffect, { machine }: MatchContext): Surroundings {
+export function runContextOf({ origin }: RunEffect, { machine }: MatchContext): RunContext {
   const [state] = origin.states ?? [];
   const cwd = textOf(state?.cwd);
   return {

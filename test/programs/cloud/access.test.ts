@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { showWord } from "../../../src/model/word";
 import { invoke } from "../../../src/programs/invoke";
 import { scratchProject } from "../../support/scratch";
-import { cases, surroundingsIn, wordsOf } from "../outline";
+import { cases, runContextIn, wordsOf } from "../outline";
 
 const project = scratchProject({
   ".env": "",
@@ -38,7 +38,7 @@ function accesses(table: string): void {
     const [start = "", name = "", value] = /^(\w+)=(\S+) /.exec(line) ?? [];
     const { access, targets } = invoke(
       wordsOf(line.slice(start.length)),
-      surroundingsIn(project, { env: { [name]: value } }),
+      runContextIn(project, { env: { [name]: value } }),
     );
     expect(showWord(access) + (expected.includes(":") ? `: ${targets.map(showWord).join(", ")}` : "")).toBe(expected);
   });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { invoke } from "../../../src/programs/invoke";
 import { DISK } from "../../../src/system/disk";
 import { scratchProject } from "../../support/scratch";
-import { cases, outline, surroundingsIn, wordsOf } from "../outline";
+import { cases, outline, runContextIn, wordsOf } from "../outline";
 
 const project = scratchProject({
   ".git/config": String.raw`
@@ -79,7 +79,7 @@ test.each([
 
 test("an alias is split by git's own quoting, and names the word that led to it", () => {
   const argv = wordsOf("git quoted");
-  const [action] = invoke(argv, surroundingsIn(project)).actions;
+  const [action] = invoke(argv, runContextIn(project)).actions;
   expect(action.argv).toEqual([["git"], ["log"], ["--grep=a b"], ["c d"]]);
   expect(action.word).toBe(argv[1]);
   expect(action.via).toBe("git quoted");

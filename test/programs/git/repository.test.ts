@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { showWord } from "../../../src/model/word";
 import { invoke } from "../../../src/programs/invoke";
 import { scratchProject } from "../../support/scratch";
-import { cases, surroundingsIn, wordsOf } from "../outline";
+import { cases, runContextIn, wordsOf } from "../outline";
 
 const bare = (folder: string, config: string) => ({
   [`${folder}/HEAD`]: "ref: refs/heads/main\n",
@@ -33,7 +33,7 @@ function table(name: string, rows: string, show: (invocation: ReturnType<typeof 
     .map((row) => row.trim().split(" → "));
   describe(name, () =>
     test.each(pairs)("%s", (command, expected) =>
-      expect(show(invoke(wordsOf(command), surroundingsIn(project)))).toBe(expected),
+      expect(show(invoke(wordsOf(command), runContextIn(project)))).toBe(expected),
     ),
   );
 }

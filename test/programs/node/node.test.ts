@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../../src/model/limits";
 import { invoke } from "../../../src/programs/invoke";
 import { scratchProject } from "../../support/scratch";
-import { cases, surroundingsIn, wordsOf } from "../outline";
+import { cases, runContextIn, wordsOf } from "../outline";
 
 const scripts = {
   test: "unit",
@@ -100,7 +100,7 @@ test.each([
   ["yarn ship", 1],
 ])("%s names its script by word %i, and runs it beside package.json", (command, index) => {
   const argv = wordsOf(command);
-  const [action] = invoke(argv, surroundingsIn(project, { cwd: `${project.root}/src` })).actions;
+  const [action] = invoke(argv, runContextIn(project, { cwd: `${project.root}/src` })).actions;
   expect(action.word).toBe(argv[index]);
   expect(action.cwd).toEqual([project.root]);
 });

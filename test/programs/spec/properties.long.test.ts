@@ -5,10 +5,10 @@ import { FAMILIES } from "../../../src/programs/catalogue";
 import { invoke } from "../../../src/programs/invoke";
 import { compiled } from "../../../src/programs/spec/compile";
 import { fuzz } from "../../support/fuzz";
-import { surroundingsIn } from "../outline";
+import { runContextIn } from "../outline";
 import { sampleProject } from "../sample";
 
-const SURROUNDINGS = surroundingsIn(sampleProject());
+const SURROUNDINGS = runContextIn(sampleProject());
 
 const RUNS = { seed: 3, numRuns: 1000 };
 const HOLES = [hole("$x"), hole("$@", "any", true), hole("$n", "number"), hole("*", "name", true)];

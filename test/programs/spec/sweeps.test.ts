@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { literal } from "../../../src/model/word";
 import { invoke } from "../../../src/programs/invoke";
-import { cases, invoked, outline, showActions, surroundingsIn } from "../outline";
+import { cases, invoked, outline, runContextIn, showActions } from "../outline";
 import { sampleProject } from "../sample";
 
 const project = sampleProject();
@@ -66,7 +66,7 @@ describe("copies and archives", () =>
     7z a a.7z docs → foreign; write a.7z; sweep docs`,
   ));
 
-const sweepsOf = (argv) => showActions(invoke(argv, surroundingsIn(project)).actions.filter(({ sweep }) => sweep));
+const sweepsOf = (argv) => showActions(invoke(argv, runContextIn(project)).actions.filter(({ sweep }) => sweep));
 const relative = (texts) => texts.join("; ").replaceAll(project.root, ".");
 
 test.each([

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { invoke } from "../../../src/programs/invoke";
 import { fuzz } from "../../support/fuzz";
 import { scratchProject } from "../../support/scratch";
-import { surroundingsIn, wordsOf } from "../outline";
+import { runContextIn, wordsOf } from "../outline";
 
 const numRuns = 300;
 const project = scratchProject();
@@ -35,7 +35,7 @@ const MAKE = [
 test("any Makefile leaves make foreign, with lines of shell that have a place in it", () => {
   let followed = 0;
   const isSound = (input) => {
-    const { role, actions } = invoke(wordsOf("make -f -"), surroundingsIn(project, { input }));
+    const { role, actions } = invoke(wordsOf("make -f -"), runContextIn(project, { input }));
     expect(role).toBe("foreign");
     for (const { kind, place } of actions) {
       followed++;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { invoke } from "../../../src/programs/invoke";
 import { scratchProject } from "../../support/scratch";
-import { cases, outline, surroundingsIn, wordsOf } from "../outline";
+import { cases, outline, runContextIn, wordsOf } from "../outline";
 
 const project = scratchProject({
   Makefile: ".PHONY: all\nall: one\n\t@-last\none:\n\tfirst $(ARG)\n\t+always\n",
@@ -31,10 +31,7 @@ describe("goals and options", () => {
 
 /** The lines of shell that `make -f -` would start, where `?` is a hole. */
 function linesOf(makefile, command = "make") {
-  const { actions } = invoke(
-    wordsOf(`${command} -f -`),
-    surroundingsIn(project, { input: makefile, env: { CI: "1" } }),
-  );
+  const { actions } = invoke(wordsOf(`${command} -f -`), runContextIn(project, { input: makefile, env: { CI: "1" } }));
   return actions.map(({ text }) => text[0].replaceAll("${1}", "?").trim());
 }
 

@@ -3,7 +3,7 @@ import { resolvePath } from "../../../model/path";
 import { flatten, literal, textOf, type Word } from "../../../model/word";
 import { extended } from "../../spec/actions";
 import { hasOption, isAssignment, type Parsed, valuesOf } from "../../spec/argv";
-import type { Action, Recogniser, Surroundings } from "../../spec/invocation";
+import type { Action, Recogniser, RunContext } from "../../spec/invocation";
 import { contentOf } from "../../spec/paths";
 import { folderOf } from "../../spec/places";
 import { MAX_LINES, NOT_PLAIN, plainText, SHELL_ARGUMENTS } from "../steps";
@@ -15,12 +15,12 @@ const MAX_DEPTH = 100;
 const MAX_PATTERNS = 100;
 
 /** Follows the recipes of the goals and of their prerequisites, whether or not they are up to date. */
-export const followsRecipes: Recogniser = (base, parsed, surroundings) => {
-  const folder = folderOf(base, surroundings);
+export const followsRecipes: Recogniser = (base, parsed, runContext) => {
+  const folder = folderOf(base, runContext);
   if (folder === undefined || hasOption(parsed, "--version", "--help")) return base;
   // `-j 4` and `-l 2.5` take a number only if one follows.
   const goals = parsed.operands.filter((word) => !isAssignment(word) && !/^[\d.]+$/.test(flatten(word)));
-  const makefile = readMakefiles(folder, goals, parsed, surroundings);
+  const makefile = readMakefiles(folder, goals, parsed, runContext);
   const build = new Build(makefile, hasOption(parsed, "--dry-run", "--question", "--touch"));
   build.takeShellLines("make", goals[0]);
   for (const goal of goals) build.visit(flatten(goal), goal);
@@ -30,17 +30,17 @@ export const followsRecipes: Recogniser = (base, parsed, surroundings) => {
   return extended(base, build.actions);
 };
 
-function readMakefiles(folder: string, goals: readonly Word[], parsed: Parsed, surroundings: Surroundings): Makefile {
-  const { files } = surroundings;
+function readMakefiles(folder: string, goals: readonly Word[], parsed: Parsed, runContext: RunContext): Makefile {
+  const { files } = runContext;
   const given: Readonly<Record<string, string>> = { CURDIR: folder, MAKECMDGOALS: goals.map(plainText).join(" ") };
   const makefile = new Makefile({
     open(name) {
       const file = resolvePath(folder, name);
-      const text = textOf(contentOf(literal(name), { ...surroundings, cwd: folder }));
+      const text = textOf(contentOf(literal(name), { ...runContext, cwd: folder }));
       return text === undefined ? undefined : { file, text };
     },
     inherited(name) {
-      const value = Object.hasOwn(given, name) ? literal(given[name] ?? "") : surroundings.variable(name);
+      const value = Object.hasOwn(given, name) ? literal(given[name] ?? "") : runContext.variable(name);
       return value && plainText(value);
     },
   });
