@@ -18,7 +18,7 @@ function isSameType(left: string, right: string | undefined): boolean {
 }
 
 /** A plugin's agent arrives as `plugin:name`. With no entry of its own, it takes the one for `name`. */
-export function bindingOf(type: string, { agents }: Policy): AgentBinding | undefined {
+function bindingOf(type: string, { agents }: Policy): AgentBinding | undefined {
   const entryFor = (name: string): AgentBinding | undefined =>
     agents.get(name) ?? [...agents].find(([key]) => isSameType(key, name))?.[1];
   return entryFor(type) ?? entryFor(type.slice(type.lastIndexOf(":") + 1));
