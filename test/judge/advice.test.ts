@@ -7,7 +7,7 @@ import { scratchProject } from "../support/scratch";
 const stages = {
   tests: { extends: "read-only", allow: ["Bash(pytest:*)", "Edit(docs/**)", "WebFetch(domain:example.com)"] },
   scratch: { extends: "read-only", allow: ["Edit(//tmp/**)"] },
-  bare: { default: "deny", readOnlyCommands: true },
+  bare: { allow: ["Bash(touch:*)"] },
   strict: { extends: "read-only", ask: ["Bash(deploy:*)"] },
 };
 const project = scratchProject({

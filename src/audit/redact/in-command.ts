@@ -71,6 +71,13 @@ const TAKES_ASSIGNMENT = "-e --env --build-arg --set -var -F --form --data-urlen
 
 const ROWS = PROGRAMS.map((row) => ({ row, parts: row.command.split(" ").map((part) => part.split("|")) }));
 
+/** A row can only apply to a command that holds its first word. */
+const WILD_ROWS = ROWS.filter(({ parts }) => parts[0]?.some((name) => name.includes("*")));
+const ROWS_BY_WORD = new Map<string, typeof ROWS>();
+for (const entry of ROWS) {
+  for (const name of entry.parts[0] ?? []) ROWS_BY_WORD.set(name, [...(ROWS_BY_WORD.get(name) ?? []), entry]);
+}
+
 export function secretsInCommand(command: TypedCommand): Text[] {
   const { words, input, output, targets } = command;
   const secrets = words.flatMap((word, index) => namedBy(word, words.slice(0, index)));
@@ -81,7 +88,7 @@ export function secretsInCommand(command: TypedCommand): Text[] {
   const names = words.map(({ value }) =>
     /^\/|bin\//.test(value) ? baseName(value) : value.replace(/^[\\"'`$(]+/, ""),
   );
-  for (const { row, parts } of ROWS) {
+  for (const { row, parts } of new Set(names.flatMap((name) => ROWS_BY_WORD.get(name) ?? []).concat(WILD_ROWS))) {
     const start = endOfName(parts, names);
     if (start === undefined) continue;
     secrets.push(...optionValues(row, words.slice(start)), ...operandValues(row, words.slice(start)));

@@ -87,7 +87,7 @@ export function readScript(source: Text): TypedScript {
 }
 
 function textOf(letters: Text): string {
-  return letters.map(({ char }) => char).join("");
+  return letters.reduce((text, { char }) => text + char, "");
 }
 
 function typed(letters: Text, isQuoted: boolean): TypedWord {
@@ -97,9 +97,13 @@ function typed(letters: Text, isQuoted: boolean): TypedWord {
 /** The parser builds a node's children on demand, and `toJSON` is its way to list them. */
 function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const fields: object = (node as { toJSON?(): object }).toJSON?.() ?? node;
-  return Object.values(fields)
-    .flat()
-    .filter((value): value is SyntaxNode => typeof value?.type === "string");
+  const children: SyntaxNode[] = [];
+  for (const field of Object.values(fields)) {
+    if (typeof field !== "object") continue;
+    for (const value of Array.isArray(field) ? field : [field])
+      if (typeof value?.type === "string") children.push(value);
+  }
+  return children;
 }
 
 function commandOf(node: CommandNode, source: Text, piped: Text): TypedCommand {
