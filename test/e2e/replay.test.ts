@@ -15,7 +15,7 @@ test("a replay of the real client's transcripts agrees with what the hook logged
         },
         args: [...BYPASS, "--agent", "lead"],
         agents: {
-          main: ["cd src && ls", subagent("first", "scout"), "git push --dry-run"],
+          main: ["cd src && ls", subagent("first", "scout"), "git push"],
           first: ["git status", subagent("second")],
           second: ["touch made.txt"],
         },

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { BYPASS, type Report, runClaude, type Scenario, subagent, withStagefence } from "../rig";
 import { digestOf } from "./support";
@@ -114,12 +113,11 @@ test("only the part that needs it is confined, and the project's own hook agrees
   expect(results(report)).toEqual(["token=fake None", "11", "noted"].map((text) => expect.stringContaining(text)));
 });
 
-test("cd, a timeout and a background run keep working, and nothing outlives the client", async () => {
-  const mark = `slow-${process.pid}-${Date.now()}`;
+test("cd, a timeout and a background run keep working", async () => {
   const main = [
     "cd src && node -p 1",
     "pwd",
-    { tool: "Bash", input: { command: `node -e 'setTimeout(() => {}, 100_000)' ${mark}`, timeout: 2000 } },
+    { tool: "Bash", input: { command: "node -e 'setTimeout(() => {}, 8000)'", timeout: 2000 } },
     {
       tool: "Bash",
       input: { command: "node -e \"fs.writeFileSync('{{RUN}}/tmp/done', 'finished')\"", run_in_background: true },
@@ -131,9 +129,23 @@ test("cd, a timeout and a background run keep working, and nothing outlives the 
   expect(slow).toMatch(/timed out|background/i);
   expect(background).toContain("background");
   expect(waited).toContain("finished");
-  const survivors = () =>
-    spawnSync("sh", ["-c", "cat /proc/[0-9]*/cmdline"], { encoding: "utf8" }).stdout.includes(mark);
-  await expect.poll(survivors, { timeout: 20_000 }).toBe(false);
+});
+
+test("a confined command ends when its client is killed", async () => {
+  const script = `
+    running() { grep -qas '^lingering-process' /proc/[0-9]*/cmdline; }
+    claude "$@" >/dev/null &
+    for _ in $(seq 300); do running && echo started && break; sleep 0.2; done
+    kill -9 $!
+    for _ in $(seq 100); do running || { echo ended; break; }; sleep 0.2; done`;
+  const report = await runClaude(
+    withStagefence({
+      files: { ".claude/stagefence.json": { defaultStage: "review", sandbox: true } },
+      launcher: ["bash", "-c", script, "bash"],
+      agents: { main: [`node -e 'process.title = "lingering-process"; setTimeout(() => {}, 100_000)'`] },
+    }),
+  );
+  expect(report.stdout).toBe("started\nended\n");
 });
 
 test.each([
