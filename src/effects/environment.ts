@@ -31,6 +31,9 @@ const HELPERS: ReadonlySet<string> = new Set(
   ),
 );
 
+/** An allow rule can vouch for so many. Without a bound, a call that keeps exporting would cost its length squared. */
+const MAX_LISTED = 16;
+
 /** Accounts for the variables that the call exports to a program that it starts. */
 export function checkEnvironment(recorder: Recorder, run: RunEffect, { state, frame }: Shell): void {
   for (const name of state.exported) {
@@ -41,7 +44,12 @@ export function checkEnvironment(recorder: Recorder, run: RunEffect, { state, fr
   }
   // In a script, which needs no grant, one is as good as many.
   const doubtful = state.exported.filter((name) => !isHarmless(name, state.variables.get(name)?.values));
-  for (const name of frame.origin.denyOnly ? doubtful.slice(0, 1) : doubtful) {
+  const listed = doubtful.slice(0, frame.origin.denyOnly ? 1 : MAX_LISTED);
+  if (!frame.origin.denyOnly && doubtful.length > listed.length) {
+    const reason = `more than ${MAX_LISTED} exported variables may change what the program runs`;
+    recorder.effects.push({ kind: "unknown", origin: frame.origin, reason });
+  }
+  for (const name of listed) {
     const [value = hole(`$${name}`)] = state.variables.get(name)?.values ?? [];
     const reason = `the exported variable ${name} may change what the program runs`;
     recorder.effects.push({ kind: "unknown", origin: frame.origin, reason, variable: { name, value, run } });
