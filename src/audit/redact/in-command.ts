@@ -71,16 +71,22 @@ const TAKES_ASSIGNMENT = "-e --env --build-arg --set -var -F --form --data-urlen
 
 const ROWS = PROGRAMS.map((row) => ({ row, parts: row.command.split(" ").map((part) => part.split("|")) }));
 
-/** A row can only apply to a command that holds its first word. */
-const WILD_ROWS = ROWS.filter(({ parts }) => parts[0]?.some((name) => name.includes("*")));
-const ROWS_BY_WORD = new Map<string, typeof ROWS>();
+/** A row can only apply to a command that holds its first word. No such word has a wildcard this early. */
+const START = 2;
+const ROWS_BY_START = new Map<string, typeof ROWS>();
 for (const entry of ROWS) {
-  for (const name of entry.parts[0] ?? []) ROWS_BY_WORD.set(name, [...(ROWS_BY_WORD.get(name) ?? []), entry]);
+  for (const start of entry.parts[0]?.map((name) => name.slice(0, START)) ?? []) {
+    ROWS_BY_START.set(start, [...(ROWS_BY_START.get(start) ?? []), entry]);
+  }
 }
 
 export function secretsInCommand(command: TypedCommand): Text[] {
   const { words, input, output, targets } = command;
-  const secrets = words.flatMap((word, index) => namedBy(word, words.slice(0, index)));
+  const setter = words.findIndex(({ value }) => SETTERS.includes(value));
+  const secrets: Text[] = [];
+  for (const [index, word] of words.entries()) {
+    secrets.push(...namedBy(word, words[index - 1]?.value ?? "", setter >= 0 && setter < index));
+  }
   if (targets.some((target) => isSecretName(baseName(target).replace(/\.txt$/, "")) || target.endsWith(".pgpass"))) {
     secrets.push(output);
   }
@@ -88,7 +94,8 @@ export function secretsInCommand(command: TypedCommand): Text[] {
   const names = words.map(({ value }) =>
     /^\/|bin\//.test(value) ? baseName(value) : value.replace(/^[\\"'`$(]+/, ""),
   );
-  for (const { row, parts } of new Set(names.flatMap((name) => ROWS_BY_WORD.get(name) ?? []).concat(WILD_ROWS))) {
+  const rows = new Set(names.flatMap((name) => ROWS_BY_START.get(name.slice(0, START)) ?? []));
+  for (const { row, parts } of rows) {
     const start = endOfName(parts, names);
     if (start === undefined) continue;
     secrets.push(...optionValues(row, words.slice(start)), ...operandValues(row, words.slice(start)));
@@ -98,13 +105,12 @@ export function secretsInCommand(command: TypedCommand): Text[] {
 }
 
 /** The word, or its value, if the word before says that it is a secret. */
-function namedBy({ letters, value }: TypedWord, earlier: readonly TypedWord[]): Text[] {
-  const before = earlier.at(-1)?.value ?? "";
+function namedBy({ letters, value }: TypedWord, before: string, followsSetter: boolean): Text[] {
   if (TAKES_ASSIGNMENT.includes(before)) {
     const name = /^\w+(?==)/.exec(value)?.[0] ?? "";
     return isSecretName(name) ? [letters.slice(name.length + 1)] : [];
   }
-  const isSetting = earlier.some((word) => SETTERS.includes(word.value)) && before !== "secret" && before !== "auth";
+  const isSetting = followsSetter && before !== "secret" && before !== "auth";
   const isNamed = (before.startsWith("-") || isSetting) && isSecretName(before) && !/[\s=]/.test(before);
   return isNamed && !isOption(value) ? [letters] : [];
 }

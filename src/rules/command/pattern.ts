@@ -101,6 +101,7 @@ function splitWords(text: string): ReturnType<typeof parse<string>> {
 
 export function matchesStem({ stem, isPrefix }: Stem, text: string): boolean {
   if (stem[0] !== "*" && stem[0] !== text[0] && stem !== "") return false;
+  if (!text.startsWith(stem) && !stem.includes("*")) return false;
   return matchesWildcard(stem, text) || (isPrefix && matchesWildcard(`${stem} *`, text));
 }
 
