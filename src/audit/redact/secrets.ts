@@ -49,6 +49,7 @@ function secretsInScript(source: Text, budget: { left: number }): Text[] {
   ];
   // `P=hunter2; mysql -p$P`.
   const variables = new Set(direct.flat().map(({ variable }) => variable));
+  if (variables.size === 0) return direct;
   return [...direct, ...words.flatMap((word) => assigned(word, (name) => variables.has(name)))];
 }
 

@@ -63,7 +63,7 @@ export function readScript(source: Text): TypedScript {
       if (/[-=]/.test(operator)) script.words.push(typed([...name, equals, ...decode(operand, source)], false));
     }
     if ("text" in node) unread.fill(undefined, node.pos, node.end);
-    if (node.type === "HereDocBody") return;
+    if (node.type === "HereDocBody" || (node.type === "Word" && !node.parts)) return;
     if (node.type === "CommandExpansion" && node.script?.source !== undefined) {
       script.words.push(typed(unescaped(source.slice(node.pos + 1, node.end - 1), "$`\\"), true));
     }
@@ -173,6 +173,7 @@ function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
 
 /** Without the backslashes that escape one of `special`, or any character if that is absent. */
 function unescaped(letters: Text, special?: string): Text {
+  if (!letters.some(({ char }) => char === "\\")) return letters;
   const kept: Letter[] = [];
   for (let at = 0; at < letters.length; at++) {
     const [letter, next] = [letters[at] as Letter, letters[at + 1]];

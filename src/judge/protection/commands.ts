@@ -46,10 +46,13 @@ function reachOf(texts: readonly string[]): number {
 }
 
 /** The arguments of the program, if the command runs it. */
-function argumentsFor(isProgram: (text: string) => boolean, argv: readonly Word[]): readonly Word[] | undefined {
-  const texts = argv.map(flatten);
-  const at = texts.findIndex(isProgram);
-  return at === 0 || (at > 0 && at < reachOf(texts)) ? argv.slice(at + 1) : undefined;
+function argumentsFor(
+  isProgram: (text: string) => boolean,
+  names: readonly string[],
+  argv: readonly Word[],
+): readonly Word[] | undefined {
+  const at = names.findIndex(isProgram);
+  return at >= 0 ? argv.slice(at + 1) : undefined;
 }
 
 function stagefenceChange(args: readonly Word[]): string | undefined {
@@ -73,14 +76,16 @@ export function changeByCommand(run: RunEffect, guarded: Guarded): string | unde
   const { hookFolder, hosts } = guarded;
   const isOurs = (text: string): boolean =>
     STAGEFENCE.test(text) || (hookFolder !== undefined && text.startsWith(`${hookFolder}/`));
-  const own = argumentsFor(isOurs, run.argv);
+  const texts = run.argv.map(flatten);
+  const names = texts.slice(0, reachOf(texts));
+  const own = argumentsFor(isOurs, names, run.argv);
   // The hook takes whatever it is sent for the person's own word, such as `/stage release`.
   if (own && /^hook[\w-]*\.cjs$/.test(baseName(flatten(run.argv.at(-own.length - 1) ?? [])))) {
     return stagefenceChange([["hook"], ...own]);
   }
   if (own) return stagefenceChange(own);
   for (const host of hosts) {
-    const args = argumentsFor((text) => host.program.test(text), run.argv);
+    const args = argumentsFor((text) => host.program.test(text), names, run.argv);
     if (args) return host.change({ args, variables: run.variables });
   }
   const isTyped = (word: Word): boolean => hosts.some(({ typed }) => typed?.test(flatten(word)));

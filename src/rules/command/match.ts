@@ -36,8 +36,8 @@ export function gradeWords(pattern: CommandPattern, run: RunEffect, context: Mat
   return grade;
 }
 
-function namesProgram({ program }: CommandPattern, name: string): boolean {
-  return program === undefined || foldProgram(program) === foldProgram(name);
+function namesProgram({ foldedProgram }: CommandPattern, name: string): boolean {
+  return foldedProgram === undefined || foldedProgram === foldProgram(name);
 }
 
 /** The rule read as a command line, by its program's spec. */

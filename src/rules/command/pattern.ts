@@ -14,6 +14,8 @@ export interface Stem {
 export interface CommandPattern extends Stem {
   /** The base name of its first word, if that is plain. */
   readonly program: string | undefined;
+  /** The same, as a deny compares it. */
+  readonly foldedProgram: string | undefined;
   /** From the program on. */
   readonly words: readonly string[];
   /** The `NAME=glob` words before the program. */
@@ -42,6 +44,7 @@ class LazyPattern implements CommandPattern {
   readonly stem: string;
   readonly isPrefix: boolean;
   readonly program: string | undefined;
+  readonly foldedProgram: string | undefined;
   readonly matchesCallText: boolean;
   private split?: Split;
 
@@ -51,6 +54,7 @@ class LazyPattern implements CommandPattern {
     this.isPrefix = isPrefix;
     const first = /^[\w./+@-]+(?= |$)/.exec(ASSIGNMENT.test(stem) ? this.words.join(" ") : stem)?.[0];
     this.program = first && baseName(first);
+    this.foldedProgram = this.program && foldProgram(this.program);
     this.matchesCallText = /^\*|[|;&<>]/.test(specifier);
   }
 
@@ -86,8 +90,8 @@ function splitCommand(stem: string): Split {
 
 /** The same rule with other words. */
 export function withWords(pattern: CommandPattern, words: readonly string[]): CommandPattern {
-  const { stem, isPrefix, program, variables, hasOperators, matchesCallText } = pattern;
-  return { stem, isPrefix, program, words, variables, hasOperators, matchesCallText };
+  const { stem, isPrefix, program, foldedProgram, variables, hasOperators, matchesCallText } = pattern;
+  return { stem, isPrefix, program, foldedProgram, words, variables, hasOperators, matchesCallText };
 }
 
 function splitWords(text: string): ReturnType<typeof parse<string>> {

@@ -47,7 +47,9 @@ function placeGrant({ pattern, source }: PathRule, context: MatchContext): Place
 }
 
 export function takesIn({ bases, test }: Placed, path: string): boolean {
-  return bases.some((base) => isWithin(path, base) && test(path.slice(base === "/" ? 1 : base.length + 1)));
+  for (const base of bases)
+    if (isWithin(path, base) && test(path.slice(base === "/" ? 1 : base.length + 1))) return true;
+  return false;
 }
 
 /** A path in one of the host's worktrees also counts as the same path in the project. */
