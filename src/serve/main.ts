@@ -13,7 +13,7 @@ import { hookServer } from "./server";
 const POOL: PoolLimits = { workers: 4, patienceMs: 25, jobMs: 25_000, idleMs: 30_000 };
 
 /** The stack is the size of a main thread's, so that the same commands pass the nesting limit. */
-const THREAD = { stackSizeMb: 1.15, maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 256 };
+const THREAD = { stackSizeMb: 1.15, maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256 };
 
 const args = process.argv.slice(process.argv[2] === "serve" ? 3 : 2);
 const cwd = process.cwd();
