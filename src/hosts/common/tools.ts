@@ -29,12 +29,13 @@ export function optionalText({ name, input }: ToolUse, field: string): string | 
   return input[field] == null ? undefined : requiredText({ name, input }, field);
 }
 
-export function requiredText({ name, input }: Pick<ToolUse, "name" | "input">, field: string): string {
+/** `shown` is what a message calls the field. */
+export function requiredText({ name, input }: Pick<ToolUse, "name" | "input">, field: string, shown = field): string {
   const value = input[field];
   if (typeof value === "string") return value;
   throw new Fault(
     "payload",
-    `The ${name} call's "${field}" is ${value === undefined ? "missing" : "not a string"}.`,
+    `The ${name} call's "${shown}" is ${value === undefined ? "missing" : "not a string"}.`,
     `Make the call again with "${field}" as a string.`,
   );
 }
@@ -66,7 +67,7 @@ export function narrowedTo(glob: string | undefined, search: Call): Call {
   const narrow = (intent: Intent): Intent[] => {
     if (intent.kind !== "read") return [intent];
     const named: Intent[] = glob.startsWith("!") ? [] : [{ kind: "read", path: `${intent.path}/${glob}` }];
-    return [{ ...intent, search: { glob } }, ...named];
+    return [{ ...intent, search: { ...intent.search, glob } }, ...named];
   };
   return { ...search, intents: search.intents.flatMap(narrow) };
 }

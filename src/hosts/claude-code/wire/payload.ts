@@ -4,6 +4,7 @@ import { asFault } from "../../../model/fault";
 import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf, parseJson } from "../../../model/json";
 import { isWindowsPath } from "../../../model/path";
+import { anyFields, maybeText } from "../../common/wire";
 import type { Host, HostEvent, Request } from "../../host";
 import { checkPayload, parsePayload } from "../../payload";
 import { judgeConfigChange } from "../registration/config-change";
@@ -11,19 +12,17 @@ import { isLeftToSettings } from "../registration/left-to-settings";
 import { STAGE_COMMAND } from "../switches";
 import { callOf } from "./tools";
 
-const text = z.nullish(z.string());
-
-const EVENT = z.object({ hook_event_name: text });
-const TOOL_USE = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
-const COMMAND = z.object({ command_name: z.string(), command_args: text, agent_id: text });
+const EVENT = z.object({ hook_event_name: maybeText });
+const TOOL_USE = z.object({ tool_name: z.string(), tool_input: anyFields });
+const COMMAND = z.object({ command_name: z.string(), command_args: maybeText, agent_id: maybeText });
 const CONTEXT = z.object({
-  cwd: text,
-  session_id: text,
-  transcript_path: text,
-  tool_use_id: text,
-  agent_type: text,
-  agent_id: text,
-  permission_mode: z.catch(text, undefined),
+  cwd: maybeText,
+  session_id: maybeText,
+  transcript_path: maybeText,
+  tool_use_id: maybeText,
+  agent_type: maybeText,
+  agent_id: maybeText,
+  permission_mode: z.catch(maybeText, undefined),
 });
 
 const SENDS_PROMPTS: readonly string[] = ["CronCreate", "ScheduleWakeup", "SendMessage", "RemoteTrigger"];

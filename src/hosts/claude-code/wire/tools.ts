@@ -1,7 +1,7 @@
 import type { Call, CallContext, Intent } from "../../../model/call";
-import { Fault } from "../../../model/fault";
 import { callFor } from "../../../rules/calls";
 import { canonicalTool } from "../../../rules/tools";
+import { narrowedTo, requiredText } from "../../common/tools";
 
 type Input = Readonly<Record<string, unknown>>;
 
@@ -28,12 +28,14 @@ const OPTIONAL_SUBJECT: ReadonlySet<string> = new Set(["Monitor", "Grep", "Glob"
 export function callOf(toolName: string, input: Input, context: CallContext): Call {
   const tool = canonicalTool(toolName) ?? toolName;
   const call = callFor(tool, subjectOf(tool, input) ?? "", context);
-  const glob = typeof input.glob === "string" && input.glob !== "" ? input.glob : undefined;
-  const type = typeof input.type === "string" ? input.type : undefined;
-  const intents = call.intents.map((intent) =>
-    intent.kind === "read" && intent.search ? { ...intent, search: { glob, type } } : intent,
-  );
-  return { ...call, intents: [...intents, ...furtherIntents(call, input)] };
+  if (tool === "Grep") return searchOf(call, input);
+  return { ...call, intents: [...call.intents, ...furtherIntents(call, input)] };
+}
+
+function searchOf(call: Call, { glob, type }: Input): Call {
+  const search = { type: typeof type === "string" ? type : undefined };
+  const intents = call.intents.map((intent) => (intent.kind === "read" ? { ...intent, search } : intent));
+  return narrowedTo(typeof glob === "string" ? glob : undefined, { ...call, intents });
 }
 
 function fieldOf(tool: string): string | undefined {
@@ -43,13 +45,7 @@ function fieldOf(tool: string): string | undefined {
 function subjectOf(tool: string, input: Input): string | undefined {
   const field = fieldOf(tool);
   if (field === undefined || (input[field] == null && OPTIONAL_SUBJECT.has(tool))) return undefined;
-  const subject = input[field];
-  if (typeof subject === "string") return subject;
-  throw new Fault(
-    "payload",
-    `The ${tool} call's "tool_input.${field}" is ${subject === undefined ? "missing" : "not a string"}.`,
-    `Make the call again with "${field}" as a string.`,
-  );
+  return requiredText({ name: tool, input }, field, `tool_input.${field}`);
 }
 
 /** What a call does besides what its subject says. */
@@ -58,12 +54,6 @@ function furtherIntents({ tool, subject }: Call, input: Input): Intent[] {
     case "Monitor":
       // Its other source is a WebSocket, which its command does not account for.
       return subject !== "" && input.ws != null ? [{ kind: "tool", name: tool, subject }] : [];
-    case "Grep": {
-      // `glob: "*.pem"` singles files out as surely as a path does.
-      const { glob } = input;
-      const singlesOut = typeof glob === "string" && glob !== "" && !glob.startsWith("!");
-      return singlesOut ? [{ kind: "read", path: `${subject || "."}/${glob}` }] : [];
-    }
     case "Agent":
       return input.isolation == null ? [] : [{ kind: "tool", name: "EnterWorktree" }];
     case "LSP":
