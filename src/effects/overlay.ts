@@ -11,7 +11,7 @@ const LONGEST_PATH = 1024;
 export class Overlay implements Files {
   private readonly entries = new Map<string, Written>();
   private readonly realPaths = new Map<string, string>();
-  private readonly texts = new Map<string, string | undefined>();
+  private readonly texts = new Map<string, { readonly maxBytes: number; readonly text: string | undefined }>();
 
   hasNewLinks = false;
 
@@ -27,19 +27,21 @@ export class Overlay implements Files {
 
   /** A file's text, which has holes if the call wrote values that we do not know. */
   content(path: string, maxBytes: number): Word | undefined {
-    const entry = this.entryAt(path);
+    const real = this.resolved(path);
+    const entry = this.entries.get(real);
     if (entry && "text" in entry) return entry.text;
-    const file = entry && "copyOf" in entry ? entry.copyOf : this.resolved(path);
+    const file = entry && "copyOf" in entry ? entry.copyOf : real;
     // Each git command of a call reads the same few files.
-    const key = `${maxBytes} ${file}`;
-    if (!this.texts.has(key)) this.texts.set(key, this.disk.text(file, maxBytes));
-    const text = this.texts.get(key);
+    const known = this.texts.get(file);
+    const text = known?.maxBytes === maxBytes ? known.text : this.disk.text(file, maxBytes);
+    this.texts.set(file, { maxBytes, text });
     return text === undefined ? undefined : literal(text);
   }
 
   kind(path: string): FileKind | undefined {
-    const entry = this.entryAt(path);
-    if (!entry) return this.disk.kind(this.resolved(path));
+    const real = this.resolved(path);
+    const entry = this.entries.get(real);
+    if (!entry) return this.disk.kind(real);
     return "copyOf" in entry ? this.disk.kind(entry.copyOf) : "file";
   }
 
@@ -79,9 +81,5 @@ export class Overlay implements Files {
 
   private resolved(path: string): string {
     return this.entries.size === 0 ? path : (this.real(path) ?? path);
-  }
-
-  private entryAt(path: string): Written | undefined {
-    return this.entries.size === 0 ? undefined : this.entries.get(this.resolved(path));
   }
 }

@@ -24,18 +24,19 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
   const { program, sweep, mentioned, isPlainChange, entry } = access;
   const [folder] = state.folders;
   if (frame.remote || !folder || access.path.length === 0) return [];
-  const effectAt = (given: Word, isGuess: boolean): PathEffect[] => {
+  const effectAt = (given: Word, isGuess: boolean): PathEffect | undefined => {
     const { path, real } = placeOf(under(folder, given), files, entry);
-    if (given.length === 0 || (!entry && isSink(textOf(path) ?? ""))) return [];
+    if (given.length === 0 || (!entry && isSink(textOf(path) ?? ""))) return undefined;
     const text = textOf(real);
     const tree = access.tree === true && (text === undefined || files.kind(text) !== "file");
-    const temporary = isTemporary(path, frame.analysis) && (kind === "read" || plantsNoLink(access, shell, files));
+    const temporary =
+      (isTemporary(path, frame.analysis) && (kind === "read" || plantsNoLink(access, shell, files))) || undefined;
     const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
-    return [
-      { kind, origin, path, real, tree, program, sweep, mentioned, isPlainChange, temporary: temporary || undefined },
-    ];
+    return { kind, origin, path, real, tree, program, sweep, mentioned, isPlainChange, temporary };
   };
-  const effects = formsOf(access.path).flatMap((path) => effectAt(path, false));
+  const effectsAt = (paths: readonly Word[], isGuess: boolean): PathEffect[] =>
+    paths.map((path) => effectAt(path, isGuess)).filter((effect) => effect !== undefined);
+  const effects = effectsAt(formsOf(access.path), false);
   if (textOf(access.path) !== undefined && textOf(folder) !== undefined) return effects;
   const guesses = frame.analysis.budget.remember((most) => guessesAt([under(folder, access.path)], most).flat());
   const count = frame.analysis.budget.allowPaths(guesses.length);
@@ -47,7 +48,7 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
   ];
   return [
     ...(rest.length > 0 ? effects.map((effect) => ({ ...effect, guesses: rest })) : effects),
-    ...guesses.slice(0, count).flatMap((path) => effectAt(path, true)),
+    ...effectsAt(guesses.slice(0, count), true),
   ];
 }
 

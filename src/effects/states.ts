@@ -4,7 +4,7 @@ import type { Environment, Files } from "../model/files";
 import { foldersUpFrom, realPath, repositoryRoot } from "../model/path";
 import { flatten, hole, literal, textOf, type Word } from "../model/word";
 import { ANY_WORK_TREE, type Checkout, LOST, UNTOUCHED } from "../shell/checkouts";
-import type { Shell } from "../shell/frame";
+import { type Shell, withOrigin } from "../shell/frame";
 import { type State, UNKNOWN_FOLDER } from "../shell/state";
 
 /** The shell once for each folder that it may be in and each branch that it may be on. */
@@ -79,5 +79,5 @@ export function switchedTo(branch: Word, folder: Word, isNew: boolean, before: C
 export function withStates({ state, frame }: Shell): Shell {
   const states = possibleStates(state).map((one) => new StartingState({ state: one, frame }));
   const { clause, via, script, denyOnly, span } = frame.origin;
-  return { state, frame: { ...frame, origin: { clause, via, script, denyOnly, span, states } } };
+  return { state, frame: withOrigin(frame, { clause, via, script, denyOnly, span, states }) };
 }

@@ -15,7 +15,8 @@ export interface GitDirectories {
 /** The nearest `.git`, or bare repository, at or above a folder. */
 export function findGitEntry(start: string, files: Files): string | undefined {
   for (const folder of foldersUpFrom(start)) {
-    if (files.kind(resolvePath(folder, ".git"))) return resolvePath(folder, ".git");
+    const entry = resolvePath(folder, ".git");
+    if (files.kind(entry)) return entry;
     const has = (name: string): boolean => files.kind(resolvePath(folder, name)) !== undefined;
     if (has("HEAD") && (has("objects") || has("commondir"))) return folder;
   }

@@ -117,7 +117,7 @@ export function unflatten(text: string): Word {
 }
 
 export function showWord(word: Word): string {
-  return word.map((piece) => (typeof piece === "string" ? piece : piece.source)).join("");
+  return textOf(word) ?? word.map((piece) => (typeof piece === "string" ? piece : piece.source)).join("");
 }
 
 export function mayBeMany(word: Word): boolean {

@@ -134,6 +134,31 @@ export function mayAbortLine({ state, frame }: Shell): void {
   if (!isInScript(frame)) process.aborted = joinStates(process.aborted ?? state, state);
 }
 
+/** Each command makes several of these, and to spread so many fields is slow. */
+export function withOrigin(frame: Frame, origin: Origin): Frame {
+  const { analysis, programs, interpreter, source, input, process, dialect, isSecondReading } = frame;
+  const { isHeard, remote, depth, unrolling, breaks, returns, active, call } = frame;
+  return {
+    analysis,
+    programs,
+    interpreter,
+    origin,
+    source,
+    input,
+    process,
+    dialect,
+    isSecondReading,
+    isHeard,
+    remote,
+    depth,
+    unrolling,
+    breaks,
+    returns,
+    active,
+    call,
+  };
+}
+
 /** The frame for what a wrapper runs. */
 export function through(frame: Frame, wrapper: Wrapper): Frame {
   const origin = { ...frame.origin, via: [...frame.origin.via, wrapper] };
@@ -141,7 +166,7 @@ export function through(frame: Frame, wrapper: Wrapper): Frame {
 }
 
 export function denyOnly(frame: Frame): Frame {
-  return frame.origin.denyOnly ? frame : { ...frame, origin: { ...frame.origin, denyOnly: true } };
+  return frame.origin.denyOnly ? frame : withOrigin(frame, { ...frame.origin, denyOnly: true });
 }
 
 /** Inside a script of the repository, where the likeliest reading will do: only deny rules are at stake. */

@@ -12,15 +12,13 @@ import {
   type Word,
 } from "../../model/word";
 import type { Shell } from "../frame";
+import { isPlain } from "../words/parse";
 import { isWild, protect, unprotect } from "../words/pattern";
 import type { Segment } from "../words/segment";
 import { expandBraces } from "./braces";
 import { expandGlob, withHoles } from "./glob";
 import { segmentsOf } from "./segments";
 import { withTilde } from "./tilde";
-
-/** Most words have nothing in them to expand. */
-const PLAIN = /^[\w./=:,%+@-]+$/;
 
 /** A list of words as bash reads it, and as zsh does if that differs. */
 export interface Fields {
@@ -30,7 +28,7 @@ export interface Fields {
 
 /** Turns words of the source into arguments: expansions, braces, tildes, splitting, globs. */
 export function expandWords(nodes: readonly WordNode[], shell: Shell): Fields {
-  const expanded = nodes.map((node) => (PLAIN.test(node.text) ? node.text : segmentsOf(node, shell)));
+  const expanded = nodes.map((node) => (isPlain(node) ? node.text : segmentsOf(node, shell)));
   const read = (asZsh: boolean): Word[] => {
     const words: Word[] = [];
     for (const segments of expanded) {

@@ -13,6 +13,7 @@ import {
   type Stream,
   settled,
   through,
+  withOrigin,
 } from "../frame";
 import { covers, joinStates, type State, withCheckouts } from "../state";
 import { checkSyntax, excerpt, parseSource, placeAt, type Source, sourceOf } from "../words/parse";
@@ -71,7 +72,7 @@ export function atClause(
   const { via, denyOnly } = origin;
   // With no wrapper around it, the clause is in the call's own text.
   const span = via.length > 0 ? origin.span : node.type === "Command" ? { start: node.pos, end: node.end } : undefined;
-  return { ...frame, origin: { clause: excerpt(source, node), via, script, denyOnly, span, states: undefined } };
+  return withOrigin(frame, { clause: excerpt(source, node), via, script, denyOnly, span, states: undefined });
 }
 
 /** After an error bash goes on at the next line. Variables that are new since the error keep their later values. */

@@ -1,7 +1,7 @@
 import { type HereDoc, type ParsedScript, parse, type Word as WordNode, type WordPart } from "unbash";
 import { Fault } from "../../model/fault";
 import { LIMITS, limitFault } from "../../model/limits";
-import { type Hole, joinAll, showWord, type Word } from "../../model/word";
+import { type Hole, joinAll, literal, showWord, type Word } from "../../model/word";
 
 /** Shell text that is being walked. Each of its holes is written as one private-use character. */
 export interface Source {
@@ -15,6 +15,11 @@ export interface Source {
 
 /** A word as it is parsed, before any expansion. */
 export type WordSyntax = Pick<WordNode, "text" | "value" | "parts">;
+
+/** Most words have nothing in them to expand, and to ask the parser for a word's parts makes it read the word again. */
+export function isPlain({ text }: WordSyntax): boolean {
+  return /^[\w./=:,%+@-]+$/.test(text);
+}
 
 const FIRST_MARK = 0xe000;
 const MAX_MARKS = 0x1900;
@@ -34,6 +39,7 @@ export function sourceOf(word: Word, place?: Source["place"]): Source {
 
 /** A piece of the source as a word, with its holes put back. */
 export function wordIn(source: Source, text: string): Word {
+  if (source.holes.length === 0) return literal(text);
   return joinAll(
     text.split(MARKS).map((piece) => {
       const marked = piece.length === 1 ? source.holes[piece.charCodeAt(0) - FIRST_MARK] : undefined;
