@@ -94,7 +94,8 @@ export function secretsInCommand(command: TypedCommand): Text[] {
   const names = words.map(({ value }) =>
     /^\/|bin\//.test(value) ? baseName(value) : value.replace(/^[\\"'`$(]+/, ""),
   );
-  const rows = new Set(names.flatMap((name) => ROWS_BY_START.get(name.slice(0, START)) ?? []));
+  const rows = new Set<(typeof ROWS)[number]>();
+  for (const name of names) for (const entry of ROWS_BY_START.get(name.slice(0, START)) ?? []) rows.add(entry);
   for (const { row, parts } of rows) {
     const start = endOfName(parts, names);
     if (start === undefined) continue;

@@ -35,7 +35,7 @@ export function secretsInText(text: string): Range[] {
   if (text.length < 19 && !/[\s:=]/.test(text)) return [];
   const groupsOf = (match: RegExpMatchArray, from = 1): Range[] =>
     (match.indices ?? []).slice(from).filter((range) => range !== undefined);
-  const named = [...text.matchAll(NAMED)].filter((match) => {
+  const named = matchesIn(text, NAMED).filter((match) => {
     const name = match.groups?.name ?? "";
     const isHeader =
       /(?:authorization|cookie)$/i.test(name) && /^\\?["']?:/.test(text.slice(match.index + name.length));
@@ -43,8 +43,13 @@ export function secretsInText(text: string): Range[] {
   });
   return [
     ...named.flatMap((match) => groupsOf(match, 2)),
-    ...[HEADER, ...PATTERNS].flatMap((pattern) => [...text.matchAll(pattern)].flatMap((match) => groupsOf(match))),
+    ...[HEADER, ...PATTERNS].flatMap((pattern) => matchesIn(text, pattern)).flatMap((match) => groupsOf(match)),
   ].filter((range) => !isReference(text.slice(...range)));
+}
+
+/** `matchAll` first copies its pattern, which takes longer than most searches. */
+function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  return text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
 }
 
 /** In a quoted script, `$TOKEN` only says where a secret is, and `$(…)` is a command that the log must show. */

@@ -17,6 +17,7 @@ export function withoutSecrets(original: string): { text: string; secrets: strin
   const found = LONE_URL.test(original)
     ? secretsInWord({ letters, value: original, isQuoted: true })
     : secretsInScript(letters, { left: BUDGET * letters.length });
+  if (found.length === 0) return { text: original, secrets: [] };
   const isHidden = new Array<boolean>(original.length).fill(false);
   for (const { pos, end } of found.flat().flatMap(typedIn)) isHidden.fill(true, pos, end);
   const secrets: string[] = [];
@@ -40,13 +41,14 @@ function secretsInScript(source: Text, budget: { left: number }): Text[] {
   // What there is no time to read may be a secret.
   if (budget.left < 0) return [source];
   const { commands, words } = readScript(source);
-  // Any word with a space in it may be a script for `bash -c`, `ssh` or `docker exec`.
-  const scripts = words.filter(({ value }) => /\s/.test(value) && value.length < source.length);
-  const direct = [
-    ...commands.flatMap(secretsInCommand),
-    ...words.flatMap(secretsInWord),
-    ...scripts.flatMap(({ letters }) => secretsInScript(letters, budget)),
-  ];
+  const direct: Text[] = [];
+  for (const command of commands) direct.push(...secretsInCommand(command));
+  for (const word of words) {
+    direct.push(...secretsInWord(word));
+    // Any word with a space in it may be a script for `bash -c`, `ssh` or `docker exec`.
+    if (/\s/.test(word.value) && word.value.length < source.length)
+      direct.push(...secretsInScript(word.letters, budget));
+  }
   // `P=hunter2; mysql -p$P`.
   const variables = new Set(direct.flat().map(({ variable }) => variable));
   if (variables.size === 0) return direct;
@@ -55,14 +57,15 @@ function secretsInScript(source: Text, budget: { left: number }): Text[] {
 
 function secretsInWord(word: TypedWord): Text[] {
   const inside = secretsInText(word.value).map((range) => word.letters.slice(...range));
+  if (!word.value.includes("=")) return inside;
   // An unquoted URL ends at `&`, which leaves `key=VALUE` to stand as an assignment.
-  const isQueryKey = word.value.includes("=") && /^(?:key|sig)=[\w%+/=-]{8,}$/.test(word.value);
+  const isQueryKey = /^(?:key|sig)=[\w%+/=-]{8,}$/.test(word.value);
   return [...inside, ...assigned(word, (name) => isQueryKey || isSecretName(name))];
 }
 
 /** The value of `NAME=value` or `--name=value`, spaces and all. */
 function assigned({ letters, value, isQuoted }: TypedWord, isSecret: (name: string) => boolean): Text[] {
-  if (isQuoted || !value.includes("=")) return [];
+  if (isQuoted) return [];
   const [start, name] = /^([\w.-]+)\+?=/.exec(value) ?? [];
   return start !== undefined && isSecret(name ?? "") ? [letters.slice(start.length)] : [];
 }

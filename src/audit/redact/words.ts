@@ -1,6 +1,7 @@
 // A command as its programs would receive it, with each character tied to the place where it was typed.
 
 import { type Command as CommandNode, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { isPlain } from "../../shell/words/parse";
 
 /** Stands for an expansion such as `$TOKEN`, which only says where a value comes from. */
 export const EXPANSION = "\ue000";
@@ -48,35 +49,12 @@ export function lettersOf(text: string): Text {
 /** Never fails: what the parser leaves out, such as a comment or the text around an error, is split at its spaces. */
 export function readScript(source: Text): TypedScript {
   const script: TypedScript = { commands: [], words: [] };
-  const unread: (Letter | undefined)[] = [...source];
+  const text = textOf(source);
+  const unread = text.split("");
 
-  const visit = (node: SyntaxNode, piped: Text): void => {
-    // Inside nested backticks, positions refer to a decoded copy of the text.
-    if (node.type === "Script" && node.source !== undefined) return;
-    if (node.type === "Command") script.commands.push(commandOf(node, source, piped));
-    if (node.type === "HereDocBody") script.words.push(typed(source.slice(node.pos, node.end), true));
-    if (node.type === "Word" || node.type === "Assignment") script.words.push(wordOf(node, source));
-    if (node.type === "ParameterExpansion" && node.operation?.type === "Default") {
-      const name = source.slice(node.parameterPos, node.parameterEnd);
-      const equals = { char: "=", pos: 0, end: 0 };
-      const { operator, operand } = node.operation;
-      if (/[-=]/.test(operator)) script.words.push(typed([...name, equals, ...decode(operand, source)], false));
-    }
-    if ("text" in node) unread.fill(undefined, node.pos, node.end);
-    if (node.type === "HereDocBody" || (node.type === "Word" && !node.parts)) return;
-    if (node.type === "CommandExpansion" && node.script?.source !== undefined) {
-      script.words.push(typed(unescaped(source.slice(node.pos + 1, node.end - 1), "$`\\"), true));
-    }
-    let input = piped;
-    for (const child of childrenOf(node)) {
-      visit(child, input);
-      if (node.type === "Pipeline" && child.type === "Command") input = [...input, ...printedBy(child, source)];
-    }
-  };
-  visit(parse(textOf(source)), []);
+  visit(parse(text), [], { source, script, unread });
 
-  const rest = unread.map((letter) => letter?.char ?? "\n").join("");
-  for (const { 0: line, index } of rest.matchAll(/^.*\w[^\w\n]+\w.*/gm)) {
+  for (const { 0: line, index } of unread.join("").matchAll(/^.*\w[^\w\n]+\w.*/gm)) {
     const words = [...line.matchAll(/\S+/g)].map((word) =>
       typed(source.slice(index + word.index, index + word.index + word[0].length), true),
     );
@@ -86,8 +64,45 @@ export function readScript(source: Text): TypedScript {
   return script;
 }
 
+interface Reading {
+  readonly source: Text;
+  readonly script: TypedScript;
+  /** The source's characters. Those that a node accounts for become newlines. */
+  readonly unread: string[];
+}
+
+function visit(node: SyntaxNode, piped: Text, reading: Reading): void {
+  const { source, script, unread } = reading;
+  // Inside nested backticks, positions refer to a decoded copy of the text.
+  if (node.type === "Script" && node.source !== undefined) return;
+  if (node.type === "Command") script.commands.push(commandOf(node, source, piped));
+  if (node.type === "HereDocBody") script.words.push(typed(source.slice(node.pos, node.end), true));
+  if (node.type === "Word" || node.type === "Assignment") script.words.push(wordOf(node, source));
+  if (node.type === "ParameterExpansion" && node.operation?.type === "Default") {
+    const name = source.slice(node.parameterPos, node.parameterEnd);
+    const equals = { char: "=", pos: 0, end: 0 };
+    const { operator, operand } = node.operation;
+    if (/[-=]/.test(operator)) script.words.push(typed([...name, equals, ...decode(operand, source)], false));
+  }
+  if ("text" in node) unread.fill("\n", node.pos, node.end);
+  if (node.type === "HereDocBody" || (node.type === "Word" && (isPlain(node) || !node.parts))) return;
+  if (node.type === "CommandExpansion" && node.script?.source !== undefined) {
+    script.words.push(typed(unescaped(source.slice(node.pos + 1, node.end - 1), "$`\\"), true));
+  }
+  let input = piped;
+  for (const child of childrenOf(node)) {
+    visit(child, input, reading);
+    if (node.type === "Pipeline" && child.type === "Command") input = [...input, ...printedBy(child, source)];
+  }
+}
+
 function textOf(letters: Text): string {
   return letters.reduce((text, { char }) => text + char, "");
+}
+
+/** `flat` copies one letter at a time, which is far slower. */
+function joined(texts: readonly Text[]): Text {
+  return ([] as Text).concat(...texts);
 }
 
 function typed(letters: Text, isQuoted: boolean): TypedWord {
@@ -106,37 +121,40 @@ function childrenOf(node: SyntaxNode): SyntaxNode[] {
   return children;
 }
 
+const WRITES = [">", ">>", ">|"];
+
 function commandOf(node: CommandNode, source: Text, piped: Text): TypedCommand {
-  const words = [...(node.name ? [node.name] : []), ...node.args].map((word) => wordOf(word, source));
-  const targetsOf = (...operators: string[]): Text[] =>
-    node.redirects.flatMap((redirect) =>
-      "target" in redirect && redirect.target && operators.includes(redirect.operator)
-        ? [decode(redirect.target, source)]
-        : [],
-    );
-  return {
-    words,
-    input: [...piped, ...targetsOf("<<<").flat()],
-    output: printedBy(node, source),
-    targets: targetsOf(">", ">>", ">|").map(textOf),
-  };
+  const words = (node.name ? [node.name, ...node.args] : node.args).map((word) => wordOf(word, source));
+  let input = piped;
+  const targets: string[] = [];
+  for (const redirect of node.redirects) {
+    if (!("target" in redirect) || !redirect.target) continue;
+    if (redirect.operator === "<<<") input = input.concat(decode(redirect.target, source));
+    if (WRITES.includes(redirect.operator)) targets.push(textOf(decode(redirect.target, source)));
+  }
+  return { words, input, output: printedBy(node, source), targets };
 }
 
 function printedBy({ name, args }: CommandNode, source: Text): Text {
-  if (name?.value !== "echo" && name?.value !== "printf") return [];
+  const program = name && (isPlain(name) ? name.text : name.value);
+  if (program !== "echo" && program !== "printf") return [];
   const words = args.map((word) => wordOf(word, source));
-  return words.filter(({ value }) => !/^(?:-[neE]+|(?:%s|\\n|:)+)$/.test(value)).flatMap(({ letters }) => letters);
+  return joined(words.filter(({ value }) => !/^(?:-[neE]+|(?:%s|\\n|:)+)$/.test(value)).map(({ letters }) => letters));
 }
 
 function wordOf(node: CommandNode["args"][number], source: Text): TypedWord {
-  if (node.type === "Word") return typed(decode(node, source), /^\$?["']/.test(node.text));
+  if (node.type === "Word") {
+    if (isPlain(node)) return { letters: source.slice(node.pos, node.end), value: node.text, isQuoted: false };
+    return typed(decode(node, source), /^\$?["']/.test(node.text));
+  }
   const { value } = node;
   const values = value.type === "Word" ? [value] : value.elements;
   return typed([...source.slice(node.pos, value.pos), ...values.flatMap((word) => decode(word, source))], false);
 }
 
 function decode(word: Word, source: Text): Text {
-  return word.parts?.flatMap((part) => decodePart(part, source, false)) ?? unescaped(source.slice(word.pos, word.end));
+  const { parts, pos, end } = word;
+  return parts ? joined(parts.map((part) => decodePart(part, source, false))) : unescaped(source.slice(pos, end));
 }
 
 function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
@@ -150,7 +168,7 @@ function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
     }
     case "DoubleQuoted":
     case "LocaleString":
-      return part.parts.flatMap((inner) => decodePart(inner, source, true));
+      return joined(part.parts.map((inner) => decodePart(inner, source, true)));
     case "SimpleExpansion":
       return expansion({ variable: part.text.slice(1) });
     case "ParameterExpansion": {
