@@ -46,10 +46,9 @@ const found = new Map<string, BuiltInSpec>();
 
 /** A call names few programs, so they are searched for and not indexed beforehand. */
 export function builtInSpec(name: string): BuiltInSpec | undefined {
-  for (const family of FAMILIES) {
-    if (found.has(name)) break;
-    const spec = findByAlias(family, name)?.spec;
-    if (spec) found.set(name, spec);
-  }
-  return found.get(name);
+  let spec = found.get(name);
+  if (spec) return spec;
+  for (const family of FAMILIES) spec ??= findByAlias(family, name)?.spec;
+  if (spec) found.set(name, spec);
+  return spec;
 }

@@ -1,4 +1,5 @@
 import type { Reading } from "../model/effect";
+import { oncePer } from "../model/once";
 import { baseName } from "../model/path";
 import { literal, textOf, type Word } from "../model/word";
 import { GUARDED_PROGRAMS } from "./agents/specs";
@@ -26,7 +27,7 @@ interface Program {
 }
 
 /** What one command line does, by its program's spec. `teamSpecs` are the policy's `programs`. */
-export function invoke(argv: readonly Word[], runContext: RunContext, teamSpecs: Specs = {}): Invocation {
+export function invoke(argv: readonly Word[], runContext: RunContext, teamSpecs?: Specs): Invocation {
   const { name, spec = NO_SPEC, isRespelled } = programOf(argv[0] ?? [], teamSpecs);
   const parsed = readArgv(argv, spec);
   const described = recognised(parsed, readingFrom(name, parsed), runContext);
@@ -44,7 +45,7 @@ export function invoke(argv: readonly Word[], runContext: RunContext, teamSpecs:
 }
 
 function publishes(argv: readonly Word[]): boolean {
-  const { name, spec = NO_SPEC } = programOf(argv[0] ?? [], {});
+  const { name, spec = NO_SPEC } = programOf(argv[0] ?? []);
   const parsed = readArgv(argv, spec);
   return recognised(parsed, readingFrom(name, parsed), NOWHERE).publishes === true;
 }
@@ -55,7 +56,9 @@ function recognised(parsed: Parsed, reading: Reading, runContext: RunContext): I
     (base, { recognise }) => recognise?.(base, parsed, runContext) ?? base,
     interpret(parsed, reading, runContext),
   );
-  const actions = [...invocation.actions, ...sweepsBehind(invocation.actions, runContext)];
+  const sweeps = sweepsBehind(invocation.actions, runContext);
+  if (sweeps.length === 0 && !invocation.rehearses) return invocation;
+  const actions = [...invocation.actions, ...sweeps];
   // BSD's `rm a --help` removes a.
   const ignoresHelp =
     parsed.options.some(({ meaning, isLate }) => meaning === "help" && isLate) &&
@@ -66,7 +69,7 @@ function recognised(parsed: Parsed, reading: Reading, runContext: RunContext): I
 }
 
 /** The command without its spelling, by the spec's data alone. */
-export function readingOf(argv: readonly Word[], teamSpecs: Specs = {}): Reading {
+export function readingOf(argv: readonly Word[], teamSpecs?: Specs): Reading {
   const { name, spec = NO_SPEC } = programOf(argv[0] ?? [], teamSpecs);
   return readingFrom(name, readArgv(argv, spec));
 }
@@ -76,16 +79,16 @@ function readingFrom(program: Word, { options, positionals, beforeDashes }: Pars
   return { program, options: beforeDashes === undefined ? options : [...options, { names: ["--"] }], positionals };
 }
 
-export function specFor(program: Word, teamSpecs: Specs): BuiltInSpec | undefined {
+export function specFor(program: Word, teamSpecs?: Specs): BuiltInSpec | undefined {
   return programOf(program, teamSpecs).spec;
 }
 
-function programOf(word: Word, teamSpecs: Specs): Program {
+function programOf(word: Word, teamSpecs?: Specs): Program {
   const name = programName(word);
   const text = textOf(name);
   if (text === undefined) return { name };
   const lookUp = (wanted: string): BuiltInSpec | undefined => {
-    const own = findByAlias(teamSpecs, wanted)?.spec;
+    const own = teamSpecs && findByAlias(teamSpecs, wanted)?.spec;
     return own && !isReserved(wanted) ? own : builtInSpec(wanted);
   };
   const exact = lookUp(text);
@@ -107,7 +110,7 @@ export function guardedReading(program: keyof typeof GUARDED_PROGRAMS, args: rea
 
 /** The words that may name a package which the command installs, removes or alters. Nothing if it changes none. */
 export function changedPackages(argv: readonly Word[]): Word[] | undefined {
-  const spec = specFor(argv[0] ?? [], {});
+  const spec = specFor(argv[0] ?? []);
   if (!spec?.packageVerbs) return undefined;
   // A verb that is no listed subcommand has options after it too: `pnpm update x --help`.
   const parsed = readArgv(argv, { ...spec, optionsFirst: false });
@@ -133,7 +136,10 @@ export interface Abilities {
 /** By the built-in specs. `program` may have a folder and a version: `/usr/bin/python3.15`. */
 export function abilitiesOf(program: string): Abilities {
   const name = baseName(program);
-  const spec = builtInSpec(name) ?? builtInSpec(plainName(name).replace(/[\d.]+$/, "")) ?? NO_SPEC;
+  return abilitiesBySpec(builtInSpec(name) ?? builtInSpec(plainName(name).replace(/[\d.]+$/, "")) ?? NO_SPEC);
+}
+
+const abilitiesBySpec = oncePer((spec: BuiltInSpec): Abilities => {
   const isShell = spec === builtInSpec("sh");
   const takesCode = Object.values(spec.options ?? {}).includes("code");
   return {
@@ -142,7 +148,7 @@ export function abilitiesOf(program: string): Abilities {
     launchesCommand: startsCommand(compiled(spec).mode) || spec.is === "plumbing",
     managesPackages: spec.packageVerbs !== undefined,
   };
-}
+});
 
 /** `"$dir/git"` is still git. */
 function programName(word: Word): Word {

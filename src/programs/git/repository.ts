@@ -7,7 +7,8 @@ import { pathFrom } from "../spec/paths";
 
 /** The values of an option that stood before the subcommand: `git -C dir commit -C HEAD` has one folder. */
 export function globalValues({ options }: Parsed, name: string): Word[] {
-  return options.flatMap(({ names, value, global }) => (global && value && names.includes(name) ? [value] : []));
+  const given = options.filter(({ names, global }) => global && names.includes(name));
+  return given.map(({ value }) => value).filter((value) => value !== undefined);
 }
 
 /** The folder that git works in, after each `-C`. */

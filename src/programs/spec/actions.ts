@@ -31,6 +31,7 @@ export function unknown(reason: string): Action {
 
 /** The same invocation with further actions, and perhaps another role. What was foreign stays so. */
 export function extended(base: Invocation, actions: readonly Action[], role = base.role): Invocation {
+  if (actions.length === 0 && role === base.role) return base;
   return { ...base, role: base.role === "foreign" ? "foreign" : role, actions: [...base.actions, ...actions] };
 }
 

@@ -1,4 +1,5 @@
 // The only reader of the little language in a spec's strings.
+import { oncePer } from "../../model/once";
 import type { Override, Spec } from "./format";
 import { GRAVITY, MEANINGS, type Meaning } from "./meanings";
 
@@ -30,14 +31,8 @@ export interface Compiled {
   readonly overrides: readonly { readonly conditions: readonly Condition[]; readonly mode: Mode }[];
 }
 
-const compiledSpecs = new WeakMap<Spec, Compiled>();
-
 /** A spec is compiled when a command first needs it, and its subcommands apart from it. */
-export function compiled(spec: Spec): Compiled {
-  const result = compiledSpecs.get(spec) ?? compile(spec);
-  compiledSpecs.set(spec, result);
-  return result;
-}
+export const compiled: (spec: Spec) => Compiled = oncePer(compile);
 
 function compile(spec: Spec): Compiled {
   const { ignore = "", options = {}, when = {} } = spec;

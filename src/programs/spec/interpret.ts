@@ -12,7 +12,9 @@ export function interpret(parsed: Parsed, reading: Reading, runContext: RunConte
   const mode = modeOf(parsed);
   const slots = mode.slots ?? [];
   const fromOperands = strangeSubcommand ? undefined : operandActions(slots, operands, runContext);
-  const actions = [...options.flatMap((option) => optionActions(option, parsed, runContext)), ...(fromOperands ?? [])];
+  const actions: Action[] = [];
+  for (const option of options) for (const action of optionActions(option, parsed, runContext)) actions.push(action);
+  for (const action of fromOperands ?? []) actions.push(action);
   const isBeyondSpec =
     fromOperands === undefined ||
     unlisted.length > 0 ||
@@ -28,22 +30,27 @@ export function interpret(parsed: Parsed, reading: Reading, runContext: RunConte
     actions.push(unknown(`\`${showWord(doubtful[0] ?? [])}\` may be an option that writes or runs something`));
   }
   const role = stake === "role" ? "foreign" : described;
-  // Folders and variables come first: `tar -xf a.tar -C docs` unpacks into docs.
-  const isSetting = ({ kind }: Action): boolean => kind === "chdir" || kind === "env" || kind === "unset";
   const printsOtherText = role === "foreign" || doubtful.length > 0 || hasOption(parsed, "--help", "--version");
   return {
     role,
     reading,
-    actions: [...actions.filter(isSetting), ...actions.filter((action) => !isSetting(action))],
+    actions: settingsFirst(actions),
     prints: printsOtherText ? undefined : mode.prints,
     publishes: mode.publishes,
     rehearses: onlyRehearses(parsed) || undefined,
   };
 }
 
+/** Folders and variables come first: `tar -xf a.tar -C docs` unpacks into docs. */
+function settingsFirst(actions: readonly Action[]): readonly Action[] {
+  const isSetting = ({ kind }: Action): boolean => kind === "chdir" || kind === "env" || kind === "unset";
+  const settings = actions.filter(isSetting);
+  return settings.length === 0 ? actions : [...settings, ...actions.filter((action) => !isSetting(action))];
+}
+
 function optionActions(option: ParsedOption, { specs }: Parsed, runContext: RunContext): Action[] {
   const { meaning, names, value, second } = option;
-  if (!meaning) return [];
+  if (!meaning || meaning === "text") return [];
   const subject = meaning === "unknown" ? join(names[0] ?? "") : (second ?? value ?? CURRENT_FOLDER);
   // `-o=x` names the file `=x` to getopt, and `x` to most other parsers.
   const isAmbiguous = !specs[0]?.grammar && namesPath(meaning) && /^=./.test(flatten(subject));
@@ -58,7 +65,7 @@ function innermost({ specs }: Parsed): Compiled {
 function modeOf(parsed: Parsed): Mode {
   const { mode, overrides } = innermost(parsed);
   const applying = overrides.filter(({ conditions }) => conditions.every((condition) => holds(condition, parsed)));
-  return Object.assign({}, mode, ...applying.map((override) => override.mode));
+  return applying.length === 0 ? mode : Object.assign({}, mode, ...applying.map((override) => override.mode));
 }
 
 function holds(condition: Condition, parsed: Parsed): boolean {

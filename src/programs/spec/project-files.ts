@@ -10,8 +10,8 @@ import { folderOf } from "./places";
 
 /** Whether the program may find one of the files that its spec `loads`, in a folder that it works in or above. */
 export function loadsProjectFile(invocation: Invocation, parsed: Parsed, runContext: RunContext): boolean {
+  if (!parsed.specs.some(({ loads }) => loads?.length)) return false;
   const wanted = parsed.specs.flatMap(({ loads = [] }) => loads);
-  if (wanted.length === 0) return false;
   const { cwd, home, files } = runContext;
   const folder = folderOf(invocation, runContext);
   const projects = parsed.options.flatMap(({ meaning, value }) =>

@@ -79,7 +79,7 @@ export function isFoundPath(piece: Hole): piece is FoundPath {
 /** To read what a search found is to sweep where it searched. */
 export function sweepsBehind(actions: readonly Action[], runContext: RunContext): Action[] {
   return actions.flatMap((action) => {
-    if (action.kind !== "read") return [];
+    if (action.kind !== "read" || textOf(action.path) !== undefined) return [];
     const searches = new Set(holesOf(action.path).flatMap((piece) => (isFoundPath(piece) ? piece.searches : [])));
     return [...searches].flatMap(({ folder, sweep, finds }): Action[] => {
       // `find . -name config -exec grep -r …` goes on into the folders that were found.
