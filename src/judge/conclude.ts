@@ -3,7 +3,7 @@ import { isStricter, type Mode } from "../model/verdict";
 import type { Decision, Finding } from "./decision";
 import type { Layer, Ruling } from "./layer";
 import { messageFor } from "./message";
-import { judge } from "./rulings";
+import { judgeIn } from "./rulings";
 import { matchContext, type Setting } from "./setting";
 
 /** Among rulings with one verdict, the one that explains it best. */
@@ -18,12 +18,12 @@ export function rulingsOn(
   setting: Setting,
   cwd?: string,
 ): Finding[] {
-  const context = matchContext(setting, cwd);
+  const judge = judgeIn(matchContext(setting, cwd));
   const isUnattended = layers.some((layer) => layer.unattended);
   const findings: Finding[] = [];
   for (const effect of effects) {
     for (const layer of layers) {
-      for (const ruling of judge(setting.sandbox?.limitsOn(layer, effect) ?? layer.limits, effect, context)) {
+      for (const ruling of judge(setting.sandbox?.limitsOn(layer, effect) ?? layer.limits, effect)) {
         findings.push({ effect, layer, ...(isUnattended ? withoutAsking(ruling) : ruling) });
       }
     }

@@ -13,21 +13,30 @@ import { changeToFence } from "./protection/protection";
 const FREE: Ruling = { verdict: "allow", basis: "free" };
 
 /** All that one layer has to say of an effect. Nothing is weighed here: an `ask` stands beside a default deny. */
-export function judge(limits: Limits, effect: Effect, context: MatchContext): Ruling[] {
+export type Judge = (limits: Limits, effect: Effect) => Ruling[];
+
+export function judgeIn(context: MatchContext): Judge {
   const heard = new Set<string>();
-  const rulings = judgeLimits(limits, effect, { ...context, note: (sentence) => heard.add(sentence) });
-  if (heard.size === 0) return rulings;
-  return (rulings.length > 0 ? rulings : [FREE]).map((ruling) => ({ ...ruling, notes: [...heard] }));
+  const listening: MatchContext = { ...context, note: (sentence) => heard.add(sentence) };
+  return (limits, effect) => {
+    const rulings = judgeLimits(limits, effect, listening);
+    if (heard.size === 0) return rulings;
+    const notes = [...heard];
+    heard.clear();
+    return (rulings.length > 0 ? rulings : [FREE]).map((ruling) => ({ ...ruling, notes }));
+  };
 }
 
 function judgeLimits(limits: Limits, effect: Effect, context: MatchContext): Ruling[] {
   switch (limits.form) {
     case "stage":
       return judgeRuleset(limits.rules, effect, context);
-    case "deny":
-      return (["deny", "ask"] as const).flatMap((verdict) =>
-        fired(verdict, bestMatch(limits[verdict] ?? [], effect, limits.vouchers, context), effect, context),
+    case "deny": {
+      const { deny, ask = [], vouchers } = limits;
+      return fired("deny", bestMatch(deny, effect, vouchers, context), effect, context).concat(
+        fired("ask", bestMatch(ask, effect, vouchers, context), effect, context),
       );
+    }
     case "only":
       return judgeOnly(limits, effect, context);
     case "protection": {
@@ -121,9 +130,18 @@ function bestMatch(
   vouchers: () => readonly Rule[],
   context: MatchContext,
 ): Match | undefined {
-  const match = matchOf(rules, effect, context);
-  if (!match || !effect.origin.denyOnly) return match;
-  const vouching = vouchers().filter(
+  const match = rules.length > 0 ? matchOf(rules, effect, context) : undefined;
+  return match && effect.origin.denyOnly ? unvouched(match, rules, effect, vouchers(), context) : match;
+}
+
+function unvouched(
+  match: Match,
+  rules: readonly Rule[],
+  effect: Effect,
+  vouchers: readonly Rule[],
+  context: MatchContext,
+): Match | undefined {
+  const vouching = vouchers.filter(
     (rule) =>
       rule.kind === "command" && vouchesFor(rule.pattern, effect, context) && surelyHolds(rule, effect, context),
   );

@@ -41,8 +41,6 @@ export function matchContext({ root, machine, policy, host }: Setting, cwd?: str
     root,
     cwd,
     memory: new Map(),
-    // Each judging copies this and sets it, which is far quicker for a key that is there.
-    note: undefined,
     machine,
     programs: policy.programs,
     worktrees: host.worktrees && `${root}/${host.worktrees}`,

@@ -28,7 +28,7 @@ export function baseName(path: string): string {
 
 /** Whether `path` is `folder` or lies beneath it. */
 export function isWithin(path: string, folder: string): boolean {
-  return folder === "/" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
+  return folder === "/" || path === folder || (path[folder.length] === "/" && path.startsWith(folder));
 }
 
 /** A path as it is shown: from `root` if it lies there. */

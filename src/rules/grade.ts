@@ -25,11 +25,15 @@ export interface MatchContext {
 }
 
 /** Works a value out once for each request. A key must always stand for the same question. */
-export function remembered<Value>({ memory }: MatchContext, key: object, compute: () => Value): Value {
-  const known = memory?.get(key);
+export function remembered<Key extends object, Value>(
+  context: MatchContext,
+  key: Key,
+  compute: (key: Key, context: MatchContext) => Value,
+): Value {
+  const known = context.memory?.get(key);
   if (known !== undefined) return known as Value;
-  const value = compute();
-  memory?.set(key, value);
+  const value = compute(key, context);
+  context.memory?.set(key, value);
   return value;
 }
 

@@ -42,7 +42,9 @@ export function surelyHolds(rule: Rule, effect: Effect, context: MatchContext): 
 export function matchOf(rules: readonly Rule[], effect: Effect, context: MatchContext): Match | undefined {
   let best: Match | undefined;
   for (const rule of rules) {
-    const grade = qualified(rule, gradeOf(rule, effect, context), effect, context);
+    const matched = gradeOf(rule, effect, context);
+    if (matched === "never") continue;
+    const grade = qualified(rule, matched, effect, context);
     if (grade === "always") return { rule, grade };
     if (grade !== "never" && (!best || (grade === "likely" && best.grade === "possible"))) best = { rule, grade };
   }
@@ -52,7 +54,8 @@ export function matchOf(rules: readonly Rule[], effect: Effect, context: MatchCo
 }
 
 function matchHinted(rules: readonly Rule[], run: RunEffect, context: MatchContext): Match | undefined {
-  const acts = run.hints.length > 0 ? rules.filter(({ tool }) => ACTS.includes(tool)) : [];
+  if (run.hints.length === 0) return undefined;
+  const acts = rules.filter(({ tool }) => ACTS.includes(tool));
   for (const effect of acts.length > 0 ? hintedActs(run, context) : []) {
     const match = matchOf(acts, effect, context);
     if (match && fires(match.grade)) return { ...match, grade: "likely" };
@@ -73,7 +76,7 @@ function matchSwept(rules: readonly Rule[], effect: PathEffect, context: MatchCo
 function qualified(rule: Rule, matched: Grade, effect: Effect, context: MatchContext): Grade {
   let grade = matched;
   const say = fires(matched) ? context.note : undefined;
-  if (grade !== "never" && rule.when) {
+  if (rule.when) {
     const { grade: holds, fact } = surestWeighing(rule, effect, context);
     say?.(`${rule.text} ${holds === "never" ? "does not apply" : "applies"}: ${fact}.`);
     grade = weaker(grade, holds);

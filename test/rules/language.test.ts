@@ -348,3 +348,13 @@ test.each([
   useStage(stage);
   expect(decisionIn(project, "own", call).rulings.flatMap(({ notes = [] }) => notes)).toContain(note);
 });
+
+test("a note stays with the effect that it explains", () => {
+  useStage({ only: "Edit(src/**)" });
+  const { findings } = decisionIn(project, "own", "echo >src/a; ls; echo >b");
+  const noted = findings.filter(({ notes }) => notes).map(({ effect, notes }) => [effect.origin.clause, ...notes]);
+  expect(noted).toEqual([
+    ["echo >src/a", 'It is on the "only" list, as Edit(src/**).'],
+    ["echo >b", 'It is not on the "only" list.'],
+  ]);
+});

@@ -1,6 +1,6 @@
 import { decide } from "../../judge/decide";
 import type { Finding } from "../../judge/decision";
-import { judge } from "../../judge/rulings";
+import { judgeIn } from "../../judge/rulings";
 import { matchContext, type Setting } from "../../judge/setting";
 import type { Effect } from "../../model/effect";
 import type { Stage } from "../../policy/policy";
@@ -118,7 +118,7 @@ export class Proposer {
   }
 
   private allows(stage: Stage, effect: Effect): boolean {
-    return judge({ form: "stage", rules: stage }, effect, this.context).every(({ verdict }) => verdict === "allow");
+    return judgeIn(this.context)({ form: "stage", rules: stage }, effect).every(({ verdict }) => verdict === "allow");
   }
 
   /** Outer commands come first, since the rule for `uv run pytest` grants the `pytest` inside it too. */

@@ -1,4 +1,4 @@
-import type { Effect, PathEffect, RunEffect } from "../../model/effect";
+import type { Effect, PathEffect } from "../../model/effect";
 import { resolvePath } from "../../model/path";
 import { flatten, holesOf, prefixOf } from "../../model/word";
 import { pathsChangedBy } from "./code";
@@ -33,7 +33,7 @@ function firstPart(changes: readonly Change[], guarded: Guarded): string | undef
   return undefined;
 }
 
-function changeByCode({ code = [] }: RunEffect, guarded: Guarded): string | undefined {
+function changeByCode(code: readonly string[], guarded: Guarded): string | undefined {
   const { cwd, machine, hosts } = guarded;
   const names = ["stagefence", ...hosts.map(({ folder }) => folder.slice(1))];
   const changes = code
@@ -46,7 +46,8 @@ function changeByCode({ code = [] }: RunEffect, guarded: Guarded): string | unde
 
 /** How an effect would change what the fence is made of, to follow "It …". */
 export function changeToFence(effect: Effect, guarded: Guarded): string | undefined {
-  if (effect.kind === "run") return changeByCode(effect, guarded) ?? changeByCommand(effect, guarded);
+  if (effect.kind === "run")
+    return (effect.code && changeByCode(effect.code, guarded)) ?? changeByCommand(effect, guarded);
   const part = effect.kind === "write" ? firstPart(changesOf(effect), guarded) : undefined;
   return part && `changes ${part}`;
 }

@@ -16,8 +16,11 @@ type HandedVariable = NonNullable<UnknownEffect["variable"]>;
 export function gradeCommand(pattern: CommandPattern, run: RunEffect, context: MatchContext): Grade {
   if (matchesStem(pattern, run.origin.clause)) return "always";
   const grade = gradeWords(pattern, run, context);
-  if (grade === "never" || pattern.variables.size === 0) return grade;
-  // `Bash(AWS_PROFILE=prod aws:*)` also fires after an `export`.
+  return grade === "never" || pattern.variables.size === 0 ? grade : gradeVariables(pattern, run, grade);
+}
+
+/** `Bash(AWS_PROFILE=prod aws:*)` also fires after an `export`. */
+function gradeVariables(pattern: CommandPattern, run: RunEffect, grade: Grade): Grade {
   const gradeState = (state: CommandState): Grade =>
     [...pattern.variables].reduce<Grade>((all, [name, glob]) => {
       const value = state.variable(name);
@@ -32,7 +35,8 @@ export function gradeWords(pattern: CommandPattern, run: RunEffect, context: Mat
   const mayBeSame = program === undefined || namesProgram(pattern, program);
   let grade = mayBeSame ? gradeDirect(pattern, run, context) : "never";
   for (const reading of run.equivalents) grade = surer(grade, gradeNamed(pattern, reading, context));
-  for (const words of grade === "always" ? [] : run.hints) grade = surer(grade, gradeHint(pattern, words, context));
+  if (grade === "always") return grade;
+  for (const words of run.hints) grade = surer(grade, gradeHint(pattern, words, context));
   return grade;
 }
 
@@ -42,8 +46,12 @@ function namesProgram({ foldedProgram }: CommandPattern, name: string): boolean 
 
 /** The rule read as a command line, by its program's spec. */
 export function ruleReading(pattern: CommandPattern, context: MatchContext): Reading {
-  const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), context.machine.home);
-  return remembered(context, pattern, () => readingOf(pattern.words.map(atHome).map(literal), context.programs));
+  return remembered(context, pattern, readRule);
+}
+
+function readRule({ words }: CommandPattern, { machine, programs }: MatchContext): Reading {
+  const atHome = (word: string): string => withHome(word.replace(/^\$HOME(?=\/|$)/, "~"), machine.home);
+  return readingOf(words.map(atHome).map(literal), programs);
 }
 
 /** Its words in the form that the program's spec gives to commands: `gh api repos/*` is `gh api GET repos/*`. */

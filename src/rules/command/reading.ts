@@ -47,11 +47,14 @@ export function gradeWord(pattern: string, word: Word, throughHole: Grade): Grad
 
 /** `reached[n]` is how surely the words so far have matched the rule's first n. */
 function gradePositionals(wanted: readonly Positional[], isPrefix: boolean, given: readonly Positional[]): Grade {
-  let reached: Grade[] = ["always", ...wanted.map((): Grade => "never")];
+  const unreached = (): Grade[] => new Array<Grade>(wanted.length + 1).fill("never");
+  let reached = unreached();
+  reached[0] = "always";
   for (const { word, place } of given) {
-    const next = reached.map((): Grade => "never");
+    const next = unreached();
     const isMany = mayBeMany(word);
-    for (const [count, before] of reached.entries()) {
+    for (let count = 0; count < reached.length; count++) {
+      const before = reached[count] ?? "never";
       const target = wanted[count];
       // A word that splits may stand for several of the rule's words in a row.
       const from = isMany ? surer(before, next[count] ?? "never") : before;

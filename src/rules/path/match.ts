@@ -30,10 +30,11 @@ function placeDeny(pattern: PathPattern, anchor: string | undefined, context: Ma
 
 /** Each reading of a deny or ask rule, placed on this machine. */
 export function placesDenied(rule: PathRule, context: MatchContext): Placed[] {
-  const { pattern, wider, source } = rule;
-  return remembered(context, rule, () =>
-    (wider ? [pattern, wider] : [pattern]).map((each) => placeDeny(each, source.anchor, context)),
-  );
+  return remembered(context, rule, placeReadings);
+}
+
+function placeReadings({ pattern, wider, source }: PathRule, context: MatchContext): Placed[] {
+  return (wider ? [pattern, wider] : [pattern]).map((each) => placeDeny(each, source.anchor, context));
 }
 
 /** Under `Edit(docs/**)` an agent could make `docs` a link to `src`, so a grant does not follow its last name. */
@@ -52,6 +53,10 @@ export function takesIn({ bases, test }: Placed, path: string): boolean {
   return false;
 }
 
+function takesInAny(placed: Placed, paths: readonly string[]): boolean {
+  return paths.some((path) => takesIn(placed, foldPath(path)));
+}
+
 /** A path in one of the host's worktrees also counts as the same path in the project. */
 export function spellings(path: string, { root, worktrees }: MatchContext): string[] {
   const end = worktrees !== undefined && isWithin(path, worktrees) ? path.indexOf("/", worktrees.length + 1) : -1;
@@ -65,7 +70,7 @@ export function gradePath(rule: PathRule, effect: PathEffect, context: MatchCont
   for (const placed of placesDenied(rule, context)) {
     let grade = gradeSpelling(placed, path, tree, context);
     if (real !== path) grade = surer(grade, gradeSpelling(placed, real, tree, context));
-    if (grade === "possible" && guesses?.some((guess) => takesIn(placed, foldPath(guess)))) grade = "likely";
+    if (grade === "possible" && guesses && takesInAny(placed, guesses)) grade = "likely";
     // `cat "$file"` might read anything, and everyday work is full of it, so a read needs evidence. So does the
     // wider reading, or `Edit(src/**)` would cast doubt on `rm -r build`.
     const needsEvidence = rule.access === "read" || placed.pattern === rule.wider;
@@ -85,13 +90,20 @@ export function gradeFolder(glob: string, folder: Word, context: MatchContext): 
   return grade === "possible" ? "likely" : grade;
 }
 
-function folded(spelled: Word, context: MatchContext): { word: Word; text: string; paths: string[] } {
+interface Folded {
+  readonly word: Word;
+  readonly text: string;
+  readonly paths: readonly string[];
+}
+
+function folded(spelled: Word, context: MatchContext): Folded {
   const word = spelled.map((piece) => (typeof piece === "string" ? foldPath(piece) : piece));
   return { word, text: flatten(word), paths: spellings(flatten(spelled), context).map(foldPath) };
 }
 
 function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: MatchContext): Grade {
-  const { word, text, paths } = remembered(context, spelled, () => folded(spelled, context));
+  const known = remembered(context, spelled, folded);
+  const { word, text, paths } = known;
   if (!text.startsWith("/")) {
     // `"$dir/.env"`: the text after the unknown folder decides, if the rule does not match just anything there.
     const root = foldPath(context.root);
@@ -100,7 +112,11 @@ function gradeSpelling(placed: Placed, spelled: Word, tree: boolean, context: Ma
     return decides ? "likely" : "possible";
   }
   for (const path of paths) if (takesIn(placed, path)) return word.length === 1 ? "always" : "likely";
-  if (word.length === 1 && !tree) return "never";
+  return word.length === 1 && !tree ? "never" : gradeReach(placed, known, tree);
+}
+
+/** A path that the rule does not name, but that stands for more: all beneath it, or each value of its holes. */
+function gradeReach(placed: Placed, { word, text, paths }: Folded, tree: boolean): Grade {
   const holes = holesOf(word);
   if (tree && paths.some((path) => placed.bases.some((base) => isWithin(base, path)))) return "likely";
   if (!staysBeneath(word)) return "possible";

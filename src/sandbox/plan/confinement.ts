@@ -1,7 +1,7 @@
 // A caller's layers, as a sandbox. It is their intersection: each layer can only take away.
 import { mainCheckout } from "../../git/repository";
 import type { Layer, Limits, Ruling } from "../../judge/layer";
-import { judge } from "../../judge/rulings";
+import { judgeIn } from "../../judge/rulings";
 import { matchContext, type Setting } from "../../judge/setting";
 import type { PathEffect } from "../../model/effect";
 import { isWithin, realPath, repositoryRoot, resolvePath, withHome } from "../../model/path";
@@ -112,8 +112,8 @@ function access(kind: PathEffect["kind"], path: string): PathEffect {
 }
 
 function refusals(limits: readonly Limits[], effect: PathEffect, setting: Setting): Ruling[] {
-  const context = matchContext(setting);
-  return limits.flatMap((each) => judge(each, effect, context)).filter(({ verdict }) => verdict !== "allow");
+  const judge = judgeIn(matchContext(setting));
+  return limits.flatMap((each) => judge(each, effect)).filter(({ verdict }) => verdict !== "allow");
 }
 
 /** Whether the layers let a command change the file at a real path. */
