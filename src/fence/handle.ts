@@ -2,7 +2,7 @@ import { type Host, type HostEvent, type Outcome, type Reply, type Request, SILE
 import { REGISTERED } from "../hosts/setup/hooks-shape";
 import type { Call } from "../model/call";
 import { attempt, Fault } from "../model/fault";
-import type { Machine } from "../model/files";
+import { type Machine, withMemory } from "../model/files";
 import { isClaimedByOther } from "../state/claims";
 import { thisMachine } from "../system/disk";
 import { greet } from "./brief";
@@ -15,7 +15,7 @@ import { openVisit } from "./visit";
  * `problem` is a fault that the door met before it had a request to hand in.
  */
 export function handle(host: Host, request: Request, problem?: Fault): Reply {
-  const machine = thisMachine(request.env);
+  const machine = withMemory(thisMachine(request.env));
   const read = host.read(request, machine);
   const event: HostEvent = problem ? { kind: "unreadable", name: read.name, fault: problem } : read;
   const outcome = outcomeOf(event, host, request, machine);
