@@ -34,9 +34,11 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
     const { origin } = isGuess || mentioned || temporary ? denyOnly(frame) : frame;
     return { kind, origin, path, real, tree, program, sweep, mentioned, isPlainChange, temporary };
   };
-  const effectsAt = (paths: readonly Word[], isGuess: boolean): PathEffect[] =>
-    paths.map((path) => effectAt(path, isGuess)).filter((effect) => effect !== undefined);
-  const effects = effectsAt(formsOf(access.path), false);
+  const effects: PathEffect[] = [];
+  for (const path of formsOf(access.path)) {
+    const effect = effectAt(path, false);
+    if (effect) effects.push(effect);
+  }
   if (textOf(access.path) !== undefined && textOf(folder) !== undefined) return effects;
   const guesses = frame.analysis.budget.remember((most) => guessesAt([under(folder, access.path)], most).flat());
   const count = frame.analysis.budget.allowPaths(guesses.length);
@@ -48,7 +50,7 @@ export function pathEffects(kind: PathEffect["kind"], access: Access, shell: She
   ];
   return [
     ...(rest.length > 0 ? effects.map((effect) => ({ ...effect, guesses: rest })) : effects),
-    ...effectsAt(guesses.slice(0, count), true),
+    ...guesses.slice(0, count).flatMap((path) => effectAt(path, true) ?? []),
   ];
 }
 

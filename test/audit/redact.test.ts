@@ -208,6 +208,11 @@ describe("a long command", () => {
     });
   });
 
+  test("reads a word that is longer than a function's arguments may be", () => {
+    const command = `echo "${"a-".repeat(100_000)}" | docker login`;
+    expect(sanitise(command, command.length).text).toBe('echo "[REDACTED]" | docker login');
+  });
+
   test("keeps what follows a huge heredoc", () => {
     expect(clean(`cat > a <<EOF\n${"line\n".repeat(200_000)}EOF\ngit push`)).toMatch(/EOF\ngit push$/);
   });

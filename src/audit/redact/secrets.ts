@@ -56,7 +56,8 @@ function secretsInScript(source: Text, budget: { left: number }): Text[] {
 }
 
 function secretsInWord(word: TypedWord): Text[] {
-  const inside = secretsInText(word.value).map((range) => word.letters.slice(...range));
+  const inside: Text[] = [];
+  for (const range of secretsInText(word.value)) inside.push(word.letters.slice(...range));
   if (!word.value.includes("=")) return inside;
   // An unquoted URL ends at `&`, which leaves `key=VALUE` to stand as an assignment.
   const isQueryKey = /^(?:key|sig)=[\w%+/=-]{8,}$/.test(word.value);

@@ -43,7 +43,9 @@ export interface TypedScript {
 }
 
 export function lettersOf(text: string): Text {
-  return text.split("").map((char, pos) => ({ char, pos, end: pos + 1 }));
+  const letters: Letter[] = [];
+  for (let pos = 0; pos < text.length; pos++) letters.push({ char: text.charAt(pos), pos, end: pos + 1 });
+  return letters;
 }
 
 /** Never fails: what the parser leaves out, such as a comment or the text around an error, is split at its spaces. */
@@ -100,11 +102,6 @@ function textOf(letters: Text): string {
   return letters.reduce((text, { char }) => text + char, "");
 }
 
-/** `flat` copies one letter at a time, which is far slower. */
-function joined(texts: readonly Text[]): Text {
-  return ([] as Text).concat(...texts);
-}
-
 function typed(letters: Text, isQuoted: boolean): TypedWord {
   return { letters, value: textOf(letters), isQuoted };
 }
@@ -124,7 +121,8 @@ function childrenOf(node: SyntaxNode): SyntaxNode[] {
 const WRITES = [">", ">>", ">|"];
 
 function commandOf(node: CommandNode, source: Text, piped: Text): TypedCommand {
-  const words = (node.name ? [node.name, ...node.args] : node.args).map((word) => wordOf(word, source));
+  const words = node.name ? [wordOf(node.name, source)] : [];
+  for (const arg of node.args) words.push(wordOf(arg, source));
   let input = piped;
   const targets: string[] = [];
   for (const redirect of node.redirects) {
@@ -138,8 +136,12 @@ function commandOf(node: CommandNode, source: Text, piped: Text): TypedCommand {
 function printedBy({ name, args }: CommandNode, source: Text): Text {
   const program = name && (isPlain(name) ? name.text : name.value);
   if (program !== "echo" && program !== "printf") return [];
-  const words = args.map((word) => wordOf(word, source));
-  return joined(words.filter(({ value }) => !/^(?:-[neE]+|(?:%s|\\n|:)+)$/.test(value)).map(({ letters }) => letters));
+  const printed: Letter[] = [];
+  for (const arg of args) {
+    const { value, letters } = wordOf(arg, source);
+    if (!/^(?:-[neE]+|(?:%s|\\n|:)+)$/.test(value)) for (const letter of letters) printed.push(letter);
+  }
+  return printed;
 }
 
 function wordOf(node: CommandNode["args"][number], source: Text): TypedWord {
@@ -154,7 +156,13 @@ function wordOf(node: CommandNode["args"][number], source: Text): TypedWord {
 
 function decode(word: Word, source: Text): Text {
   const { parts, pos, end } = word;
-  return parts ? joined(parts.map((part) => decodePart(part, source, false))) : unescaped(source.slice(pos, end));
+  return parts ? decodeParts(parts, source, false) : unescaped(source.slice(pos, end));
+}
+
+function decodeParts(parts: readonly WordPart[], source: Text, inQuotes: boolean): Text {
+  const letters: Letter[] = [];
+  for (const part of parts) for (const letter of decodePart(part, source, inQuotes)) letters.push(letter);
+  return letters;
 }
 
 function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
@@ -168,7 +176,7 @@ function decodePart(part: WordPart, source: Text, inQuotes: boolean): Text {
     }
     case "DoubleQuoted":
     case "LocaleString":
-      return joined(part.parts.map((inner) => decodePart(inner, source, true)));
+      return decodeParts(part.parts, source, true);
     case "SimpleExpansion":
       return expansion({ variable: part.text.slice(1) });
     case "ParameterExpansion": {

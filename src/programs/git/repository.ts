@@ -7,8 +7,9 @@ import { pathFrom } from "../spec/paths";
 
 /** The values of an option that stood before the subcommand: `git -C dir commit -C HEAD` has one folder. */
 export function globalValues({ options }: Parsed, name: string): Word[] {
-  const given = options.filter(({ names, global }) => global && names.includes(name));
-  return given.map(({ value }) => value).filter((value) => value !== undefined);
+  const values: Word[] = [];
+  for (const { names, value, global } of options) if (global && value && names.includes(name)) values.push(value);
+  return values;
 }
 
 /** The folder that git works in, after each `-C`. */

@@ -56,8 +56,9 @@ export function walkCommand(node: Command, state: State, frame: Frame): Outcome 
     );
   }
   if (frame.dialect === "sh" && hasWordsAfterBothStreams(node)) checkNotDash("`&>`", frame);
-  const words = args.map((arg): WordNode => (arg.type === "Word" ? arg : assignmentAsWord(arg, shell)));
-  const fields = expandWords([name, ...words], shell);
+  const words: WordNode[] = [name];
+  for (const arg of args) words.push(arg.type === "Word" ? arg : assignmentAsWord(arg, shell));
+  const fields = expandWords(words, shell);
   const argv = fields.words;
   // `exec <file` changes what every later command reads.
   if (argv.length === 1 && textOf(argv[0]) === "exec") take(frame.input);

@@ -36,7 +36,8 @@ function surelyPrinted(text: Word): Word {
 export function someOutputs(outputs: readonly (Stream | undefined)[]): Stream | undefined {
   const audible = outputs.filter((output) => output !== SILENCE);
   if (audible.length === 0) return SILENCE;
-  const texts = audible.filter((output) => output !== undefined && "text" in output).map(({ text }) => text);
+  const texts: Word[] = [];
+  for (const output of audible) if (output && "text" in output) texts.push(output.text);
   if (texts.length === 0) return undefined;
   const lines = texts.map(withoutNewline).filter((line) => line.length > 0);
   const guessesAmong = (words: readonly Word[]): readonly Guess[] =>
