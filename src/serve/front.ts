@@ -1,4 +1,4 @@
-// dist/serve.cjs, which `stagefence serve` runs. It takes the hook's flags, and ends when its input does.
+// dist/front.cjs: the thread of the resident server that speaks to the client, and hands its calls to the workers.
 import { Worker } from "node:worker_threads";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Reply } from "../hosts/host";
@@ -12,10 +12,12 @@ import { hookServer } from "./server";
 /** A job's limit lies between the decision's own and the registration's 30 seconds. */
 const POOL: PoolLimits = { workers: 4, patienceMs: 25, jobMs: 25_000, idleMs: 30_000 };
 
-/** The stack is the size of a main thread's, so that the same commands pass the nesting limit. */
-const THREAD = { stackSizeMb: 1.15, maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 256 };
+/**
+ * The stack is the size of a main thread's, so that the same commands pass the nesting limit. The young heap holds all
+ * that a long command allocates, so that its call is seldom stopped for a collection.
+ */
+const THREAD = { stackSizeMb: 1.15, maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 256 };
 
-const args = process.argv.slice(process.argv[2] === "serve" ? 3 : 2);
 const cwd = process.cwd();
 const startWorker = (): Worker => new Worker(`${__dirname}/worker.cjs`, { workerData: cwd, resourceLimits: THREAD });
 
@@ -24,8 +26,7 @@ if (process.env[REGISTERED.variable] === REGISTERED.byPlugin) {
   tend();
   setInterval(tend, PERIOD_MILLISECONDS / 60).unref();
 }
-if (process.stdin.isTTY)
-  process.stderr.write("This server is for Claude Code to start: `stagefence init --resident`.\n");
 // A longer message ends the server, which blocks that call. The client then starts another.
 const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LIMITS.payloadBytes });
-void hookServer(args, createPool<Job, Reply>(startWorker, POOL)).connect(transport);
+transport.onclose = (): void => process.exit();
+void hookServer(process.argv.slice(2), createPool<Job, Reply>(startWorker, POOL)).connect(transport);

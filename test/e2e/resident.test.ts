@@ -64,6 +64,7 @@ test("killing the server again and again lets no push through", async () => {
 test.each([
   ["disabled", { files: { ".claude/settings.local.json": { disabledMcpjsonServers: ["stagefence"] } } }],
   ["missing", { setup: "rm -r node_modules" }],
+  ["without its front", { setup: "rm node_modules/stagefence/dist/front.cjs" }],
   ["without its worker", { setup: "rm node_modules/stagefence/dist/worker.cjs" }],
 ])("with the server %s, nothing runs, and the message points at /mcp", async (_, more) => {
   const report = await runClaude(resident({ ...more, agents: { main: ["touch ran"] }, after: "ls ran 2>/dev/null" }));

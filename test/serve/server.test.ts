@@ -1,10 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { lutimesSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { argumentsFor } from "../../src/hosts/claude-code/registration/resident";
 import { PERIOD_MILLISECONDS, tendClaims } from "../../src/state/claims";
 import { POLICY, SETTINGS, snapshot } from "../setup/support";
 import { answerIn } from "../support/deciding";
-import { scratchProject } from "../support/scratch";
+import { CHECKOUT, scratchProject } from "../support/scratch";
 import { serverIn } from "./support";
 
 const records = ({ home }) =>
@@ -64,6 +66,16 @@ test("takes the hook's flags, and only the audit tool fails open", async () => {
   expect(await verdict(project.payload("Bash", { command: "touch a" }))).toBe("deny");
   const unreadable = project.payload("Bash", 7);
   expect([await verdict(unreadable), await verdict(unreadable, "judge-fail-open")]).toEqual(["deny", "none"]);
+});
+
+test("answers what it was sent before its input ended, and then ends", () => {
+  const project = scratchProject({ [POLICY]: { defaultStage: "implement" } });
+  const params = { name: "judge", arguments: argumentsFor(project.payload("Bash", { command: "git push" })) };
+  const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
+  const options = { cwd: project.root, env: project.env, input, encoding: "utf8", timeout: 20_000 };
+  const { status, stdout } = spawnSync(process.execPath, [join(CHECKOUT, "dist/cli.cjs"), "serve"], options);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).result.content[0].text).toContain('"permissionDecision":"deny"');
 });
 
 const PLUGIN = { STAGEFENCE_REGISTERED: "plugin" };
