@@ -1,15 +1,14 @@
 // What the sandbox adds to a command: `true` inside it, beside an empty Node script. Needs Linux and bubblewrap.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT } from "../bundle.mjs";
 import { interleaved, median, medianRatio } from "./measure.mjs";
+import { scratchFolder } from "./project.mjs";
 
 const ROUNDS = 40;
 
-const folder = realpathSync(mkdtempSync(join(tmpdir(), "stagefence-bench-")));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const folder = scratchFolder();
 const cwd = join(folder, "repo");
 const env = { PATH: process.env.PATH, HOME: join(folder, "home") };
 mkdirSync(env.HOME);

@@ -1,6 +1,6 @@
 // What mktemp has just made belongs to nobody else, so using it needs no grant, as writing to /dev/null needs none.
 import { parentOf, resolvePath } from "../model/path";
-import { flatten, holesOf, prefixOf, textOf, type Word } from "../model/word";
+import { flatten, holesStayBeneath, prefixOf, textOf, type Word } from "../model/word";
 import type { Analysis } from "../shell/frame";
 
 /** These write nothing but plain files and folders. An archive or a patch may hold a link that leads anywhere. */
@@ -15,8 +15,9 @@ export function isTemporary(path: Word, { env, files, mayBeStarved }: Analysis):
   if (rest.length === 0) return true;
   // If mktemp fails its output is empty, and `"$dir/etc/x"` is /etc/x.
   const top = (textOf(rest) === undefined ? /^\/([^/]+)\// : /^\/([^/]+)/).exec(prefixOf(rest))?.[1];
-  const staysBeneath = holesOf(rest).every(({ shape }) => shape === "name" || shape === "number");
-  return top !== undefined && staysBeneath && !flatten(rest).includes("..") && files.kind(`/${top}`) === undefined;
+  return (
+    top !== undefined && holesStayBeneath(rest) && !flatten(rest).includes("..") && files.kind(`/${top}`) === undefined
+  );
 }
 
 /** `program` is absent for a redirection. */

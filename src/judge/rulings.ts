@@ -13,9 +13,7 @@ import { changeToFence } from "./protection/protection";
 const FREE: Ruling = { verdict: "allow", basis: "free" };
 
 /** All that one layer has to say of an effect. Nothing is weighed here: an `ask` stands beside a default deny. */
-export type Judge = (limits: Limits, effect: Effect) => Ruling[];
-
-export function judgeIn(context: MatchContext): Judge {
+export function judgeIn(context: MatchContext): (limits: Limits, effect: Effect) => Ruling[] {
   const heard = new Set<string>();
   const listening: MatchContext = { ...context, note: (sentence) => heard.add(sentence) };
   return (limits, effect) => {

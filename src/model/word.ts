@@ -107,6 +107,11 @@ export function holesOf(word: Word): Hole[] {
   return word.filter((piece): piece is Hole => typeof piece !== "string");
 }
 
+/** Whether each hole is a name or a number, and so stays beneath the text before it. */
+export function holesStayBeneath(word: Word): boolean {
+  return holesOf(word).every(({ shape }) => shape === "name" || shape === "number");
+}
+
 export function flatten(word: Word): string {
   return textOf(word) ?? word.map((piece) => (typeof piece === "string" ? piece : HOLE_MARK)).join("");
 }

@@ -1,6 +1,5 @@
 // The files that a listing names today. A write to what it prints is evidence against each of them.
 import { trackedTest } from "../../git/tracked";
-import type { Sweep } from "../../model/effect";
 import type { Files, Machine } from "../../model/files";
 import { LIMITS } from "../../model/limits";
 import { once } from "../../model/once";
@@ -8,11 +7,9 @@ import { baseName, realPath } from "../../model/path";
 import { type Hole, literal, textOf, type Word } from "../../model/word";
 import type { Invocation } from "../../programs/spec/invocation";
 import { pathFrom } from "../../programs/spec/paths";
-import { isFoundPath, type Search } from "../../programs/spec/sweeps";
+import { EVERY_FILE, isFoundPath, type Search } from "../../programs/spec/sweeps";
 import { walkSweep } from "../sweep";
 import type { Usage } from "./usage";
-
-const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
 
 interface Listing {
   readonly searches: readonly Search[];

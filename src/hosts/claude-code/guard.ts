@@ -1,4 +1,3 @@
-import { hasOption } from "../../judge/protection/commands";
 import { type ClientCommand, type GuardedPlace, HOOK, type HostGuard, POLICY } from "../../judge/protection/guarded";
 import type { Reading } from "../../model/effect";
 import type { Machine } from "../../model/files";
@@ -6,6 +5,7 @@ import { fieldsOf, isObject, parseJson } from "../../model/json";
 import type { Project } from "../../model/project";
 import { flatten, maySpill, showWord, textOf } from "../../model/word";
 import { guardedReading } from "../../programs/invoke";
+import { hasOption } from "../../programs/spec/argv";
 import { agentFolders, contentsOf } from "./native/agent-files";
 import { configFolder, settingsPlaces } from "./native/settings";
 import { FENCE_VARIABLES, HOOKLESS_FLAGS, STAGE_COMMAND } from "./switches";

@@ -1,9 +1,9 @@
-import { hasOption } from "../../judge/protection/commands";
 import type { ClientCommand, GuardedName, GuardedPlace } from "../../judge/protection/guarded";
 import type { Reading } from "../../model/effect";
 import { type Project, servingFolders } from "../../model/project";
 import { OWN_VARIABLES } from "../../model/variables";
 import { flatten } from "../../model/word";
+import { hasOption } from "../../programs/spec/argv";
 
 /** A client's folder of settings, in a project and in the user's home. */
 export interface SettingsFolder {

@@ -32,7 +32,11 @@ export function otherHooksIn(path: string, event: string, tool: string, machine:
     .filter((command) => !startsHook(command));
 }
 
+export function untrustedAmong(hooks: readonly string[], trusted: readonly string[]): string[] {
+  return hooks.filter((hook) => !trusted.some((part) => hook.includes(part)));
+}
+
 export function obstacleAmong(hooks: readonly string[], trusted: readonly string[]): string | undefined {
-  const other = hooks.find((hook) => !trusted.some((part) => hook.includes(part)));
-  return other && `another hook (${JSON.stringify(other.slice(0, 80))}) could undo that`;
+  const [other] = untrustedAmong(hooks, trusted);
+  return other === undefined ? undefined : `another hook (${JSON.stringify(other.slice(0, 80))}) could undo that`;
 }

@@ -1,7 +1,8 @@
-import type { Reading, RunEffect } from "../../model/effect";
+import type { RunEffect } from "../../model/effect";
 import { baseName } from "../../model/path";
 import { flatten, HOLE_MARK, type Word } from "../../model/word";
 import { abilitiesOf, changedPackages, guardedReading } from "../../programs/invoke";
+import { hasOption } from "../../programs/spec/argv";
 import type { Guarded } from "./guarded";
 
 const STAGEFENCE = /(?:^|\/)stagefence(?:@[^/]*|\/dist\/[\w.]+)?$/;
@@ -33,10 +34,6 @@ const CHANGES: ReadonlyMap<string, string> = new Map([
   ["allow", "lets a refused call through"],
   ["run", "starts a client in a stage of its own choice"],
 ]);
-
-export function hasOption({ options }: Reading, ...wanted: readonly string[]): boolean {
-  return options.some(({ names }) => names.some((name) => wanted.includes(name)));
-}
 
 /** How many of a command's first words may name what it really runs: `node cli.cjs`, `bun run stagefence`. */
 function reachOf(texts: readonly string[]): number {

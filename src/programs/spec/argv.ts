@@ -1,4 +1,4 @@
-import type { Option, Positional } from "../../model/effect";
+import type { Option, Positional, Reading } from "../../model/effect";
 import { dropPrefix, literal, mayHideOption, maySpill, prefixOf, textOf, type Word } from "../../model/word";
 import { compiled, findByAlias, type OptionSpec, startsCommand } from "./compile";
 import type { BuiltInSpec } from "./invocation";
@@ -56,8 +56,8 @@ export function valuesOf(parsed: Parsed, ...names: readonly string[]): Word[] {
   return optionsNamed(parsed, ...names).flatMap(({ value }) => (value ? [value] : []));
 }
 
-export function hasOption(parsed: Parsed, ...names: readonly string[]): boolean {
-  return parsed.options.some((option) => option.names.some((name) => names.includes(name)));
+export function hasOption({ options }: Pick<Reading, "options">, ...names: readonly string[]): boolean {
+  return options.some((option) => option.names.some((name) => names.includes(name)));
 }
 
 class ArgvReader {

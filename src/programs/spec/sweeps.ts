@@ -4,7 +4,7 @@ import { type Hole, holesOf, literal, textOf, type Word } from "../../model/word
 import type { Action, RunContext } from "./invocation";
 import { kindOf, pathFrom } from "./paths";
 
-const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
+export const EVERY_FILE: Sweep = { include: [], exclude: [], skipsIgnored: false, skipsHidden: false };
 
 /** A read of a path and, unless that is known to be a file, of the files beneath it. */
 export function readTree(path: Word, runContext: RunContext, sweep: Partial<Sweep> = {}): Action {

@@ -1,7 +1,7 @@
 import type { PathEffect } from "../../model/effect";
 import { baseName, bothSpellings, isWithin, parentOf, realPath, resolvePath } from "../../model/path";
 import { matchesWildcard } from "../../model/wildcard";
-import { flatten, HOLE_MARK, holesOf, literal, prefixOf, textOf, type Word } from "../../model/word";
+import { flatten, HOLE_MARK, holesOf, holesStayBeneath, literal, prefixOf, textOf, type Word } from "../../model/word";
 import { type Grade, type MatchContext, remembered, surer } from "../grade";
 import type { RuleOf } from "../rule";
 import { foldPath, type PathPattern, pathPattern } from "./pattern";
@@ -137,11 +137,7 @@ function mayReach(word: Word, folder: string, tree: boolean): boolean {
 
 /** Whether no hole can lead out of the folder before it, as `docs/$x` can with `x=../src`. */
 function staysBeneath(word: Word): boolean {
-  const holes = holesOf(word);
-  return (
-    holes.length === 0 ||
-    (holes.every(({ shape }) => shape === "name" || shape === "number") && !/\/\.\.(\/|$)/.test(flatten(word)))
-  );
+  return holesOf(word).length === 0 || (holesStayBeneath(word) && !/\/\.\.(\/|$)/.test(flatten(word)));
 }
 
 /** Allow on the real path, and only if every value of its holes would match. */

@@ -1,5 +1,6 @@
 import { otherRewriters } from "../../hosts/claude-code/launch/other-hooks";
 import { loadSettings } from "../../hosts/claude-code/registration/settings-files";
+import { untrustedAmong } from "../../hosts/common/other-hooks";
 import { itemsOf } from "../../hosts/setup/hooks-shape";
 import { type Checked, combined, type Site } from "../../hosts/setup/setup";
 import { fieldsOf } from "../../model/json";
@@ -19,12 +20,10 @@ function nesting({ machine, root }: Site, { command }: SandboxTrial): Checked {
 }
 
 function rewriting({ machine, root }: Site, trusted: readonly string[]): Checked {
-  const notes = otherRewriters({ machine, root, start: root }, "Bash")
-    .filter((hook) => !trusted.some((part) => hook.includes(part)))
-    .map(
-      (hook) =>
-        `Another hook (${hook}) might rewrite a command, so the agent is refused once and given the \`stagefence sandbox\` line to type. If it never rewrites, list it under "sandbox": { "trustHooks": [...] }.`,
-    );
+  const notes = untrustedAmong(otherRewriters({ machine, root, start: root }, "Bash"), trusted).map(
+    (hook) =>
+      `Another hook (${hook}) might rewrite a command, so the agent is refused once and given the \`stagefence sandbox\` line to type. If it never rewrites, list it under "sandbox": { "trustHooks": [...] }.`,
+  );
   return { findings: [], notes };
 }
 

@@ -1,5 +1,5 @@
 // `${x#…}` and `${x%…}`.
-import { flatten, type Hole, hole, holesOf, join, prefixOf, textOf, type Word } from "../../model/word";
+import { flatten, hole, holesStayBeneath, join, prefixOf, textOf, type Word } from "../../model/word";
 import { isSureToCompare, isWild, matcherOf, type Pattern, unprotect } from "../words/pattern";
 
 type Operator = "#" | "##" | "%" | "%%";
@@ -45,8 +45,7 @@ export function lastPart(word: Word): Word | undefined {
   const at = word.findLastIndex((piece) => typeof piece === "string" && piece.includes("/"));
   const before = textOf(word.slice(at, at + 1)) ?? "";
   const part = join(before.slice(before.lastIndexOf("/") + 1), word.slice(at + 1));
-  const isName = ({ shape }: Hole): boolean => shape === "name" || shape === "number";
-  if (!holesOf(part).every(isName)) return undefined;
+  if (!holesStayBeneath(part)) return undefined;
   const deep = part.findLastIndex((piece) => typeof piece !== "string" && piece.shape === "name" && !piece.oneLevel);
   return deep < 0 ? part : join(hole("…", "name"), part.slice(deep + 1));
 }

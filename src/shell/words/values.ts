@@ -5,6 +5,7 @@ import {
   HOLE_MARK,
   type Hole,
   holesOf,
+  holesStayBeneath,
   join,
   mayBeMany,
   mayHideOption,
@@ -103,8 +104,7 @@ export function anyOf(words: readonly Word[], source: string): Word {
   let folder = first.slice(0, first.split(HOLE_MARK, 1)[0]?.lastIndexOf("/") ?? 0);
   for (const text of texts) while (folder !== "" && !text.startsWith(`${folder}/`)) folder = parent(folder);
   const staysBeneath = (word: Word): boolean =>
-    !/\.\.|\/\//.test(flatten(word).slice(folder.length)) &&
-    holesOf(word).every(({ shape }) => shape === "name" || shape === "number");
+    !/\.\.|\/\//.test(flatten(word).slice(folder.length)) && holesStayBeneath(word);
   if (!first.startsWith(`${folder}/`) || folder === "" || kindOf(words).shape === "any" || !words.every(staysBeneath))
     return someOf(words, source, false, guesses);
   const extension = /\.\w+$/.exec(first)?.[0] ?? "";

@@ -1,10 +1,8 @@
 import type { Fields } from "../../../model/json";
 import type { Project } from "../../../model/project";
-import { decodeText } from "../../../model/text";
+import { textIn } from "../../common/other-hooks";
 import { readAgentFiles } from "../native/agent-files";
 import { frontmatterOf, readFrontmatter, textField } from "../native/frontmatter";
-
-const MAX_BYTES = 4 << 20;
 
 /**
  * The project's agents, as `--agents` takes them. A client that loads nothing of the work tree's would otherwise not
@@ -16,7 +14,7 @@ export function agentDefinitions({ machine, root }: Pick<Project, "machine" | "r
   );
   // The nearest file comes last, so that it wins.
   const definitions = files.toReversed().map(({ path, name, tools, disallowedTools }) => {
-    const text = decodeText(machine.files.bytes(path, MAX_BYTES) ?? new Uint8Array());
+    const text = textIn(path, machine);
     const head = frontmatterOf(text) ?? "";
     const [description, model] = ["description", "model"].map((key) => textField(readFrontmatter(head), key));
     const body = text.slice(text.indexOf(head) + head.length).replace(/^\s*-+/, "");

@@ -4,8 +4,8 @@ import type { Machine } from "../../../model/files";
 import { type Fields, fieldsOf, parseJson } from "../../../model/json";
 import { resolvePath, withTilde } from "../../../model/path";
 import type { Project } from "../../../model/project";
-import { decodeText } from "../../../model/text";
 import { LAUNCH_VARIABLE, LAUNCHED } from "../../../model/variables";
+import { obstacleAmong, textIn } from "../../common/other-hooks";
 import type { Host } from "../../host";
 import { handlersIn, itemsOf } from "../../setup/hooks-shape";
 import { contentsOf } from "../native/agent-files";
@@ -15,14 +15,8 @@ import { registrationsIn } from "../registration/registration";
 import { givenIn } from "./given";
 import { RUN_SERVER } from "./launch";
 
-const MAX_BYTES = 4 << 20;
-
-function textAt(path: string, { files }: Machine): string {
-  return decodeText(files.bytes(path, MAX_BYTES) ?? new Uint8Array());
-}
-
 function jsonAt(path: string, machine: Machine): Fields {
-  return fieldsOf(parseJson(textAt(path, machine)));
+  return fieldsOf(parseJson(textIn(path, machine)));
 }
 
 function mayMatch(matcher: unknown, tool: string): boolean {
@@ -66,7 +60,7 @@ function documentsWithHooks(folders: readonly string[], machine: Machine): strin
   return folders
     .flatMap((folder) => ["agents", "skills", "commands"].map((name) => `${folder}/${name}`))
     .flatMap((folder) => contentsOf(folder, machine.files).documents)
-    .filter((path) => /^\s*---(?:(?!\n---)[\s\S])*PreToolUse/.test(textAt(path, machine)));
+    .filter((path) => /^\s*---(?:(?!\n---)[\s\S])*PreToolUse/.test(textIn(path, machine)));
 }
 
 /** Every hook besides ours that could rewrite a call of the tool, by what it runs or the file that brings it. */
@@ -90,6 +84,5 @@ export function otherRewriters({ machine, root }: Project, tool: string): string
 
 export const obstacleToRewrite: NonNullable<Host["obstacleToRewrite"]> = ({ name, call }, project, trusted) => {
   if (name !== "PreToolUse") return "a skill's inline command cannot be changed";
-  const other = otherRewriters(project, call.tool).find((hook) => !trusted.some((part) => hook.includes(part)));
-  return other === undefined ? undefined : `another hook (${JSON.stringify(other.slice(0, 80))}) could undo that`;
+  return obstacleAmong(otherRewriters(project, call.tool), trusted);
 };
